@@ -1,0 +1,7 @@
+//! Files in and out, one module a format.
+
+mod read;
+mod write;
+
+pub use read::*;
+pub use write::*;

@@ -1,0 +1,43 @@
+//! The cutting hyperplane, and the rule for vertices that lie on it.
+
+use glam::DVec4;
+
+use super::Camera4;
+
+/// A vertex this close to the hyperplane, as a share of the posed mesh's radius, is exactly on it.
+pub(crate) const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
+
+/// The hyperplane w = `at` in a camera's view coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hyperplane {
+    /// Gives the hyperplane its direction and a section its x, y and z.
+    pub camera: Camera4,
+    /// Measured from the camera's centre toward its eye.
+    pub at: f64,
+}
+
+impl Hyperplane {
+    /// A world point's view x, y and z, with its height above the hyperplane as w.
+    pub(crate) fn locate(&self, point: DVec4) -> DVec4 {
+        self.camera.basis() * (point - self.camera.center()) - DVec4::W * self.at
+    }
+}
+
+/// Decides which side of the hyperplane a posed mesh's vertices are on.
+///
+/// A vertex on the hyperplane counts as lying on the side away from the mean of the vertices, so a
+/// section is the limit approached from the middle and both end cells of a tesseract show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ties {
+    /// Heights within this of zero are zero.
+    pub band: f64,
+    /// A vertex is above if its height exceeds this: either edge of the band.
+    pub threshold: f64,
+}
+
+impl Ties {
+    pub fn new(posed_radius: f64, height_of_mean: f64) -> Self {
+        let band = TIE_BAND * posed_radius;
+        Self { band, threshold: if height_of_mean > band { band } else { -band } }
+    }
+}

@@ -1,0 +1,32 @@
+//! Rotations, placements and cameras, all in f64.
+
+mod camera4;
+mod euler4;
+mod hyperplane;
+mod transform4;
+
+pub use camera4::{Camera4, Projection};
+pub use euler4::{Euler4, Plane};
+pub use hyperplane::Hyperplane;
+pub(crate) use hyperplane::{TIE_BAND, Ties};
+pub use transform4::{Affine4, Transform4};
+
+use glam::{DVec4, Vec4Swizzles};
+
+/// The largest magnitude of a coordinate, which leaves the f32 passes room to work.
+pub(crate) const MAX_COORDINATE: f64 = 1e30;
+
+/// The vector `n` with `n · v = det[a, b, c, v]`: orthogonal to all three, and `cross(X, Y, Z) = W`.
+pub(crate) fn cross(a: DVec4, b: DVec4, c: DVec4) -> DVec4 {
+    DVec4::new(
+        -a.yzw().dot(b.yzw().cross(c.yzw())),
+        a.xzw().dot(b.xzw().cross(c.xzw())),
+        -a.xyw().dot(b.xyw().cross(c.xyw())),
+        a.xyz().dot(b.xyz().cross(c.xyz())),
+    )
+}
+
+/// Whether every coordinate is a number within [`MAX_COORDINATE`].
+pub(crate) fn in_range(point: DVec4) -> bool {
+    point.abs().cmple(DVec4::splat(MAX_COORDINATE)).all()
+}

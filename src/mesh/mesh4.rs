@@ -1,0 +1,203 @@
+//! The mesh: checked once, then read-only.
+
+use std::sync::OnceLock;
+
+use glam::DVec4;
+use rayon::prelude::*;
+
+use super::{Bounds, Color, Filling, IndexLists};
+use crate::error::{Error, Result, ensure};
+use crate::math::{MAX_COORDINATE, in_range};
+
+/// What a [`Mesh4`] is made of. Indices start at 0; leave out whatever a mesh does not have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MeshData {
+    /// Positions in object coordinates.
+    pub vertices: Vec<DVec4>,
+    /// Pairs of vertices. The sides of faces and tetrahedra need not be listed.
+    pub edges: Vec<[u32; 2]>,
+    /// The vertices of each polygon, in order round it.
+    pub faces: IndexLists,
+    /// The faces of each polyhedron, in any order.
+    pub cells: IndexLists,
+    /// Loose tetrahedra. They are cells too, numbered after those in `cells`.
+    pub tetrahedra: Vec<[u32; 4]>,
+    /// The 4-simplices of a space-time mesh, kept for cutting its full volume. The passes draw
+    /// `tetrahedra`, not these.
+    pub pentatopes: Vec<[u32; 5]>,
+    /// Empty, or a finite number for each vertex, shown by a colour map.
+    pub values: Vec<f64>,
+    /// Empty, or an entry for each face.
+    pub face_colors: Vec<Option<Color>>,
+    /// Empty, or an entry for each cell and then each loose tetrahedron.
+    pub cell_colors: Vec<Option<Color>>,
+}
+
+/// Geometry in four dimensions, with finite coordinates and every index in range.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh4 {
+    data: MeshData,
+    bounds: Bounds,
+    all_edges: OnceLock<Vec<[u32; 2]>>,
+    filling: OnceLock<Result<Filling>>,
+}
+
+impl Mesh4 {
+    /// The most elements of one kind that a mesh may have.
+    pub const MAX_ELEMENTS: usize = 1 << 30;
+
+    /// Checks the data. An error names the first element at fault.
+    pub fn new(data: MeshData) -> Result<Self> {
+        data.validate()?;
+        Ok(Self { bounds: Bounds::of(&data.vertices), data, ..Self::default() })
+    }
+
+    /// A wireframe.
+    pub fn from_edges(vertices: Vec<DVec4>, edges: Vec<[u32; 2]>) -> Result<Self> {
+        Self::new(MeshData { vertices, edges, ..MeshData::default() })
+    }
+
+    /// A solid's boundary, or any other set of loose tetrahedra.
+    pub fn from_tetrahedra(vertices: Vec<DVec4>, tetrahedra: Vec<[u32; 4]>) -> Result<Self> {
+        Self::new(MeshData { vertices, tetrahedra, ..MeshData::default() })
+    }
+
+    /// What the mesh was made from.
+    pub fn data(&self) -> &MeshData {
+        &self.data
+    }
+
+    /// Gives up the data, to change it and make a new mesh.
+    pub fn into_data(self) -> MeshData {
+        self.data
+    }
+
+    /// Positions in object coordinates.
+    pub fn vertices(&self) -> &[DVec4] {
+        &self.data.vertices
+    }
+
+    /// Every edge: the listed ones under their own numbers, then the other sides of faces and loose
+    /// tetrahedra, which are found on the first call.
+    pub fn edges(&self) -> &[[u32; 2]] {
+        if self.is_wireframe() {
+            &self.data.edges
+        } else {
+            self.all_edges.get_or_init(|| self.data.all_edges())
+        }
+    }
+
+    /// The number of cells, loose tetrahedra included.
+    pub fn cell_count(&self) -> usize {
+        self.data.cells.len() + self.data.tetrahedra.len()
+    }
+
+    /// A cell's own colour, or else one chosen by its number.
+    pub fn cell_color(&self, cell: usize) -> Color {
+        self.data.cell_colors.get(cell).copied().flatten().unwrap_or_else(|| Color::of_cell(cell))
+    }
+
+    /// The extent of the vertices.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Whether the mesh has neither faces nor cells, so that its section is a set of points.
+    pub fn is_wireframe(&self) -> bool {
+        self.data.faces.is_empty() && self.data.tetrahedra.is_empty()
+    }
+
+    /// The triangles and tetrahedra that the passes cut, made on the first call.
+    pub(crate) fn filling(&self) -> Result<&Filling> {
+        self.filling.get_or_init(|| Filling::of(self)).as_ref().map_err(Error::clone)
+    }
+}
+
+impl MeshData {
+    fn validate(&self) -> Result<()> {
+        let (vertices, faces) = (self.vertices.len(), self.faces.len());
+        let cells = self.cells.len() + self.tetrahedra.len();
+        for (name, count) in
+            [("vertices", vertices), ("edges", self.edges.len()), ("faces", faces), ("cells", cells)]
+        {
+            let most = Mesh4::MAX_ELEMENTS;
+            ensure!(count <= most, TooLarge, "the mesh has {count} {name}; the limit is {most}");
+        }
+        if let Some(vertex) = first_fault(&self.vertices, |&position| !in_range(position)) {
+            return Err(Error::Invalid(format!(
+                "vertex {vertex} is {:?}; coordinates must be finite and within ±{MAX_COORDINATE:e}",
+                self.vertices[vertex].to_array()
+            )));
+        }
+        let beyond = |corners: &[u32]| corners.iter().any(|&corner| corner as usize >= vertices);
+        if let Some(edge) = first_fault(&self.edges, |ends| beyond(ends)) {
+            check_indices(("edge", edge), &self.edges[edge], ("vertex", vertices))?;
+        }
+        if let Some(tetrahedron) = first_fault(&self.tetrahedra, |corners| beyond(corners)) {
+            check_indices(("tetrahedron", tetrahedron), &self.tetrahedra[tetrahedron], ("vertex", vertices))?;
+        }
+        if let Some(pentatope) = first_fault(&self.pentatopes, |corners| beyond(corners)) {
+            check_indices(("pentatope", pentatope), &self.pentatopes[pentatope], ("vertex", vertices))?;
+        }
+        let values = self.values.len();
+        ensure!(
+            values == 0 || values == vertices,
+            Invalid,
+            "there are {values} values for {vertices} vertices"
+        );
+        if let Some(vertex) = first_fault(&self.values, |value| !value.is_finite()) {
+            return Err(Error::Invalid(format!("the value of vertex {vertex} is {}", self.values[vertex])));
+        }
+        for (face, corners) in self.faces.iter().enumerate() {
+            check_indices(("face", face), corners, ("vertex", vertices))?;
+        }
+        for (cell, sides) in self.cells.iter().enumerate() {
+            check_indices(("cell", cell), sides, ("face", faces))?;
+        }
+        for (name, colors, count) in [("face", &self.face_colors, faces), ("cell", &self.cell_colors, cells)]
+        {
+            let given = colors.len();
+            ensure!(
+                given == 0 || given == count,
+                Invalid,
+                "there are {given} {name} colours for {count} {name}s"
+            );
+        }
+        Ok(())
+    }
+
+    fn all_edges(&self) -> Vec<[u32; 2]> {
+        let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+        let of_faces = self.faces.iter().flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)));
+        let of_tetrahedra =
+            self.tetrahedra.iter().flat_map(|[a, b, c, d]| [(a, b), (a, c), (a, d), (b, c), (b, d), (c, d)]);
+        let mut sides: Vec<u64> =
+            of_faces.chain(of_tetrahedra).filter(|(a, b)| a != b).map(|(&a, &b)| key([a, b])).collect();
+        sides.par_sort_unstable();
+        sides.dedup();
+
+        let mut listed: Vec<u64> = self.edges.iter().copied().map(key).collect();
+        listed.par_sort_unstable();
+        let unlisted = sides.into_iter().filter(|side| listed.binary_search(side).is_err());
+        self.edges.iter().copied().chain(unlisted.map(|side| [(side >> 32) as u32, side as u32])).collect()
+    }
+}
+
+fn first_fault<T: Sync>(elements: &[T], faulty: impl Fn(&T) -> bool + Sync) -> Option<usize> {
+    const RUN: usize = 1 << 14;
+    let in_run = |(run, elements): (usize, &[T])| Some(run * RUN + elements.iter().position(&faulty)?);
+    elements.par_chunks(RUN).enumerate().find_map_first(in_run)
+}
+
+fn check_indices(
+    (kind, element): (&str, usize),
+    indices: &[u32],
+    (target, count): (&str, usize),
+) -> Result<()> {
+    match indices.iter().find(|&&index| index as usize >= count) {
+        Some(index) => Err(Error::Invalid(format!(
+            "{kind} {element} names {target} {index}, but the mesh has only {count}, numbered from 0"
+        ))),
+        None => Ok(()),
+    }
+}

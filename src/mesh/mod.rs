@@ -1,0 +1,23 @@
+//! Meshes, and what is derived from them once.
+
+mod bounds;
+mod color;
+mod compose;
+mod extrude;
+mod fill;
+mod hull;
+mod index_lists;
+mod mesh3;
+mod mesh4;
+mod section;
+mod spacetime;
+mod topology;
+
+pub use bounds::Bounds;
+pub use color::Color;
+pub(crate) use fill::Filling;
+pub use index_lists::IndexLists;
+pub use mesh3::Mesh3;
+pub use mesh4::{Mesh4, MeshData};
+pub use section::*;
+pub use topology::*;
