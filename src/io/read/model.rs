@@ -1,0 +1,88 @@
+//! What reading yields.
+
+use std::fmt;
+
+use crate::mesh::Mesh4;
+
+/// A mesh, and what else its file told.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The geometry.
+    pub mesh: Mesh4,
+    /// What the content turned out to be.
+    pub format: Format,
+    /// What was left out or assumed, a sentence each.
+    pub warnings: Vec<String>,
+    /// The name of the column or file that the mesh's values came from.
+    pub value_name: Option<String>,
+    /// How many coordinates the file gives each vertex.
+    pub dimension: usize,
+    /// Above four dimensions, every coordinate, vertex by vertex; the mesh has the first four.
+    /// Otherwise empty.
+    pub coordinates: Vec<f64>,
+    pub(super) cells_left_out: usize,
+}
+
+impl Model {
+    /// How many elements there are. Edges are counted, never taken from a header.
+    pub fn counts(&self) -> Counts {
+        let data = self.mesh.data();
+        Counts {
+            vertices: data.vertices.len(),
+            edges: self.mesh.edges().len(),
+            faces: data.faces.len(),
+            cells: self.mesh.cell_count() + self.cells_left_out,
+            pentatopes: data.pentatopes.len(),
+        }
+    }
+}
+
+/// The number of elements of each kind in a [`Model`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Counts {
+    /// Vertices, used or not.
+    pub vertices: usize,
+    /// Listed edges, and the sides of faces and tetrahedra.
+    pub edges: usize,
+    /// Polygons.
+    pub faces: usize,
+    /// Polyhedra and loose tetrahedra. Includes the cells of a file above four dimensions.
+    pub cells: usize,
+    /// The 4-simplices of a space-time mesh.
+    pub pentatopes: usize,
+}
+
+/// A kind of file. It displays as its usual name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The OFF family, with the dimension of the file.
+    Off(usize),
+    /// 4DO, with its version.
+    FourDo(u32),
+    /// An MFEM mesh.
+    Mfem,
+    /// A table of text.
+    Csv,
+    /// A NumPy array.
+    Npy,
+    /// Wavefront OBJ.
+    Obj,
+    /// STL, binary or text.
+    Stl,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Off(3) => out.write_str("OFF"),
+            Self::Off(dimension) => write!(out, "{dimension}OFF"),
+            Self::FourDo(version) => write!(out, "4DO {version}"),
+            Self::Mfem => out.write_str("MFEM"),
+            Self::Csv => out.write_str("CSV"),
+            Self::Npy => out.write_str("NPY"),
+            Self::Obj => out.write_str("OBJ"),
+            Self::Stl => out.write_str("STL"),
+        }
+    }
+}

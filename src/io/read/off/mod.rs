@@ -1,0 +1,147 @@
+//! The OFF family: Stella4D's and Miratope's polytopes of any dimension, and Geomview's dialects.
+//!
+//! After the header come the vertices, then a block for each rank whose elements list those of the
+//! rank below. Each element has a line to itself, so a number too few or too many is reported where
+//! it stands instead of shifting everything after it. Only a file on one line is read as a stream.
+
+mod colors;
+mod header;
+
+use colors::Colors;
+use header::Header;
+pub(super) use header::Keyword;
+
+use super::scanner::{Scanner, within};
+use super::{Draft, Format};
+use crate::error::Result;
+use crate::mesh::{IndexLists, MeshData};
+
+/// Reads from just before the keyword.
+pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
+    let header = Header::read(&mut text, keyword)?;
+    text.check_room(header.vertices, header.dimension, "vertices")?;
+    text.check_room(header.faces, 2, "faces")?;
+    text.check_room(header.higher.first().copied().unwrap_or(0), 2, "cells")?;
+
+    let mut draft = Draft::new(Format::Off(header.dimension), header.dimension);
+    read_vertices(&mut text, &header, &mut draft)?;
+    let faces = read_block(&mut text, &header, ("face", header.faces), ("vertex", header.vertices))?;
+    let mut cells = Block::default();
+    let mut below = ("face".to_owned(), header.faces);
+    for (rank, &count) in (3..).zip(&header.higher) {
+        // Some writers also count the polytope itself, without listing it.
+        if rank >= header.dimension && !text.find_word() {
+            break;
+        }
+        let name = if rank == 3 { "cell".to_owned() } else { format!("{rank}-face") };
+        let block = read_block(&mut text, &header, (&name, count), (&below.0, below.1))?;
+        if rank == 3 {
+            cells = block;
+        }
+        below = (name, count);
+    }
+    check_end(&mut text, &mut draft)?;
+
+    let in_bytes = faces.colors.in_bytes || cells.colors.in_bytes;
+    draft.data.face_colors = faces.colors.resolve(header.faces, in_bytes);
+    draft.data.faces = faces.lists;
+    if header.dimension == 4 {
+        draft.data.cell_colors = cells.colors.resolve(cells.lists.len(), in_bytes);
+        draft.data.cells = cells.lists;
+    } else if header.dimension > 4 {
+        draft.cells_left_out = cells.lists.len();
+    }
+    extract_edges(&mut draft.data);
+    Ok(draft)
+}
+
+fn read_vertices(text: &mut Scanner, header: &Header, draft: &mut Draft) -> Result<()> {
+    let what = format!("one of {} coordinates", header.dimension);
+    let mut coordinates = Vec::new();
+    let mut read_one = || {
+        text.find_word();
+        coordinates.clear();
+        for _ in 0..header.dimension {
+            if header.flowing {
+                text.find_word();
+            }
+            coordinates.push(text.number(&what)?);
+        }
+        draft.push_vertex(&coordinates);
+        if header.decorated {
+            text.skip_line();
+        }
+        if header.flowing { Ok(()) } else { text.end_line() }
+    };
+    (0..header.vertices).try_for_each(|vertex| read_one().map_err(|error| within(error, "vertex", vertex)))
+}
+
+#[derive(Default)]
+struct Block {
+    lists: IndexLists,
+    colors: Colors,
+}
+
+fn read_block(
+    text: &mut Scanner,
+    header: &Header,
+    (name, count): (&str, usize),
+    (part, parts): (&str, usize),
+) -> Result<Block> {
+    let mut block = Block::default();
+    let mut list = Vec::new();
+    let mut read_one = |element| {
+        text.find_word();
+        list.clear();
+        for _ in 0..text.count("its size")? {
+            if header.flowing {
+                text.find_word();
+            }
+            list.push(text.index(part, parts)?);
+        }
+        if list.is_empty() {
+            return Err(text.error("its size is 0"));
+        }
+        block.lists.push(list.iter().copied());
+        if !header.flowing && text.has_word() {
+            block.colors.read(text, element, header.higher.is_empty())?;
+        }
+        Ok(())
+    };
+    (0..count).try_for_each(|element| read_one(element).map_err(|error| within(error, name, element)))?;
+    Ok(block)
+}
+
+/// Numbers past the last element mean that a count is wrong; prose there is harmless.
+fn check_end(text: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    if text.find_word() {
+        if text.peek().parse::<f64>().is_ok() {
+            return Err(text.error("there are more elements than the header counts"));
+        }
+        draft.warnings.push(format!("the text from line {} on follows the last element", text.line()));
+    }
+    Ok(())
+}
+
+/// OFF spells a loose edge as a face with two vertices, and a point as a face with one.
+fn extract_edges(data: &mut MeshData) {
+    if data.faces.iter().all(|face| face.len() > 2) {
+        return;
+    }
+    let mut kept: Vec<bool> = data.faces.iter().map(|face| face.len() > 2).collect();
+    data.cells.iter().flatten().for_each(|&face| kept[face as usize] = true);
+    let mut renumbered = Vec::with_capacity(kept.len());
+    let mut faces = IndexLists::default();
+    for (face, &keep) in data.faces.iter().zip(&kept) {
+        renumbered.push(faces.len() as u32);
+        match *face {
+            _ if keep => faces.push(face.iter().copied()),
+            [from, to] => data.edges.push([from, to]),
+            _ => {}
+        }
+    }
+    data.faces = faces;
+    data.cells = data.cells.iter().map(|cell| cell.iter().map(|&face| renumbered[face as usize])).collect();
+    let mut kept = kept.into_iter();
+    data.face_colors.retain(|_| kept.next() == Some(true));
+}
