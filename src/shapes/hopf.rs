@@ -23,7 +23,7 @@ pub fn hopf(fibres: usize, edges_each: usize) -> Result<Mesh4> {
     let name = format_args!("hopf:{fibres},{edges_each}");
     ensure!(fibres >= 1 && edges_each >= 3, Invalid, "{name} is too small: it needs a fibre of 3 edges");
     let count = fibres as f64 * edges_each as f64;
-    Size { vertices: count, edges: count }.check(name)?;
+    Size { vertices: count, indices: 2.0 * count, ..Size::default() }.check(name)?;
 
     let starts: Vec<_> = (0..fibres).into_par_iter().map(|fibre| start_of(fibre, fibres)).collect();
     let turn = |step| DVec2::from_angle(TAU * step as f64 / edges_each as f64);

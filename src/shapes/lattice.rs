@@ -14,7 +14,7 @@ use crate::mesh::Mesh4;
 pub fn lattice(n: usize) -> Result<Mesh4> {
     ensure!(n >= 2, Invalid, "lattice:{n} is too small: a side needs at least 2 vertices");
     let side = n as f64;
-    Size { vertices: side.powi(4), edges: 4.0 * side.powi(3) * (side - 1.0) }
+    Size { vertices: side.powi(4), indices: 8.0 * side.powi(3) * (side - 1.0), ..Size::default() }
         .check(format_args!("lattice:{n}"))?;
 
     let n = n as u32;

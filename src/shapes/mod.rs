@@ -9,11 +9,18 @@
 mod hopf;
 mod lattice;
 mod names;
+mod product;
+mod shell;
 mod size;
+mod smooth;
 mod tesseract;
+mod wythoff;
 
 pub use hopf::hopf;
 pub use lattice::lattice;
 pub use names::{CATALOG, Entry, parse};
+pub use product::{clifford_torus, duoprism};
 pub use size::MAX_BYTES;
+pub use smooth::{duocylinder, hypersphere, spheritorus};
 pub use tesseract::tesseract;
+pub use wythoff::wythoff;

@@ -2,7 +2,9 @@
 
 use std::num::IntErrorKind;
 
-use super::{hopf, lattice, tesseract};
+use super::{
+    clifford_torus, duocylinder, duoprism, hopf, hypersphere, lattice, spheritorus, tesseract, wythoff,
+};
 use crate::error::{Error, Result, ensure};
 use crate::mesh::Mesh4;
 
@@ -19,12 +21,20 @@ pub struct Entry {
 /// Every shape, in the order for a help text.
 pub const CATALOG: &[Entry] = &[
     Entry::new("tesseract", "the 4-cube, corners at ±0.5", |given| given.none().map(|()| tesseract())),
-    Entry::new("lattice:N", "a grid of N⁴ vertices and its edges", |given| {
-        given.counts().and_then(|[n]| lattice(n))
-    }),
-    Entry::new("hopf:F,E", "F Hopf fibres of E edges each", |given| {
-        given.counts().and_then(|[fibres, edges_each]| hopf(fibres, edges_each))
-    }),
+    Entry::new("5-cell", "5 tetrahedra", |given| given.regular("x3o3o3o")),
+    Entry::new("8-cell", "8 cubes: the tesseract", |given| given.none().map(|()| tesseract())),
+    Entry::new("16-cell", "16 tetrahedra", |given| given.regular("o4o3o3x")),
+    Entry::new("24-cell", "24 octahedra", |given| given.regular("o4o3x3o")),
+    Entry::new("120-cell", "120 dodecahedra", |given| given.regular("x5o3o3o")),
+    Entry::new("600-cell", "600 tetrahedra", |given| given.regular("o5o3o3x")),
+    Entry::new("wythoff:DIAGRAM", "a uniform polychoron, such as x5x3x3x", |given| wythoff(given.text)),
+    Entry::new("duoprism:P,Q", "a P-gon times a Q-gon", |given| given.two(duoprism)),
+    Entry::new("hypersphere:N", "the unit 3-sphere, 48N³ tetrahedra", |given| given.one(hypersphere)),
+    Entry::new("duocylinder:N", "a disc times a disc, 48N³ tetrahedra", |given| given.one(duocylinder)),
+    Entry::new("spheritorus:N", "a ball swept round, 288N³ tetrahedra", |given| given.one(spheritorus)),
+    Entry::new("clifford-torus:N", "a surface of N² squares", |given| given.one(clifford_torus)),
+    Entry::new("lattice:N", "a grid of N⁴ vertices and its edges", |given| given.one(lattice)),
+    Entry::new("hopf:F,E", "F Hopf fibres of E edges each", |given| given.two(hopf)),
 ];
 
 /// Makes the shape that a text such as `120-cell` or `hopf:2000,5000` names, in any letter case.
@@ -60,6 +70,18 @@ impl Parameters<'_> {
         let Self { text, usage } = self;
         ensure!(text.is_empty(), Invalid, "{usage} takes no parameters, but was given {text:?}");
         Ok(())
+    }
+
+    fn regular(self, diagram: &str) -> Result<Mesh4> {
+        self.none().and_then(|()| wythoff(diagram))
+    }
+
+    fn one(self, make: fn(usize) -> Result<Mesh4>) -> Result<Mesh4> {
+        self.counts().and_then(|[n]| make(n))
+    }
+
+    fn two(self, make: fn(usize, usize) -> Result<Mesh4>) -> Result<Mesh4> {
+        self.counts().and_then(|[first, second]| make(first, second))
     }
 
     fn counts<const N: usize>(self) -> Result<[usize; N]> {

@@ -12,13 +12,18 @@ pub const MAX_BYTES: u64 = 8 << 30;
 #[derive(Default)]
 pub(super) struct Size {
     pub vertices: f64,
-    pub edges: f64,
+    /// Entries in all the lists of edges, faces, cells and tetrahedra.
+    pub indices: f64,
+    /// Faces and cells.
+    pub lists: f64,
 }
 
 impl Size {
     pub fn check(&self, shape: std::fmt::Arguments) -> Result<()> {
         const GIB: f64 = (1 << 30) as f64;
-        let bytes = self.vertices * size_of::<DVec4>() as f64 + self.edges * size_of::<[u32; 2]>() as f64;
+        let bytes = self.vertices * size_of::<DVec4>() as f64
+            + self.indices * size_of::<u32>() as f64
+            + self.lists * size_of::<usize>() as f64;
         ensure!(
             bytes <= MAX_BYTES as f64,
             TooLarge,
