@@ -1,1 +1,92 @@
 //! Convex hulls.
+//!
+//! Topology and tolerance are kept apart. The points are snapped to a fine [`grid`], where
+//! [`quickhull`] finds their hull as tetrahedra with exact arithmetic. That hull shows how much rounding
+//! the input has ([`flatness`]), and its tetrahedra are then merged into [`cells`]. Points that only
+//! rounding made into vertices are left out by building the hull again from the true corners.
+
+mod cells;
+mod flatness;
+mod grid;
+mod quickhull;
+
+use glam::DVec4;
+
+use self::cells::Cells;
+use self::grid::{Grid, REACH};
+use self::quickhull::Quickhull;
+use super::{Mesh4, MeshData};
+use crate::error::{Error, Result, ensure};
+
+/// Points are flat if they are thinner than this share of their extent: rounding could be all of it.
+const LEAST_THICKNESS: f64 = 1e-5;
+/// One rebuild leaves a single copy of each corner, and the next drops what lies between corners.
+const REBUILDS: usize = 3;
+
+impl Mesh4 {
+    /// The convex hull of the vertices, with its true edges, faces and cells.
+    ///
+    /// Every vertex keeps its number and its value, whether or not the hull uses it. Points that lie in
+    /// one hyperplane but for rounding, to f32 or to six digits, form one cell. The result is always
+    /// closed. It is an error if the points do not span four dimensions.
+    ///
+    /// ```
+    /// let tesseract = hyperslice::shapes::lattice(5)?.convex_hull()?;
+    /// assert_eq!((tesseract.edges().len(), tesseract.cell_count()), (32, 8));
+    /// # Ok::<(), hyperslice::Error>(())
+    /// ```
+    pub fn convex_hull(&self) -> Result<Self> {
+        let count = self.vertices().len();
+        ensure!(count >= 5, Invalid, "a convex hull in four dimensions needs at least 5 points, not {count}");
+        let grid = Grid::new(self.vertices(), self.bounds());
+        let all = 0..count as u32;
+        let (simplex, heights) = spread(&grid, all.clone());
+        let least_height = (LEAST_THICKNESS * REACH).max(grid.least_error);
+        if let Some(dimensions) = heights.iter().position(|&height| height <= least_height) {
+            let place = ["at one point", "on one line", "in one plane", "in one hyperplane"][dimensions];
+            return Err(Error::Invalid(format!(
+                "the {count} points lie {place}; a convex hull needs them to span four dimensions"
+            )));
+        }
+
+        let mut hull = Quickhull::new(&grid, simplex, grid.least_error);
+        hull.enclose(all.clone())?;
+        let facets = hull.finish();
+        let tolerance = flatness::tolerance(&grid, &facets).min(heights[3] / 64.0).max(grid.least_error);
+        let mut cells = Cells::new(&grid, facets, tolerance);
+        for _ in 0..REBUILDS {
+            let Some(corners) = cells.fewer_corners() else { break };
+            let (of_corners, heights) = spread(&grid, corners.iter().copied());
+            let simplex = if heights[3] > least_height { of_corners } else { simplex };
+            let mut hull = Quickhull::new(&grid, simplex, tolerance);
+            hull.enclose(corners)?;
+            // A corner that was misjudged comes back here, so no point is ever left outside.
+            hull.enclose(all.clone())?;
+            cells = Cells::new(&grid, hull.finish(), tolerance);
+        }
+
+        let (faces, cells) = cells.faces_and_cells();
+        let (vertices, values) = (self.vertices().to_vec(), self.data().values.clone());
+        Self::new(MeshData { vertices, values, faces, cells, ..MeshData::default() })
+    }
+}
+
+/// Five of the points, each the farthest from the span of those before it, and those four distances.
+fn spread(grid: &Grid, points: impl Iterator<Item = u32> + Clone) -> ([u32; 5], [f64; 4]) {
+    let farthest = |offset_of: &dyn Fn(DVec4) -> DVec4| {
+        let offsets = points.clone().map(|point| (point, offset_of(grid.point(point))));
+        offsets.max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared())).unwrap_or_default()
+    };
+    let (first, origin) = farthest(&|position| position);
+    let (mut simplex, mut heights, mut axes) = ([first; 5], [0.0; 4], [DVec4::ZERO; 4]);
+    for rank in 0..4 {
+        let off_span = |position| {
+            axes[..rank]
+                .iter()
+                .fold(position - origin, |rest: DVec4, &axis| rest.reject_from_normalized(axis))
+        };
+        let (point, offset) = farthest(&off_span);
+        (simplex[rank + 1], heights[rank], axes[rank]) = (point, offset.length(), offset.normalize_or_zero());
+    }
+    (simplex, heights)
+}
