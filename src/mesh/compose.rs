@@ -1,1 +1,90 @@
-//! Composition.
+//! Several meshes as one.
+
+use rayon::prelude::*;
+
+use super::{Color, Mesh4, MeshData};
+use crate::error::{Result, ensure};
+use crate::math::Transform4;
+
+impl Mesh4 {
+    /// Places each part and joins them all into one mesh. Nothing is welded or cut away.
+    ///
+    /// Elements keep their order and their colours, and a mirrored part still faces outward. Either
+    /// every part has values or none does.
+    ///
+    /// ```
+    /// use hyperslice::{Mesh4, Transform4, glam::DVec4, shapes};
+    ///
+    /// let tesseract = shapes::tesseract();
+    /// let pair = Mesh4::compose([-DVec4::X, DVec4::X].map(|at| (&tesseract, Transform4::from_translation(at))))?;
+    /// assert_eq!(pair.cell_count(), 16);
+    /// # Ok::<(), hyperslice::Error>(())
+    /// ```
+    pub fn compose<'a>(parts: impl IntoIterator<Item = (&'a Self, Transform4)>) -> Result<Self> {
+        let parts: Vec<_> = parts.into_iter().map(|(mesh, transform)| (mesh.data(), transform)).collect();
+        let data = parts.iter().map(|&(part, _)| part);
+        for (name, count) in [
+            ("vertices", data.clone().map(|part| part.vertices.len()).sum::<usize>()),
+            ("edges", data.clone().map(|part| part.edges.len()).sum()),
+            ("faces", data.clone().map(|part| part.faces.len()).sum()),
+            ("cells", data.clone().map(|part| part.cells.len() + part.tetrahedra.len()).sum()),
+        ] {
+            let most = Self::MAX_ELEMENTS;
+            ensure!(count <= most, TooLarge, "the parts have {count} {name} in all; the limit is {most}");
+        }
+        let has_values = data.clone().any(|part| !part.values.is_empty());
+
+        let mut whole = MeshData::default();
+        for (number, (part, transform)) in parts.iter().enumerate() {
+            transform.validate()?;
+            ensure!(
+                !has_values || part.values.len() == part.vertices.len(),
+                Invalid,
+                "part {number} has no values, but another part does; give values to all or to none"
+            );
+            whole.append(part, transform);
+        }
+        if data.clone().any(|part| !part.face_colors.is_empty()) {
+            whole.face_colors =
+                data.clone().flat_map(|part| padded(&part.face_colors, 0, part.faces.len())).collect();
+        }
+        if data.clone().any(|part| !part.cell_colors.is_empty()) {
+            let of_cells = data.clone().flat_map(|part| padded(&part.cell_colors, 0, part.cells.len()));
+            let of_tetrahedra =
+                data.flat_map(|part| padded(&part.cell_colors, part.cells.len(), part.tetrahedra.len()));
+            whole.cell_colors = of_cells.chain(of_tetrahedra).collect();
+        }
+        Self::new(whole)
+    }
+}
+
+impl MeshData {
+    fn append(&mut self, part: &Self, transform: &Transform4) {
+        let (first_vertex, first_face) = (self.vertices.len() as u32, self.faces.len() as u32);
+        let (affine, mirrors) = (transform.to_affine(), transform.mirrors());
+        self.vertices.par_extend(part.vertices.par_iter().map(|&vertex| affine.transform_point(vertex)));
+        self.values.extend(&part.values);
+        self.edges.extend(renumbered(&part.edges, first_vertex, false));
+        self.tetrahedra.extend(renumbered(&part.tetrahedra, first_vertex, mirrors));
+        self.pentatopes.extend(renumbered(&part.pentatopes, first_vertex, mirrors));
+        part.faces.iter().for_each(|face| self.faces.push(face.iter().map(|vertex| first_vertex + vertex)));
+        part.cells.iter().for_each(|cell| self.cells.push(cell.iter().map(|face| first_face + face)));
+    }
+}
+
+fn renumbered<const N: usize>(
+    simplices: &[[u32; N]],
+    first: u32,
+    flip: bool,
+) -> impl Iterator<Item = [u32; N]> {
+    simplices.iter().map(move |simplex| {
+        let mut corners = simplex.map(|corner| first + corner);
+        corners.swap(0, usize::from(flip));
+        corners
+    })
+}
+
+/// A run of a part's colours, which are all `None` if it has no list of them.
+fn padded(colors: &[Option<Color>], first: usize, count: usize) -> impl Iterator<Item = Option<Color>> {
+    (first..first + count).map(|element| colors.get(element).copied().flatten())
+}
