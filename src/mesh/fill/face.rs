@@ -1,0 +1,55 @@
+//! One face as triangles.
+
+use glam::DVec4;
+
+use super::{AddedVertex, Frame, Region, Rule, fan, sides};
+use crate::mesh::Mesh4;
+
+/// The inside of a face.
+pub(super) struct FilledFace {
+    /// They turn the way the face winds. Corners past the mesh's vertices number [`Self::added`].
+    pub triangles: Vec<[u32; 3]>,
+    pub added: Vec<AddedVertex>,
+    /// Whether the face neither crosses nor overlaps itself.
+    pub simple: bool,
+    /// How far the face is from flat.
+    pub warp: f64,
+}
+
+impl FilledFace {
+    /// A convex face is fanned from its lowest vertex, which the cones of its cells rely on.
+    pub fn of(mesh: &Mesh4, face: usize) -> Self {
+        let ring = &mesh.data().faces[face];
+        let mut vertices = ring.to_vec();
+        vertices.sort_unstable();
+        vertices.dedup();
+        let points: Vec<DVec4> = vertices.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+        let local = |vertex: u32| vertices.partition_point(|&other| other < vertex) as u32;
+        let outline: Vec<_> = sides(ring).filter(|[a, b]| a != b).map(|side| side.map(local)).collect();
+
+        let frame = Frame::of(&points);
+        let region = Region::of(&points, &frame, &outline, Rule::NonZero);
+        let global = |corner: u32| match vertices.get(corner as usize) {
+            Some(&vertex) => vertex,
+            None => (mesh.vertices().len() + corner as usize - vertices.len()) as u32,
+        };
+        let added = region.crossings.iter().map(|crossing| {
+            let [from, to] = crossing.side.map(global);
+            let weights = DVec4::new(1.0 - crossing.share, crossing.share, 0.0, 0.0);
+            AddedVertex { vertices: [from, to, from, from], weights }
+        });
+        Self {
+            triangles: region.polygons.iter().flat_map(fan).map(|triangle| triangle.map(global)).collect(),
+            added: added.collect(),
+            simple: region.crossings.is_empty() && !region.overlaps,
+            warp: frame.extents[2],
+        }
+    }
+
+    /// The corners of each triangle.
+    pub fn positions(&self, mesh: &Mesh4) -> impl Iterator<Item = [DVec4; 3]> {
+        self.triangles
+            .iter()
+            .map(|triangle| triangle.map(|corner| super::position(mesh, &self.added, corner)))
+    }
+}
