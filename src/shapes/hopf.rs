@@ -4,7 +4,7 @@
 //! great circle traced by turning both at the same rate. The fibres over one circle of latitude of
 //! the base sphere fill a torus, which a perspective view from +W shows lying round the Y axis.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_4, TAU};
 
 use glam::{DVec2, DVec4};
 use rayon::prelude::*;
@@ -14,11 +14,11 @@ use crate::error::{Result, ensure};
 use crate::mesh::Mesh4;
 
 /// More nested tori than this blur into fog.
-const MOST_TORI: usize = 5;
+const MOST_TORI: usize = 3;
 /// The share of each torus that is drawn. The gap shows the tori inside it.
 const SWEEP: f64 = 0.75;
 
-/// Linked great circles of the unit 3-sphere, on up to five nested tori. Each has `edges_each` edges.
+/// Linked great circles of the unit 3-sphere, on up to three nested tori. Each has `edges_each` edges.
 pub fn hopf(fibres: usize, edges_each: usize) -> Result<Mesh4> {
     let name = format_args!("hopf:{fibres},{edges_each}");
     ensure!(fibres >= 1 && edges_each >= 3, Invalid, "{name} is too small: it needs a fibre of 3 edges");
@@ -44,6 +44,7 @@ pub fn hopf(fibres: usize, edges_each: usize) -> Result<Mesh4> {
 fn start_of(fibre: usize, fibres: usize) -> [DVec2; 2] {
     let tori = (fibres.isqrt() / 3).clamp(1, MOST_TORI);
     let along = (fibre as f64 + 0.5) * tori as f64 / fibres as f64;
-    let radii = DVec2::from_angle(FRAC_PI_2 * (along.floor() + 1.0) / (tori as f64 + 1.0));
+    // Past the torus that halves the sphere, a perspective view shows columns rather than rings.
+    let radii = DVec2::from_angle(FRAC_PI_4 * (along.floor() + 1.0) / tori as f64);
     [radii.x * DVec2::from_angle(TAU * SWEEP * along.fract()), radii.y * DVec2::X]
 }
