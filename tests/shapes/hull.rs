@@ -51,6 +51,28 @@ fn polytopes_come_back_from_their_vertices_however_they_were_saved() {
 }
 
 #[test]
+fn three_decimals_are_enough_for_a_small_polytope() {
+    let mut rng = Rng::with_seed(8);
+    for name in ["tesseract", "24-cell", "wythoff:x3x3o3o", "wythoff:x4x3o3x", "120-cell"] {
+        let (mesh, matrix) = (shape(name), turn(&mut rng));
+        let hull =
+            hull_of(mesh.vertices().iter().map(|&point| (matrix * point * 1e3).round() / 1e3)).unwrap();
+        assert_eq!(counts(&hull), counts(&mesh), "{name}");
+    }
+}
+
+#[test]
+fn a_slight_bend_in_exact_input_is_kept() {
+    for sides in [100, 400, 700, 2000] {
+        let mesh = shape(&format!("duoprism:{sides},3"));
+        assert_eq!(counts(&mesh.convex_hull().unwrap()), counts(&mesh));
+    }
+    let mut points = shape("tesseract").vertices().to_vec();
+    points.push((0.5 + 1e-3 / 7.0) * DVec4::W);
+    assert_eq!(counts(&hull_of(points).unwrap()), [17, 40, 36, 13]);
+}
+
+#[test]
 fn points_within_edges_faces_and_cells_are_no_corners() {
     let mut rng = Rng::with_seed(2);
     for name in ["lattice:3", "lattice:4", "lattice:9"] {

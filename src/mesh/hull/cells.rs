@@ -107,7 +107,7 @@ impl<'a> Cells<'a> {
 
     /// Two cells that meet almost flat can share triangles that are far from one plane.
     fn is_planar(&self, polygon: &[u32]) -> bool {
-        super::spread(self.grid, polygon.iter().copied()).1[2] <= 4.0 * self.tolerance
+        self.grid.frame_of(polygon).extents[2] <= 4.0 * self.tolerance
     }
 }
 

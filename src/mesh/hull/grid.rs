@@ -7,6 +7,7 @@ use glam::DVec4;
 use rayon::prelude::*;
 
 use crate::mesh::Bounds;
+use crate::mesh::fill::Frame;
 
 /// The largest coordinate. A 3 × 3 determinant of differences then fits in an `i128`.
 pub(super) const REACH: f64 = (1u64 << 40) as f64;
@@ -16,7 +17,7 @@ pub(super) struct Grid {
     pub points: Vec<DVec4>,
     /// How far off a hyperplane a point may be although the input is as exact as f64 allows.
     pub least_error: f64,
-    /// How far off it may be if the input was rounded, to six digits or to f32.
+    /// How far off it may be if the input was rounded: to six digits, or as coarsely as it looks.
     pub most_error: f64,
 }
 
@@ -25,24 +26,27 @@ impl Grid {
         let (center, half) = (bounds.center(), (bounds.max - bounds.min) / 2.0);
         let magnitude = bounds.min.abs().max(bounds.max.abs());
         // Stretching an axis that holds nothing but rounding would pass a flat set off as solid.
-        let rounding = (16.0 * f64::EPSILON * magnitude.max(DVec4::splat(half.max_element())))
+        let noise = (16.0 * f64::EPSILON * magnitude.max(DVec4::splat(half.max_element())))
             .max(DVec4::splat(f64::MIN_POSITIVE));
-        let half = DVec4::select(half.cmpgt(rounding), half, DVec4::INFINITY);
+        let half = DVec4::select(half.cmpgt(noise), half, DVec4::INFINITY);
         let snap =
             |&vertex: &DVec4| (((vertex - center) / half).clamp(DVec4::NEG_ONE, DVec4::ONE) * REACH).round();
 
         let remoteness = (magnitude / half).max_element();
-        let is_f32 = vertices.par_iter().all(|&vertex| vertex.as_vec4().as_dvec4() == vertex);
-        let f32_error = if is_f32 { 2.0 * f64::from(f32::EPSILON) * remoteness } else { 0.0 };
+        let rounding = (written_step(vertices, magnitude) / half).max_element();
         Self {
             points: vertices.par_iter().map(snap).collect(),
             least_error: (4.0 * f64::EPSILON * remoteness * REACH).max(4.0),
-            most_error: f32_error.clamp(3e-5, 1e-3) * REACH,
+            most_error: (2.0 * rounding).clamp(3e-5, 3e-3) * REACH,
         }
     }
 
     pub fn point(&self, vertex: u32) -> DVec4 {
         self.points[vertex as usize]
+    }
+
+    pub fn frame_of(&self, vertices: &[u32]) -> Frame {
+        Frame::of(&vertices.iter().map(|&vertex| self.point(vertex)).collect::<Vec<_>>())
     }
 
     /// What [`crate::math::cross`] gives for a tetrahedron's edges, but accurate for a sliver too.
@@ -70,5 +74,16 @@ impl Grid {
 
     fn offset(&self, from: u32, to: u32) -> [i128; 4] {
         (self.point(to) - self.point(from)).to_array().map(|steps| i128::from(steps as i64))
+    }
+}
+
+/// The step to which all coordinates were rounded, if that was to a few decimals or to f32.
+fn written_step(vertices: &[DVec4], magnitude: DVec4) -> DVec4 {
+    let all_survive = |round: &(dyn Fn(DVec4) -> DVec4 + Sync)| vertices.par_iter().all(|&v| round(v) == v);
+    // Fewer decimals than three are more likely exact than rounded.
+    match (0..=6).find(|&places| all_survive(&|v| (v * 10f64.powi(places)).round() / 10f64.powi(places))) {
+        Some(places @ 3..) => DVec4::splat(10f64.powi(-places)),
+        _ if all_survive(&|v| v.as_vec4().as_dvec4()) => f64::from(f32::EPSILON) * magnitude,
+        _ => DVec4::ZERO,
     }
 }

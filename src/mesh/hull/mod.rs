@@ -10,11 +10,10 @@ mod flatness;
 mod grid;
 mod quickhull;
 
-use glam::DVec4;
-
 use self::cells::Cells;
 use self::grid::{Grid, REACH};
 use self::quickhull::Quickhull;
+use super::fill::Frame;
 use super::{Mesh4, MeshData};
 use crate::error::{Error, Result, ensure};
 
@@ -40,7 +39,8 @@ impl Mesh4 {
         ensure!(count >= 5, Invalid, "a convex hull in four dimensions needs at least 5 points, not {count}");
         let grid = Grid::new(self.vertices(), self.bounds());
         let all = 0..count as u32;
-        let (simplex, heights) = spread(&grid, all.clone());
+        let Frame { farthest, extents: heights, .. } = Frame::of(&grid.points);
+        let simplex = simplex_of(farthest, |point| point as u32);
         let least_height = (LEAST_THICKNESS * REACH).max(grid.least_error);
         if let Some(dimensions) = heights.iter().position(|&height| height <= least_height) {
             let place = ["at one point", "on one line", "in one plane", "in one hyperplane"][dimensions];
@@ -56,8 +56,9 @@ impl Mesh4 {
         let mut cells = Cells::new(&grid, facets, tolerance);
         for _ in 0..REBUILDS {
             let Some(corners) = cells.fewer_corners() else { break };
-            let (of_corners, heights) = spread(&grid, corners.iter().copied());
-            let simplex = if heights[3] > least_height { of_corners } else { simplex };
+            let frame = grid.frame_of(&corners);
+            let solid = frame.extents[3] > least_height;
+            let simplex = if solid { simplex_of(frame.farthest, |corner| corners[corner]) } else { simplex };
             let mut hull = Quickhull::new(&grid, simplex, tolerance);
             hull.enclose(corners)?;
             // A corner that was misjudged comes back here, so no point is ever left outside.
@@ -71,22 +72,7 @@ impl Mesh4 {
     }
 }
 
-/// Five of the points, each the farthest from the span of those before it, and those four distances.
-fn spread(grid: &Grid, points: impl Iterator<Item = u32> + Clone) -> ([u32; 5], [f64; 4]) {
-    let farthest = |offset_of: &dyn Fn(DVec4) -> DVec4| {
-        let offsets = points.clone().map(|point| (point, offset_of(grid.point(point))));
-        offsets.max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared())).unwrap_or_default()
-    };
-    let (first, origin) = farthest(&|position| position);
-    let (mut simplex, mut heights, mut axes) = ([first; 5], [0.0; 4], [DVec4::ZERO; 4]);
-    for rank in 0..4 {
-        let off_span = |position| {
-            axes[..rank]
-                .iter()
-                .fold(position - origin, |rest: DVec4, &axis| rest.reject_from_normalized(axis))
-        };
-        let (point, offset) = farthest(&off_span);
-        (simplex[rank + 1], heights[rank], axes[rank]) = (point, offset.length(), offset.normalize_or_zero());
-    }
-    (simplex, heights)
+/// The five points that span a [`Frame`].
+fn simplex_of([a, b, c, d]: [usize; 4], vertex: impl Fn(usize) -> u32) -> [u32; 5] {
+    [0, a, b, c, d].map(vertex)
 }
