@@ -1,0 +1,53 @@
+//! A closed 3D mesh swept along W.
+
+mod surface;
+#[cfg(test)]
+mod tests;
+
+use self::surface::Surface;
+use super::{Mesh3, Mesh4, MeshData};
+use crate::error::{Result, ensure};
+use crate::math::MAX_COORDINATE;
+
+impl Mesh4 {
+    /// Sweeps a closed 3D mesh from w = −`depth`/2 to +`depth`/2.
+    ///
+    /// Each face becomes a prism of the same colour, and the last two cells are the end caps. The
+    /// solid may be concave, have holes or be in several pieces. A shell that faces inward, within
+    /// another, is a cavity.
+    ///
+    /// Vertices at the same place are welded first, faces that collapse are dropped, and polygons that
+    /// are not flat are split into triangles. An open mesh is an error.
+    pub fn extrude(solid: &Mesh3, depth: f64) -> Result<Self> {
+        ensure!(
+            depth > 0.0 && depth <= MAX_COORDINATE,
+            Invalid,
+            "the depth of an extrusion must be above 0 and at most {MAX_COORDINATE:e}, not {depth}"
+        );
+        let Surface { mesh, edges } = Surface::close(solid)?;
+        let (vertices, faces) = (mesh.vertices.len() as u32, mesh.faces.len() as u32);
+
+        // Vertices and faces are those of the low end, then those of the high end. Then come the walls,
+        // a face for each edge.
+        let mut data = MeshData { values: mesh.values.repeat(2), ..MeshData::default() };
+        for (first, w) in [(0, -depth / 2.0), (vertices, depth / 2.0)] {
+            data.vertices.extend(mesh.vertices.iter().map(|vertex| vertex.with_w(w)));
+            mesh.faces.iter().for_each(|face| data.faces.push(face.iter().map(|corner| first + corner)));
+        }
+        edges.iter().for_each(|&[a, b]| data.faces.push([a, b, vertices + b, vertices + a]));
+
+        let wall = |side| 2 * faces + edges.partition_point(|&edge| edge < side) as u32;
+        for (face, corners) in (0..).zip(mesh.faces.iter()) {
+            data.cells.push([face, faces + face].into_iter().chain(surface::sides(corners).map(wall)));
+        }
+        data.cells.push(0..faces);
+        data.cells.push(faces..2 * faces);
+
+        if !mesh.face_colors.is_empty() {
+            data.face_colors = mesh.face_colors.repeat(2);
+            data.face_colors.resize(data.faces.len(), None);
+            data.cell_colors = [&mesh.face_colors[..], &[None; 2]].concat();
+        }
+        Self::new(data)
+    }
+}

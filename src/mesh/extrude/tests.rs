@@ -1,0 +1,122 @@
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3};
+
+use crate::math::cross;
+use crate::mesh::{Color, Mesh3, Mesh4};
+
+/// A cube's corners have bit k set where coordinate k is high.
+const CUBE: [[u32; 4]; 6] =
+    [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+
+/// Polygons that share no vertex, as in an STL file.
+fn soup(polygons: impl IntoIterator<Item = Vec<DVec3>>) -> Mesh3 {
+    let mut mesh = Mesh3::default();
+    for polygon in polygons {
+        let first = mesh.vertices.len() as u32;
+        mesh.vertices.extend(polygon);
+        mesh.faces.push(first..mesh.vertices.len() as u32);
+    }
+    mesh
+}
+
+/// A negative side makes it face inward.
+fn cube(center: DVec3, side: f64) -> Vec<Vec<DVec3>> {
+    let corner = |bits: u32| center + side * DVec3::from([0, 1, 2].map(|k| f64::from(bits >> k & 1) - 0.5));
+    CUBE.map(|face| face.map(corner).to_vec()).to_vec()
+}
+
+/// Its seams are open by the rounding of a whole turn. Twisting it warps the quadrilaterals.
+fn torus(steps: u32, twist: f64) -> Vec<Vec<DVec3>> {
+    let point = |i: u32, j: u32| {
+        let [along, round] = [i, j].map(|step| TAU * f64::from(step) / f64::from(steps));
+        let tube = 0.4 * DVec2::from_angle(round + twist * along);
+        ((1.0 + tube.x) * DVec2::from_angle(along)).extend(tube.y)
+    };
+    let quad = |(i, j)| vec![point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1)];
+    (0..steps * steps).map(|k| quad((k / steps, k % steps))).collect()
+}
+
+/// The volume inside the extrusion's low end, by the divergence theorem.
+fn low_end_volume(mesh: &Mesh4) -> f64 {
+    let data = mesh.data();
+    let cone = |&face: &u32| {
+        let at = |k: usize| data.vertices[data.faces[face as usize][k] as usize].truncate();
+        (2..data.faces[face as usize].len()).map(|k| at(0).dot(at(k - 1).cross(at(k)))).sum::<f64>()
+    };
+    data.cells[data.cells.len() - 2].iter().map(cone).sum::<f64>() / 6.0
+}
+
+/// Each cap must be filled with the solid's volume, and all cells must enclose that times the depth.
+#[track_caller]
+fn assert_fills(polygons: Vec<Vec<DVec3>>, volume: Option<f64>) {
+    let mesh = Mesh4::extrude(&soup(polygons), 3.0).unwrap();
+    let volume = volume.unwrap_or_else(|| low_end_volume(&mesh));
+    let filling = mesh.filling().unwrap();
+    let own = |vertex: u32| mesh.vertices()[vertex as usize];
+    let all = [mesh.vertices(), &filling.added.iter().map(|added| added.position(own)).collect::<Vec<_>>()]
+        .concat();
+    let (mut caps, mut enclosed) = (0.0, 0.0);
+    for (corners, &cell) in filling.tetrahedra.iter().zip(&filling.tetrahedron_cells) {
+        let [a, b, c, d] = corners.map(|corner| all[corner as usize]);
+        let normal = cross(b - a, c - a, d - a) / 6.0;
+        enclosed += normal.dot(a) / 4.0;
+        caps += if cell as usize + 2 >= mesh.cell_count() { normal.length() } else { 0.0 };
+    }
+    assert!((caps / 2.0 / volume - 1.0).abs() < 1e-6, "each cap has {}, not {volume}", caps / 2.0);
+    assert!((enclosed / 3.0 / volume - 1.0).abs() < 1e-6, "{enclosed} is not 3 × {volume}");
+}
+
+#[test]
+fn a_cube_becomes_a_tesseract() {
+    let mesh = Mesh4::extrude(&soup(cube(DVec3::ZERO, 1.0)), 1.0).unwrap();
+    let counts = [mesh.vertices().len(), mesh.edges().len(), mesh.data().faces.len(), mesh.cell_count()];
+    assert_eq!(counts, [16, 32, 24, 8]);
+    assert!(mesh.vertices().iter().all(|vertex| vertex.abs().to_array() == [0.5; 4]));
+    assert_fills(cube(DVec3::ZERO, 2.0), Some(8.0));
+}
+
+#[test]
+fn holes_seams_and_warped_faces_are_filled() {
+    assert_fills(torus(12, 0.0), None);
+    assert_fills(torus(12, 1.0), None);
+}
+
+#[test]
+fn pieces_may_lie_apart_touch_or_face_inward() {
+    assert_fills([cube(DVec3::ZERO, 1.0), cube(DVec3::splat(3.0), -2.0)].concat(), Some(9.0));
+    assert_fills([cube(DVec3::ZERO, 1.0), cube(DVec3::new(1.0, 1.0, 0.0), 1.0)].concat(), Some(2.0));
+}
+
+#[test]
+fn a_face_without_area_still_closes_the_mesh() {
+    let mut polygons = cube(DVec3::ZERO, 1.0);
+    let (a, b) = (polygons[0][0], polygons[0][1]);
+    polygons[0].insert(1, a.midpoint(b));
+    polygons.extend([vec![a, b, a.midpoint(b)], vec![a, a, b], vec![]]);
+    assert_fills(polygons, Some(1.0));
+}
+
+#[test]
+fn colours_and_values_are_swept_along() {
+    let mut solid = soup([vec![vec![DVec3::ONE; 3]], cube(DVec3::ZERO, 1.0)].concat());
+    solid.face_colors = (0..7).map(|red| Some(Color::rgb(red, 0, 0))).collect();
+    solid.values = solid.vertices.iter().map(|vertex| vertex.y).collect();
+    let data = Mesh4::extrude(&solid, 1.0).unwrap().into_data();
+    assert_eq!(data.cell_colors, [&solid.face_colors[1..], &[None; 2]].concat());
+    assert_eq!(data.values, data.vertices.iter().map(|vertex| vertex.y).collect::<Vec<_>>());
+}
+
+#[test]
+fn bad_input_names_its_fault() {
+    let fault = |solid: &Mesh3, depth| Mesh4::extrude(solid, depth).unwrap_err().to_string();
+    let mut solid = soup(cube(DVec3::ZERO, 2.0));
+    for depth in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        assert!(fault(&solid, depth).contains("depth"));
+    }
+    let lidless = fault(&soup(cube(DVec3::ZERO, 2.0).split_off(1)), 1.0);
+    assert!(lidless.contains("open at 4 edges") && lidless.matches("-1.0]").count() == 2, "{lidless}");
+    assert!(fault(&Mesh3::default(), 1.0).contains("no faces"));
+    solid.faces.push([0, 1, 99]);
+    assert!(fault(&solid, 1.0).contains("face 6 names vertex 99"));
+}
