@@ -1,1 +1,137 @@
-//! Topology.
+//! Whether a mesh is closed and orientable.
+//!
+//! Both questions are about pieces glued along shared sides. Sorting brings equal sides together.
+//! The mesh is closed if they all pair up. Two pieces must run opposite ways along a side they
+//! share; a union-find that tracks relative turns detects when those demands contradict each other.
+
+use rayon::prelude::*;
+
+use super::{Mesh4, MeshData, spacetime};
+
+/// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Topology {
+    /// There is no rim: every side belongs to an even number of pieces.
+    pub closed: bool,
+    /// The pieces can be turned so that any two that alone share a side agree.
+    pub orientable: bool,
+}
+
+impl Mesh4 {
+    /// The topology of the highest rank that the mesh has, or `None` for edges and points alone.
+    /// For a space-time mesh it is that of the boundary, without the inner walls.
+    pub fn topology(&self) -> Option<Topology> {
+        let data = self.data();
+        if !data.pentatopes.is_empty()
+            && let Ok(boundary) = spacetime::surface(data, &[])
+        {
+            Some(of_tetrahedra(&boundary.into_iter().map(|(corners, _)| corners).collect::<Vec<_>>()))
+        } else if self.cell_count() > 0 {
+            let (cells, loose) = (of_cells(data), of_tetrahedra(&data.tetrahedra));
+            Some(Topology {
+                closed: cells.closed && loose.closed,
+                orientable: cells.orientable && loose.orientable,
+            })
+        } else {
+            (!data.faces.is_empty()).then(|| of_faces(data))
+        }
+    }
+}
+
+fn of_faces(data: &MeshData) -> Topology {
+    let mut gluing = Gluing::new(data.faces.len());
+    gluing.glue(data.faces.iter().enumerate().flat_map(|(face, corners)| edges_of(face, corners)).collect());
+    gluing.topology
+}
+
+/// The pieces are the faces as each cell uses them, glued along edges within a cell and to their
+/// copies in other cells.
+fn of_cells(data: &MeshData) -> Topology {
+    let uses: Vec<_> =
+        data.cells.iter().flatten().enumerate().map(|(piece, &face)| Side::new(face, piece, false)).collect();
+    let mut gluing = Gluing::new(uses.len());
+    let mut first = 0;
+    for cell in data.cells.iter() {
+        let edges =
+            (first..).zip(cell).flat_map(|(piece, &face)| edges_of(piece, &data.faces[face as usize]));
+        gluing.glue(edges.collect());
+        first += cell.len();
+    }
+    gluing.glue(uses);
+    gluing.topology
+}
+
+fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Topology {
+    let triangles = tetrahedra.iter().enumerate().flat_map(|(piece, &[a, b, c, d])| {
+        [[b, c, d], [a, d, c], [a, b, d], [a, c, b]].map(|mut corners| {
+            let [p, q, r] = corners;
+            corners.sort_unstable();
+            Side::new(corners, piece, (p > q) ^ (p > r) ^ (q > r))
+        })
+    });
+    let mut gluing = Gluing::new(tetrahedra.len());
+    gluing.glue(triangles.collect());
+    gluing.topology
+}
+
+fn edges_of(piece: usize, corners: &[u32]) -> impl Iterator<Item = Side<[u32; 2]>> {
+    let ends = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to);
+    ends.map(move |(&from, &to)| Side::new([from.min(to), from.max(to)], piece, from > to))
+}
+
+struct Side<Key> {
+    key: Key,
+    piece: u32,
+    /// Whether the piece runs against the order of the key.
+    reversed: bool,
+}
+
+impl<Key> Side<Key> {
+    fn new(key: Key, piece: usize, reversed: bool) -> Self {
+        Self { key, piece: piece as u32, reversed }
+    }
+}
+
+struct Gluing {
+    /// For each piece, its parent and whether it is turned relative to it.
+    links: Vec<(u32, bool)>,
+    topology: Topology,
+}
+
+impl Gluing {
+    fn new(pieces: usize) -> Self {
+        let links = (0..pieces as u32).map(|piece| (piece, false)).collect();
+        Self { links, topology: Topology { closed: true, orientable: true } }
+    }
+
+    fn glue<Key: Ord + Copy + Send>(&mut self, mut sides: Vec<Side<Key>>) {
+        sides.par_sort_unstable_by_key(|side| side.key);
+        for equal in sides.chunk_by(|a, b| a.key == b.key) {
+            self.topology.closed &= equal.len().is_multiple_of(2);
+            if let [a, b] = equal {
+                let ((root_a, turned_a), (root_b, turned_b)) = (self.root(a.piece), self.root(b.piece));
+                let clash = a.reversed ^ turned_a == b.reversed ^ turned_b;
+                if root_a == root_b {
+                    self.topology.orientable &= !clash;
+                } else {
+                    self.links[root_a.max(root_b) as usize] = (root_a.min(root_b), clash);
+                }
+            }
+        }
+    }
+
+    /// A piece's root and whether it is turned relative to it, halving the path on the way.
+    fn root(&mut self, mut piece: u32) -> (u32, bool) {
+        let mut turned = false;
+        loop {
+            let (parent, near) = self.links[piece as usize];
+            if parent == piece {
+                return (piece, turned);
+            }
+            let (grandparent, far) = self.links[parent as usize];
+            self.links[piece as usize] = (grandparent, near ^ far);
+            turned ^= near ^ far;
+            piece = grandparent;
+        }
+    }
+}

@@ -1,22 +1,30 @@
 //! Readers. The content of a file chooses among them, never its name.
 
+mod detect;
 mod draft;
+mod fourdo;
+mod input;
+mod mfem;
 mod model;
+mod obj;
 mod off;
 mod options;
 mod scanner;
+mod stl;
+mod table;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use draft::Draft;
+use input::with_file;
 pub use model::{Counts, Format, Model};
 pub use options::ReadOptions;
-use scanner::Scanner;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::mesh::Mesh4;
+
+const NOT_RECOGNISED: &str = "not a table of numbers, nor OFF, 4DO, MFEM, OBJ or STL";
 
 /// Reads a file of any supported format, with the default options and without its warnings.
 pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh4> {
@@ -38,20 +46,6 @@ pub fn read_model(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Model
 /// assert_eq!(model.counts().edges, 3);
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
-pub fn read_model_from(mut input: impl Read, _options: &ReadOptions) -> Result<Model> {
-    let mut bytes = Vec::new();
-    input.read_to_end(&mut bytes)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let mut text = Scanner::new(&text);
-    text.find_word();
-    let keyword = off::Keyword::parse(text.peek()).ok_or_else(|| text.expected("`4OFF`"))?;
-    off::read(text, &keyword)?.finish()
-}
-
-/// Opens a file for `read`, and names it in any error that is not about another file.
-fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
-    File::open(path).map_err(Error::from).and_then(read).map_err(|error| match error {
-        Error::File { .. } => error,
-        _ => error.in_file(path),
-    })
+pub fn read_model_from(mut input: impl Read, options: &ReadOptions) -> Result<Model> {
+    detect::read(&mut input, options)?.finish(options)
 }

@@ -80,34 +80,62 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn number(&mut self, what: &str) -> Result<f64> {
         self.has_word();
-        match fast_float2::parse_partial::<f64, _>(self.rest) {
-            Ok((number, length)) if self.rest.get(length).is_none_or(ends_word) => {
-                if number.abs() <= MAX_COORDINATE {
-                    self.skip(length);
-                    Ok(number)
-                } else {
-                    Err(self.expected(format_args!("{what}, finite and within ±{MAX_COORDINATE:e}")))
-                }
-            }
-            _ => Err(self.expected(what)),
+        if let Ok((number, length)) = fast_float2::parse_partial::<f64, _>(self.rest)
+            && self.rest.get(length).is_none_or(ends_word)
+            && number.abs() <= MAX_COORDINATE
+        {
+            self.skip(length);
+            return Ok(number);
         }
+        self.unusual_number(what)
+    }
+
+    #[cold]
+    fn unusual_number(&mut self, what: &str) -> Result<f64> {
+        let word = self.peek();
+        match parse_typeset(word) {
+            Some(number) if number.abs() <= MAX_COORDINATE => {
+                self.word();
+                Ok(number)
+            }
+            Some(_) => Err(self.expected(format_args!("{what}, finite and within ±{MAX_COORDINATE:e}"))),
+            None if word.contains(',') => Err(self.expected(format_args!("{what}, written without commas"))),
+            None => Err(self.expected(what)),
+        }
+    }
+
+    /// Takes the numbers that make up the rest of this line.
+    #[inline]
+    pub fn numbers<const COUNT: usize>(&mut self, what: &str) -> Result<[f64; COUNT]> {
+        let mut numbers = [0.0; COUNT];
+        for number in &mut numbers {
+            *number = self.number(what)?;
+        }
+        self.end_line().map(|()| numbers)
     }
 
     /// Takes a whole number that is not negative.
     #[inline]
     pub fn count(&mut self, what: &str) -> Result<usize> {
         self.has_word();
-        let (mut count, mut length) = (0usize, 0);
+        match self.digits() {
+            (count, length @ 1..=9) if self.rest.get(length).is_none_or(ends_word) => {
+                self.skip(length);
+                Ok(count)
+            }
+            _ => self.unusual_count(what),
+        }
+    }
+
+    /// The value and the number of the digits at the cursor.
+    #[inline]
+    fn digits(&self) -> (usize, usize) {
+        let (mut value, mut length) = (0usize, 0);
         while let Some(digit @ b'0'..=b'9') = self.rest.get(length) {
-            count = count.wrapping_mul(10).wrapping_add(usize::from(digit - b'0'));
+            value = value.wrapping_mul(10).wrapping_add(usize::from(digit - b'0'));
             length += 1;
         }
-        if (1..=9).contains(&length) && self.rest.get(length).is_none_or(ends_word) {
-            self.skip(length);
-            Ok(count)
-        } else {
-            self.unusual_count(what)
-        }
+        (value, length)
     }
 
     /// Long counts, and those that went through floating point, such as `3.0`.
@@ -116,7 +144,7 @@ impl<'a> Scanner<'a> {
         let word = self.peek();
         match word.parse::<f64>() {
             Ok(count) if count >= 0.0 && count.fract() == 0.0 => {
-                self.skip(word.len());
+                self.word();
                 Ok(count as usize)
             }
             _ => Err(self.expected(what)),
@@ -130,8 +158,19 @@ impl<'a> Scanner<'a> {
         self.check_index(index, element, count)
     }
 
+    /// Takes an index and the slash that joins it to the next.
     #[inline]
-    pub fn check_index(&self, index: usize, element: &str, count: usize) -> Result<u32> {
+    pub fn index_before_slash(&mut self, element: &str, count: usize) -> Result<u32> {
+        let (index, length) = self.digits();
+        if !(1..=9).contains(&length) || !matches!(self.rest[length..], [b'/', b'0'..=b'9', ..]) {
+            return Err(self.expected("as many indices joined by `/` as the format has"));
+        }
+        self.skip(length + 1);
+        self.check_index(index, element, count)
+    }
+
+    #[inline]
+    fn check_index(&self, index: usize, element: &str, count: usize) -> Result<u32> {
         match u32::try_from(index) {
             Ok(narrow) if index < count => Ok(narrow),
             _ => Err(self.error(format_args!(
@@ -144,6 +183,17 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn end_line(&mut self) -> Result<()> {
         if self.has_word() { Err(self.expected("the end of the line")) } else { Ok(()) }
+    }
+
+    /// Numbers past the last element mean that a count is wrong; prose there is harmless.
+    pub fn end_file(&mut self, warnings: &mut Vec<String>) -> Result<()> {
+        if self.find_word() {
+            if self.peek().parse::<f64>().is_ok() {
+                return Err(self.error("there are more elements than the header counts"));
+            }
+            warnings.push(format!("the text from line {} on is left out", self.line()));
+        }
+        Ok(())
     }
 
     /// Fails unless the rest of the text is long enough for `rows` rows of `words` words each.
@@ -187,6 +237,11 @@ impl<'a> Scanner<'a> {
 #[inline]
 fn ends_word(byte: &u8) -> bool {
     *byte <= b' ' || *byte == b'#'
+}
+
+/// Reads a number that may have a typographic minus or Fortran's `D` for its exponent.
+pub(super) fn parse_typeset(word: &str) -> Option<f64> {
+    word.replace('−', "-").replace(['D', 'd'], "e").parse().ok()
 }
 
 /// The line that holds a byte, counted from 1, whichever way lines end.

@@ -14,7 +14,7 @@ pub(super) use header::Keyword;
 use super::scanner::{Scanner, within};
 use super::{Draft, Format};
 use crate::error::Result;
-use crate::mesh::{IndexLists, MeshData};
+use crate::mesh::IndexLists;
 
 /// Reads from just before the keyword.
 pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
@@ -40,7 +40,7 @@ pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
         }
         below = (name, count);
     }
-    check_end(&mut text, &mut draft)?;
+    text.end_file(&mut draft.warnings)?;
 
     let in_bytes = faces.colors.in_bytes || cells.colors.in_bytes;
     draft.data.face_colors = faces.colors.resolve(header.faces, in_bytes);
@@ -51,7 +51,7 @@ pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
     } else if header.dimension > 4 {
         draft.cells_left_out = cells.lists.len();
     }
-    extract_edges(&mut draft.data);
+    draft.extract_edges();
     Ok(draft)
 }
 
@@ -110,38 +110,4 @@ fn read_block(
     };
     (0..count).try_for_each(|element| read_one(element).map_err(|error| within(error, name, element)))?;
     Ok(block)
-}
-
-/// Numbers past the last element mean that a count is wrong; prose there is harmless.
-fn check_end(text: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    if text.find_word() {
-        if text.peek().parse::<f64>().is_ok() {
-            return Err(text.error("there are more elements than the header counts"));
-        }
-        draft.warnings.push(format!("the text from line {} on follows the last element", text.line()));
-    }
-    Ok(())
-}
-
-/// OFF spells a loose edge as a face with two vertices, and a point as a face with one.
-fn extract_edges(data: &mut MeshData) {
-    if data.faces.iter().all(|face| face.len() > 2) {
-        return;
-    }
-    let mut kept: Vec<bool> = data.faces.iter().map(|face| face.len() > 2).collect();
-    data.cells.iter().flatten().for_each(|&face| kept[face as usize] = true);
-    let mut renumbered = Vec::with_capacity(kept.len());
-    let mut faces = IndexLists::default();
-    for (face, &keep) in data.faces.iter().zip(&kept) {
-        renumbered.push(faces.len() as u32);
-        match *face {
-            _ if keep => faces.push(face.iter().copied()),
-            [from, to] => data.edges.push([from, to]),
-            _ => {}
-        }
-    }
-    data.faces = faces;
-    data.cells = data.cells.iter().map(|cell| cell.iter().map(|&face| renumbered[face as usize])).collect();
-    let mut kept = kept.into_iter();
-    data.face_colors.retain(|_| kept.next() == Some(true));
 }

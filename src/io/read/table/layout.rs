@@ -1,0 +1,250 @@
+//! Works out how a table of text is laid out, from its first rows.
+//!
+//! The delimiter is the one that yields the most numbers. The data start at the first row that has
+//! about as many numbers as the rows usually do, so that a damaged first row is an error and not a
+//! title. The header is the row above them that best fits their width.
+
+use std::cmp::Reverse;
+
+use csv::ByteRecord;
+
+use super::super::scanner::line_at;
+use super::Column;
+use super::number::{Cell, is_number, may_be_grouped, parse_number};
+use crate::error::{Error, Result, ensure};
+
+/// The number of rows that are looked at.
+const SAMPLE: usize = 256;
+
+/// How a line divides into fields.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    /// A space stands for any run of spaces and tabs.
+    pub delimiter: u8,
+    pub quoting: bool,
+}
+
+impl Dialect {
+    /// Calls `visit` with the offset and fields of each record, until it returns something.
+    pub fn find_record<Found>(
+        self,
+        text: &[u8],
+        mut visit: impl FnMut(usize, &ByteRecord) -> Option<Found>,
+    ) -> Option<Found> {
+        let input = Untabbed { text, active: self.delimiter == b' ' };
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.delimiter)
+            .quoting(self.quoting)
+            .from_reader(input);
+        let mut record = ByteRecord::new();
+        // Reading bytes from memory into rows of any length cannot fail.
+        while reader.read_byte_record(&mut record).unwrap_or(false) {
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            let breaks = text[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+            if let Some(found) = visit(start + breaks, &record) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn fields(self, record: &ByteRecord) -> impl Iterator<Item = &[u8]> {
+        record.iter().filter(move |field| self.delimiter != b' ' || !field.is_empty())
+    }
+
+    /// Whether a record is neither blank nor a comment.
+    #[inline]
+    pub fn is_row(self, record: &ByteRecord) -> bool {
+        let all = record.as_slice().trim_ascii_start();
+        let first = || self.fields(record).next().unwrap_or_default().trim_ascii();
+        !all.is_empty() && !(matches!(all[0], b'#' | b'%') && is_comment(first()))
+    }
+
+    fn sample(self, text: &str) -> Vec<Line> {
+        let (mut lines, mut rows) = (Vec::new(), 0);
+        self.find_record(text.as_bytes(), |offset, record| {
+            let field = |field| String::from_utf8_lossy(field).trim().to_owned();
+            let mut fields: Vec<_> = self.fields(record).map(field).collect();
+            let is_row = self.is_row(record);
+            let remark = fields.iter().position(|field| is_row && self.delimiter == b' ' && field == "#");
+            fields.truncate(remark.unwrap_or(usize::MAX));
+            fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+            let numbers = fields.iter().filter(|field| is_row && is_number(field)).count();
+            lines.push(Line { offset, fields, numbers, is_row });
+            rows += usize::from(is_row);
+            (rows == SAMPLE).then_some(())
+        });
+        lines
+    }
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is a bad cell, not a comment.
+pub(super) fn is_comment(field: &[u8]) -> bool {
+    let is_error = field == b"#N/A" || (matches!(field, [b'#', .., b'!' | b'?']) && !field.contains(&b' '));
+    matches!(field, [b'#' | b'%', ..]) && !is_error
+}
+
+/// Turns tabs into spaces on the way to the parser, which knows one delimiter only.
+struct Untabbed<'a> {
+    text: &'a [u8],
+    active: bool,
+}
+
+impl std::io::Read for Untabbed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        if self.active {
+            buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
+        }
+        Ok(length)
+    }
+}
+
+struct Line {
+    offset: usize,
+    fields: Vec<String>,
+    numbers: usize,
+    is_row: bool,
+}
+
+impl Line {
+    fn filled(&self) -> usize {
+        self.fields.iter().filter(|field| !field.is_empty()).count()
+    }
+
+    fn is_data(&self, usual_numbers: usize) -> bool {
+        let words = self.filled() - self.numbers;
+        let is_prose = words > self.numbers || (words > 0 && 2 * self.numbers < usual_numbers);
+        self.numbers >= usual_numbers || (self.numbers > 0 && !is_prose)
+    }
+
+    /// Whether this is the header that pandas gives to columns without names: 0, 1, 2, …
+    fn numbers_columns(&self, next: &Self) -> bool {
+        let indexed = self.fields.first().is_some_and(String::is_empty);
+        let names = &self.fields[indexed.into()..];
+        let is_decimal = |field: &String| field.contains(['.', ',']);
+        names.iter().enumerate().all(|(column, name)| *name == column.to_string())
+            && (indexed && next.fields[0] == "0" || names.len() > 1 && next.fields.iter().all(is_decimal))
+    }
+}
+
+pub(super) struct Layout<'a> {
+    pub text: &'a [u8],
+    /// The offset of the first row of data.
+    pub start: usize,
+    pub dialect: Dialect,
+    pub decimal_comma: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of<T: Cell>(text: &'a str, warnings: &mut Vec<String>) -> Result<(Self, Vec<Column>)> {
+        // An odd quote would swallow the rows after it.
+        let quoting = memchr::memchr_iter(b'"', text.as_bytes()).count().is_multiple_of(2);
+        let (dialect, lines) = [b';', b'\t', b',', b'|', b' ']
+            .map(|delimiter| Dialect { delimiter, quoting })
+            .map(|dialect| (dialect, dialect.sample(text)))
+            .into_iter()
+            .min_by_key(|(_, lines)| Reverse(lines.iter().map(|line| line.numbers).sum::<usize>()))
+            .expect("there are five dialects");
+        let usual_numbers = most_common(lines.iter().map(|line| line.numbers).filter(|&numbers| numbers > 0));
+        ensure!(usual_numbers > 0, Invalid, "{}", super::super::NOT_RECOGNISED);
+
+        let first = lines.iter().position(|line| line.is_data(usual_numbers)).unwrap_or(0);
+        let mut rows: Vec<&Line> = lines[first..].iter().filter(|line| line.is_row).collect();
+        let mut above = &lines[..first];
+        if rows.len() > 1 && rows[0].numbers_columns(rows[1]) && above.iter().all(|line| !line.is_row) {
+            let line = line_at(text.as_bytes(), rows.remove(0).offset);
+            warnings.push(format!("line {line} numbers the columns and is read as a header"));
+            above = &[];
+        }
+        let columns = columns::<T>(dialect, above, &rows);
+        let mut layout = Self { text: text.as_bytes(), start: rows[0].offset, dialect, decimal_comma: false };
+        layout.decimal_comma = layout.has_decimal_commas(&rows)?;
+        Ok((layout, columns))
+    }
+
+    fn has_decimal_commas(&self, rows: &[&Line]) -> Result<bool> {
+        let marked = |mark: char| {
+            let fields = rows.iter().flat_map(|row| row.fields.iter().map(|field| (row.offset, field)));
+            fields.filter(move |(_, field)| {
+                field.contains(mark) && parse_number(field.as_bytes(), mark == ',').is_some()
+            })
+        };
+        let (commas, points) = (marked(',').count(), marked('.').count());
+        let semicolons = self.dialect.delimiter == b';';
+        match marked(',').next() {
+            Some((offset, field)) if !semicolons && marked(',').all(|(_, field)| may_be_grouped(field)) => {
+                Err(self.error(
+                    offset,
+                    format!(
+                        "the comma in `{field}` may mark decimals or thousands; save the table with decimal \
+                     points and no grouping"
+                    ),
+                ))
+            }
+            None if points == 0 => Ok(semicolons && self.text[self.start..].contains(&b',')),
+            _ => Ok(commas > points),
+        }
+    }
+
+    /// The line and the text of a cell.
+    pub fn locate(&self, row: usize, column: usize) -> Option<(usize, String)> {
+        let mut rows = 0;
+        self.dialect.find_record(&self.text[self.start..], |offset, record| {
+            rows += usize::from(self.dialect.is_row(record));
+            (rows > row).then(|| {
+                let field = self.dialect.fields(record).nth(column).unwrap_or_default().trim_ascii();
+                (line_at(self.text, self.start + offset), String::from_utf8_lossy(field).into_owned())
+            })
+        })
+    }
+
+    pub fn error(&self, offset: usize, message: String) -> Error {
+        Error::Syntax { line: line_at(self.text, offset), message }
+    }
+}
+
+fn columns<T: Cell>(dialect: Dialect, above: &[Line], rows: &[&Line]) -> Vec<Column> {
+    let width = most_common(rows.iter().map(|row| row.fields.len()));
+    let is_text = |column: usize| {
+        let fields =
+            || rows.iter().filter_map(|row| row.fields.get(column)).filter(|field| !field.is_empty());
+        2 * fields().filter(|field| T::resembles(field)).count() < fields().count().max(1)
+    };
+    let numeric_width = (0..width).rposition(|column| !is_text(column)).map_or(0, |last| last + 1);
+    let fit = |line: &Line| {
+        let mut names = line.fields.clone();
+        if !line.is_row {
+            let first = names.first_mut()?;
+            *first = first.trim_start_matches(['#', '%', ' ']).to_owned();
+            if first.is_empty() && names.len() > width {
+                names.remove(0);
+            }
+        }
+        // R leaves the column of row names out of the header.
+        if names.len() + 1 == numeric_width && (is_text(0) || rows[0].fields[0] == "1") {
+            names.insert(0, String::new());
+        }
+        let widest = if dialect.delimiter == b' ' || !line.is_row { width } else { usize::MAX };
+        (numeric_width.max(1)..=widest).contains(&names.len()).then_some(names)
+    };
+    let merit = |names: &Vec<String>| {
+        (
+            names.iter().any(|name| name.eq_ignore_ascii_case("x")),
+            names.iter().filter(|name| !name.is_empty()).count(),
+        )
+    };
+    let mut names = above.iter().filter_map(fit).max_by_key(merit).unwrap_or_default();
+    names.resize(names.len().max(width), String::new());
+    names.into_iter().enumerate().map(|(column, name)| Column { name, is_text: is_text(column) }).collect()
+}
+
+/// The number that occurs most often, the greatest among equals, or 0.
+fn most_common(numbers: impl Iterator<Item = usize>) -> usize {
+    let mut numbers: Vec<_> = numbers.collect();
+    numbers.sort_unstable();
+    numbers.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
+}
