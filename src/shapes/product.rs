@@ -13,7 +13,7 @@ pub fn duoprism(p: usize, q: usize) -> Result<Mesh4> {
     let name = format_args!("duoprism:{p},{q}");
     ensure!(p >= 3 && q >= 3, Invalid, "{name} is too small: a polygon needs at least 3 sides");
     let squares = p as f64 * q as f64;
-    Size { vertices: squares, lists: squares, indices: 8.0 * squares, ..Size::default() }.check(name)?;
+    Size { vertices: squares, lists: squares, indices: 8.0 * squares }.check(name)?;
 
     let (p, q) = (p as u32, q as u32);
     let with_unit_edge = |sides| polygon(sides, 0.5 / (PI / f64::from(sides)).sin());
@@ -38,7 +38,7 @@ pub fn clifford_torus(n: usize) -> Result<Mesh4> {
     let name = format_args!("clifford-torus:{n}");
     ensure!(n >= 3, Invalid, "{name} is too small: a circle needs at least 3 segments");
     let squares = (n as f64).powi(2);
-    Size { vertices: squares, lists: squares, indices: 4.0 * squares, ..Size::default() }.check(name)?;
+    Size { vertices: squares, lists: squares, indices: 4.0 * squares }.check(name)?;
     let circle = polygon(n as u32, FRAC_1_SQRT_2);
     Mesh4::new(torus(&circle, &circle))
 }

@@ -20,7 +20,9 @@ fn turn(rng: &mut Rng) -> DMat4 {
 }
 
 /// What happens to coordinates on their way into a file.
-const SAVINGS: [(&str, fn(DVec4) -> DVec4); 8] = [
+type Saving = fn(DVec4) -> DVec4;
+
+const SAVINGS: [(&str, Saving); 8] = [
     ("exact", |point| point),
     ("f32", |point| point.as_vec4().as_dvec4()),
     ("six decimals", |point| (point * 1e6).round() / 1e6),

@@ -64,12 +64,9 @@ impl Group {
     fn add_product(&mut self, element: u32, mirror: usize, marks: &[u32; 4]) {
         let product = self.order();
         self.products.push([UNKNOWN; 4]);
-        for other in 0..4 {
-            let below = if other == mirror {
-                Some(element)
-            } else {
-                self.round(element, [other, mirror], marks[other])
-            };
+        for (other, &mark) in marks.iter().enumerate() {
+            let below =
+                if other == mirror { Some(element) } else { self.round(element, [other, mirror], mark) };
             if let Some(below) = below {
                 self.products[below as usize][other] = product;
                 self.products[product as usize][other] = below;
