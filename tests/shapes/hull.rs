@@ -169,7 +169,7 @@ fn flat_points_are_refused() {
     {
         let kept = DVec4::from([0, 1, 2, 3].map(|axis| f64::from(axis < dimensions)));
         for (saving, save) in &SAVINGS[..6] {
-            for matrix in [DMat4::IDENTITY, turn(&mut rng)] {
+            for matrix in [DMat4::IDENTITY].into_iter().chain([(); 20].map(|()| turn(&mut rng))) {
                 let error = hull_of((0..50).map(|_| save(matrix * (kept * in_cube(&mut rng))))).unwrap_err();
                 assert!(error.to_string().contains(place), "{saving}: {error}");
             }

@@ -11,14 +11,12 @@ mod grid;
 mod quickhull;
 
 use self::cells::Cells;
-use self::grid::{Grid, REACH};
+use self::grid::Grid;
 use self::quickhull::Quickhull;
 use super::fill::Frame;
 use super::{Mesh4, MeshData};
 use crate::error::{Error, Result, ensure};
 
-/// Points are flat if they are thinner than this share of their extent: rounding could be all of it.
-const LEAST_THICKNESS: f64 = 1e-5;
 /// One rebuild leaves a single copy of each corner, and the next drops what lies between corners.
 const REBUILDS: usize = 3;
 
@@ -41,7 +39,8 @@ impl Mesh4 {
         let all = 0..count as u32;
         let Frame { farthest, extents: heights, .. } = Frame::of(&grid.points);
         let simplex = simplex_of(farthest, |point| point as u32);
-        let least_height = (LEAST_THICKNESS * REACH).max(grid.least_error);
+        // Points thinner than this may owe all their thickness to rounding.
+        let least_height = (2.0 * grid.most_error).max(grid.least_error);
         if let Some(dimensions) = heights.iter().position(|&height| height <= least_height) {
             let place = ["at one point", "on one line", "in one plane", "in one hyperplane"][dimensions];
             return Err(Error::Invalid(format!(
