@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::input::{Input, decode};
-use super::scanner::Scanner;
+use super::scanner::{Scanner, line_at};
 use super::{Draft, Format, ReadOptions, fourdo, mfem, obj, off, stl, table};
 use crate::error::{Error, Result, ensure};
 
@@ -18,13 +18,13 @@ pub(super) fn read(stream: &mut dyn Read, options: &ReadOptions) -> Result<Draft
         return stl::read_binary(bytes);
     }
     let text = decode(&bytes)?;
-    if text.trim_end_matches('\0').bytes().take(1024).any(|byte| byte == 0) {
-        let as_stl =
-            stl_size.map(|needed| format!("; as an STL it would need {needed} bytes, and it has {size}"));
-        return Err(Error::Invalid(format!(
-            "the file is binary, but neither .npy nor a whole STL{}",
+    if let Some(zero) = memchr::memchr(0, text.trim_end_matches('\0').as_bytes()) {
+        let as_stl = stl_size.map(|needed| format!(", which would need {needed} bytes and not {size}"));
+        let message = format!(
+            "a zero byte: the file is damaged text, or binary but neither .npy nor a whole STL{}",
             as_stl.unwrap_or_default()
-        )));
+        );
+        return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message });
     }
     match read_by_keyword(&text)? {
         Some(draft) => Ok(draft),
@@ -85,8 +85,7 @@ fn refuse_foreign(text: &str) -> Result<()> {
         ensure!(
             !text.trim_start().starts_with(signature),
             Invalid,
-            "this is {name}: {}",
-            super::NOT_RECOGNISED
+            "the file is {name}; the formats read are OFF, 4DO, MFEM, OBJ, STL, CSV and .npy"
         );
     }
     Ok(())

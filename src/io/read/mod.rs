@@ -24,8 +24,6 @@ pub use options::ReadOptions;
 use crate::error::Result;
 use crate::mesh::Mesh4;
 
-const NOT_RECOGNISED: &str = "not a table of numbers, nor OFF, 4DO, MFEM, OBJ or STL";
-
 /// Reads a file of any supported format, with the default options and without its warnings.
 pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh4> {
     Ok(read_model(path, &ReadOptions::default())?.mesh)

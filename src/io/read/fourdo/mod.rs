@@ -7,7 +7,7 @@ mod format;
 
 use format::LineFormat;
 use glam::DVec4;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scanner::{Scanner, quote};
 use super::{Draft, Format};
@@ -166,6 +166,9 @@ impl Reader {
     fn finish(self) -> Draft {
         let Self { mut draft, lists, orientation, primitives, .. } = self;
         let orient = |position: DVec4| orientation.map(|(axis, sign)| sign * position[axis]).into();
+        // Polylines often retrace each other.
+        let mut seen = FxHashSet::default();
+        draft.data.edges.retain(|&[a, b]| a != b && seen.insert([a.min(b), a.max(b)]));
         draft.data.vertices = lists.positions.into_iter().map(orient).collect();
         if primitives.iter().any(|primitive| primitive.color.is_some()) {
             let of_kind = |cuboids| primitives.iter().filter(move |primitive| primitive.is_cuboid == cuboids);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use csv::ByteRecord;
 use rayon::prelude::*;
 
-use super::layout::{Layout, is_comment};
+use super::dialect::is_comment;
+use super::layout::Layout;
 use super::{Cell, Column, Table};
 use crate::error::{Result, ensure};
 
@@ -89,6 +90,6 @@ fn check_width(layout: &Layout, columns: &[Column], record: &ByteRecord, mostly_
         }
         Some(extra) => is_comment(extra),
     };
-    ensure!(harmless, Invalid, "this row has {count} fields where the table has {width} columns");
+    ensure!(harmless, Invalid, "the table has {width} columns, but this row has {count}");
     Ok(())
 }

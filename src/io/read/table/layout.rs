@@ -10,105 +10,9 @@ use csv::ByteRecord;
 
 use super::super::scanner::line_at;
 use super::Column;
-use super::number::{Cell, is_number, may_be_grouped, parse_number};
+use super::dialect::{Dialect, Line};
+use super::number::{Cell, may_be_grouped, parse_number};
 use crate::error::{Error, Result, ensure};
-
-/// The number of rows that are looked at.
-const SAMPLE: usize = 256;
-
-/// How a line divides into fields.
-#[derive(Clone, Copy)]
-pub(super) struct Dialect {
-    /// A space stands for any run of spaces and tabs.
-    pub delimiter: u8,
-    pub quoting: bool,
-}
-
-impl Dialect {
-    /// Calls `visit` with the offset and fields of each record, until it returns something.
-    pub fn find_record<Found>(
-        self,
-        text: &[u8],
-        mut visit: impl FnMut(usize, &ByteRecord) -> Option<Found>,
-    ) -> Option<Found> {
-        let input = Untabbed { text, active: self.delimiter == b' ' };
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(self.delimiter)
-            .quoting(self.quoting)
-            .from_reader(input);
-        let mut record = ByteRecord::new();
-        // Reading bytes from memory into rows of any length cannot fail.
-        while reader.read_byte_record(&mut record).unwrap_or(false) {
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let breaks = text[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-            if let Some(found) = visit(start + breaks, &record) {
-                return Some(found);
-            }
-        }
-        None
-    }
-
-    #[inline]
-    pub fn fields(self, record: &ByteRecord) -> impl Iterator<Item = &[u8]> {
-        record.iter().filter(move |field| self.delimiter != b' ' || !field.is_empty())
-    }
-
-    /// Whether a record is neither blank nor a comment.
-    #[inline]
-    pub fn is_row(self, record: &ByteRecord) -> bool {
-        let all = record.as_slice().trim_ascii_start();
-        let first = || self.fields(record).next().unwrap_or_default().trim_ascii();
-        !all.is_empty() && !(matches!(all[0], b'#' | b'%') && is_comment(first()))
-    }
-
-    fn sample(self, text: &str) -> Vec<Line> {
-        let (mut lines, mut rows) = (Vec::new(), 0);
-        self.find_record(text.as_bytes(), |offset, record| {
-            let field = |field| String::from_utf8_lossy(field).trim().to_owned();
-            let mut fields: Vec<_> = self.fields(record).map(field).collect();
-            let is_row = self.is_row(record);
-            let remark = fields.iter().position(|field| is_row && self.delimiter == b' ' && field == "#");
-            fields.truncate(remark.unwrap_or(usize::MAX));
-            fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
-            let numbers = fields.iter().filter(|field| is_row && is_number(field)).count();
-            lines.push(Line { offset, fields, numbers, is_row });
-            rows += usize::from(is_row);
-            (rows == SAMPLE).then_some(())
-        });
-        lines
-    }
-}
-
-/// A spreadsheet's `#N/A` or `#DIV/0!` is a bad cell, not a comment.
-pub(super) fn is_comment(field: &[u8]) -> bool {
-    let is_error = field == b"#N/A" || (matches!(field, [b'#', .., b'!' | b'?']) && !field.contains(&b' '));
-    matches!(field, [b'#' | b'%', ..]) && !is_error
-}
-
-/// Turns tabs into spaces on the way to the parser, which knows one delimiter only.
-struct Untabbed<'a> {
-    text: &'a [u8],
-    active: bool,
-}
-
-impl std::io::Read for Untabbed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let length = self.text.read(buffer)?;
-        if self.active {
-            buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\t' { b' ' } else { *byte });
-        }
-        Ok(length)
-    }
-}
-
-struct Line {
-    offset: usize,
-    fields: Vec<String>,
-    numbers: usize,
-    is_row: bool,
-}
 
 impl Line {
     fn filled(&self) -> usize {
@@ -147,10 +51,14 @@ impl<'a> Layout<'a> {
             .map(|delimiter| Dialect { delimiter, quoting })
             .map(|dialect| (dialect, dialect.sample(text)))
             .into_iter()
-            .min_by_key(|(_, lines)| Reverse(lines.iter().map(|line| line.numbers).sum::<usize>()))
+            .min_by_key(|(dialect, lines)| Reverse(dialect.score(lines)))
             .expect("there are five dialects");
         let usual_numbers = most_common(lines.iter().map(|line| line.numbers).filter(|&numbers| numbers > 0));
-        ensure!(usual_numbers > 0, Invalid, "{}", super::super::NOT_RECOGNISED);
+        ensure!(
+            usual_numbers > 0,
+            Invalid,
+            "there are no rows of numbers, and no sign of OFF, 4DO, MFEM, OBJ or STL"
+        );
 
         let first = lines.iter().position(|line| line.is_data(usual_numbers)).unwrap_or(0);
         let mut rows: Vec<&Line> = lines[first..].iter().filter(|line| line.is_row).collect();
@@ -163,7 +71,25 @@ impl<'a> Layout<'a> {
         let columns = columns::<T>(dialect, above, &rows);
         let mut layout = Self { text: text.as_bytes(), start: rows[0].offset, dialect, decimal_comma: false };
         layout.decimal_comma = layout.has_decimal_commas(&rows)?;
+        layout.drop_totals(warnings);
         Ok((layout, columns))
+    }
+
+    /// Spreadsheets often end in a row of totals, which is no vertex.
+    fn drop_totals(&mut self, warnings: &mut Vec<String>) {
+        const LABELS: [&[u8]; 6] = [b"total", b"totals", b"grand total", b"sum", b"mean", b"average"];
+        let is_label = |field: &[u8]| {
+            let field = field.trim_ascii();
+            LABELS.iter().any(|label| field.strip_suffix(b":").unwrap_or(field).eq_ignore_ascii_case(label))
+        };
+        let end = self.text.iter().rposition(u8::is_ascii_alphanumeric).unwrap_or(0);
+        let last = memchr::memrchr2(b'\n', b'\r', &self.text[..end]).map_or(0, |at| at + 1);
+        let labelled =
+            |_, record: &ByteRecord| Some(self.dialect.is_row(record) && record.iter().any(is_label));
+        if last > self.start && self.dialect.find_record(&self.text[last..], labelled) == Some(true) {
+            warnings.push(format!("line {} holds totals and is left out", line_at(self.text, last)));
+            self.text = &self.text[..last];
+        }
     }
 
     fn has_decimal_commas(&self, rows: &[&Line]) -> Result<bool> {

@@ -4,6 +4,7 @@
 //! column is used. Only then is the text read again, to say where the cell is and what stands there.
 
 pub(super) mod csv;
+mod dialect;
 pub(super) mod indices;
 mod layout;
 pub(super) mod npy;
@@ -64,8 +65,8 @@ impl<T: Cell> Table<'_, T> {
         from(0) || from(1)
     }
 
-    /// Removes from `candidates` a leading column that only numbers the rows, and returns it. One
-    /// that is not named so is taken for such only where there are more columns than `needed`.
+    /// Removes from `candidates` the column of ids, and returns it. One that is not named so must
+    /// come first, count the rows, and be more than is `needed`.
     fn remove_ids(&self, candidates: &mut Vec<usize>, needed: usize) -> Option<usize> {
         const NAMES: [&str; 10] =
             ["id", "index", "idx", "#", "no", "no.", "nr", "node", "vertex", "unnamed: 0"];
@@ -73,8 +74,8 @@ impl<T: Cell> Table<'_, T> {
         let unnamed = |column: &Column| column.name.is_empty();
         let spare =
             candidates.len() > needed || (unnamed(&self.columns[first]) && !self.columns.iter().all(unnamed));
-        let named = self.columns[first].is_called(&NAMES);
-        (named || (spare && self.counts_rows(first))).then(|| candidates.remove(0))
+        let named = candidates.iter().position(|&column| self.columns[column].is_called(&NAMES));
+        Some(candidates.remove(named.or_else(|| (spare && self.counts_rows(first)).then_some(0))?))
     }
 
     /// The column with this name, or with this number from 1.

@@ -1,5 +1,6 @@
 //! The two kinds of cell, and the ways in which people spell them.
 
+use super::super::scanner::parse_typeset;
 use crate::math::MAX_COORDINATE;
 
 /// What a table holds: coordinates and values as `f64`, indices as `u32`.
@@ -107,7 +108,18 @@ fn parse_unusual(field: &[u8], decimal_comma: bool) -> Option<f64> {
         return None;
     }
     let field = field.iter().map(|&byte| if decimal_comma { swap_marks(byte) } else { byte }).collect();
-    super::super::scanner::parse_typeset(String::from_utf8(field).ok()?.trim().trim_matches('"'))
+    let field = String::from_utf8(field).ok()?;
+    let field = field.trim().trim_matches('"');
+    parse_typeset(field).or_else(|| parse_typeset(&ungroup(field)?))
+}
+
+/// Drops the marks between thousands. A comma is only taken for one beside a decimal point.
+fn ungroup(field: &str) -> Option<String> {
+    let (whole, fraction) = field.split_at(field.find('.').unwrap_or(field.len()));
+    let is_mark = |c: char| matches!(c, '\u{a0}' | '\u{202f}' | '\'') || (c == ',' && !fraction.is_empty());
+    let groups: Vec<_> = whole.split(is_mark).collect();
+    let in_threes = groups[1..].iter().all(|group| group.len() == 3);
+    (in_threes && (1..=4).contains(&groups[0].len())).then(|| groups.concat() + fraction)
 }
 
 /// Whether a field is a number with either decimal mark.
