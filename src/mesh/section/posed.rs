@@ -1,0 +1,119 @@
+//! A mesh placed against a hyperplane.
+
+use glam::{DMat4, DVec3, DVec4};
+use rayon::prelude::*;
+
+use crate::error::{Result, ensure};
+use crate::math::{Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
+use crate::mesh::Mesh4;
+
+/// A point of the section, named by the ends of its edge in rising order. A vertex on the hyperplane is
+/// named twice, so that all its edges meet in one point.
+pub(super) type Cut = [u32; 2];
+
+/// What a mesh has at a point of the section.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// Measured from [`Posed::origin`].
+    pub position: DVec3,
+    pub value: f64,
+}
+
+impl Sample {
+    pub fn lerp(self, other: Self, share: f64) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            value: self.value + (other.value - self.value) * share,
+        }
+    }
+}
+
+/// Works about the mesh's centre, so that a mesh far from the origin loses no digits to its offset.
+pub(super) struct Posed<'a> {
+    pub mesh: &'a Mesh4,
+    /// The view x, y and z of the mesh's centre.
+    pub origin: DVec3,
+    view_from_object: DMat4,
+    center: DVec4,
+    center_height: f64,
+    band: f64,
+    above: Vec<bool>,
+}
+
+impl<'a> Posed<'a> {
+    pub fn new(mesh: &'a Mesh4, transform: &Transform4, hyperplane: &Hyperplane) -> Result<Self> {
+        transform.validate()?;
+        let at = hyperplane.at;
+        ensure!(
+            in_range(DVec4::splat(at)),
+            Invalid,
+            "the hyperplane is at {at}; that must be finite and within ±{MAX_COORDINATE:e}"
+        );
+        let (bounds, world_from_object) = (mesh.bounds(), transform.to_affine());
+        let center = bounds.center();
+        let located = hyperplane.locate(world_from_object.transform_point(center));
+        let view_from_object = hyperplane.camera.basis() * world_from_object.matrix;
+        let upward = view_from_object.row(3);
+        let height = |point: DVec4| upward.dot(point - center) + located.w;
+        let ties = Ties::new(bounds.radius * transform.max_scale(), height(bounds.mean));
+        Ok(Self {
+            mesh,
+            origin: located.truncate(),
+            view_from_object,
+            center,
+            center_height: located.w,
+            band: ties.band,
+            above: mesh.vertices().par_iter().map(|&vertex| height(vertex) > ties.threshold).collect(),
+        })
+    }
+
+    /// A vertex's position from [`origin`](Self::origin), with its height above the hyperplane as w.
+    fn locate(&self, vertex: u32) -> DVec4 {
+        self.view_from_object * (self.mesh.vertices()[vertex as usize] - self.center)
+            + DVec4::W * self.center_height
+    }
+
+    /// Which side a vertex counts on.
+    pub fn is_above(&self, vertex: u32) -> bool {
+        self.above[vertex as usize]
+    }
+
+    /// Whether a vertex is on the hyperplane.
+    pub fn is_tied(&self, vertex: u32) -> bool {
+        self.locate(vertex).w.abs() <= self.band
+    }
+
+    /// Whether the vertices are on both sides.
+    pub fn straddles(&self, vertices: &[u32]) -> bool {
+        let above = vertices.iter().filter(|&&vertex| self.is_above(vertex)).count();
+        above > 0 && above < vertices.len()
+    }
+
+    /// The point on an edge that straddles the hyperplane.
+    pub fn cut(&self, [a, b]: [u32; 2]) -> Cut {
+        [a, b].into_iter().find(|&end| self.is_tied(end)).map_or([a.min(b), a.max(b)], |tied| [tied; 2])
+    }
+
+    pub fn sample(&self, cut: Cut) -> Sample {
+        let [from, to] = cut.map(|end| self.locate(end));
+        let value = |end: usize| self.mesh.data().values.get(cut[end] as usize).copied().unwrap_or_default();
+        let start = Sample { position: from.truncate(), value: value(0) };
+        let share = if from.w == to.w { 0.0 } else { from.w / (from.w - to.w) };
+        start.lerp(Sample { position: to.truncate(), value: value(1) }, share)
+    }
+
+    /// The result of `visit` for each element that straddles the hyperplane, and its number, in order.
+    pub fn straddling<const N: usize, T: Send>(
+        &self,
+        elements: &[[u32; N]],
+        visit: impl Fn(usize, [u32; N]) -> T + Sync,
+    ) -> Vec<T> {
+        let cut = elements.par_iter().enumerate().filter(|(_, corners)| self.straddles(*corners));
+        cut.map(|(number, &corners)| visit(number, corners)).collect()
+    }
+
+    /// The result of `visit` for the point on each edge that is cut, in order.
+    pub fn cut_edges<T: Send>(&self, visit: impl Fn(Cut) -> T + Sync) -> Vec<T> {
+        self.straddling(self.mesh.edges(), |_, edge| visit(self.cut(edge)))
+    }
+}
