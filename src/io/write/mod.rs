@@ -1,1 +1,110 @@
-//! Writers.
+//! Writers. Each takes any [`Write`]; an [`Output`] is the safe way to a file.
+
+mod obj;
+mod off;
+mod output;
+mod stl;
+mod table;
+mod vtu;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use glam::DVec3;
+
+pub use self::off::write_4off;
+pub use self::output::Output;
+pub use self::vtu::write_vtu;
+use crate::error::{Error, Result, ensure};
+use crate::mesh::Mesh3;
+
+/// A file format for a [`Mesh3`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MeshFormat {
+    /// Wavefront OBJ: polygons, segments or points, in f64.
+    Obj,
+    /// Binary STL: triangles only, in f32.
+    Stl,
+    /// Geomview OFF: polygons with their colours, segments or points, in f64.
+    Off,
+    /// The vertices as an N×3 NumPy array of f64.
+    Npy,
+    /// The vertices as rows of three numbers, with no header.
+    Csv,
+}
+
+impl MeshFormat {
+    const EXTENSIONS: [(&str, Self); 5] =
+        [("obj", Self::Obj), ("stl", Self::Stl), ("off", Self::Off), ("npy", Self::Npy), ("csv", Self::Csv)];
+
+    /// The format that a file's extension names, in any letter case.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default();
+        let known = Self::EXTENSIONS.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+        known.map(|(_, format)| format).ok_or_else(|| {
+            let names = Self::EXTENSIONS.map(|(name, _)| name).join(", .");
+            Error::Invalid(format!("the name of a 3D mesh must end in one of .{names}")).in_file(path)
+        })
+    }
+
+    /// Whether the format holds the vertices and nothing else.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Npy | Self::Csv)
+    }
+}
+
+/// Writes a 3D mesh. Formats that have only triangles fan each polygon from its first corner, which is
+/// right for every polygon of a section.
+///
+/// ```
+/// use hyperslice::io::{MeshFormat, write_mesh3};
+/// use hyperslice::{Hyperplane, Transform4, shapes};
+///
+/// let cube = shapes::tesseract().section(&Transform4::IDENTITY, &Hyperplane::default())?;
+/// let mut file = Vec::new();
+/// write_mesh3(&mut file, MeshFormat::Off, &cube)?;
+/// assert!(file.starts_with(b"OFF\n8 6 12\n"));
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+pub fn write_mesh3(writer: impl Write, format: MeshFormat, mesh: &Mesh3) -> Result<()> {
+    let corners = mesh.faces.iter().flatten().chain(mesh.segments.as_flattened());
+    check_geometry(&mesh.vertices, corners)?;
+    let (colors, faces) = (mesh.face_colors.len(), mesh.faces.len());
+    ensure!(colors == 0 || colors == faces, Invalid, "there are {colors} face colours for {faces} faces");
+
+    let mut out = BufWriter::new(writer);
+    match format {
+        MeshFormat::Obj => obj::write(&mut out, mesh)?,
+        MeshFormat::Stl => stl::write(&mut out, mesh)?,
+        MeshFormat::Off => off::write(&mut out, mesh)?,
+        MeshFormat::Npy => table::write_npy(&mut out, &mesh.vertices)?,
+        MeshFormat::Csv => table::write_csv(&mut out, &mesh.vertices)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn check_geometry<'a>(vertices: &[DVec3], corners: impl IntoIterator<Item = &'a u32>) -> Result<()> {
+    if let Some(vertex) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+        return Err(Error::Invalid(format!("vertex {vertex} is {}", vertices[vertex])));
+    }
+    match corners.into_iter().find(|&&corner| corner as usize >= vertices.len()) {
+        Some(corner) => Err(Error::Invalid(format!("there is no vertex {corner} among {}", vertices.len()))),
+        None => Ok(()),
+    }
+}
+
+fn check_single_precision(vertices: &[DVec3]) -> Result<()> {
+    let fits = vertices.iter().all(|vertex| vertex.as_vec3().is_finite());
+    ensure!(fits, TooLarge, "the coordinates exceed this format's single precision; write .obj or .off");
+    Ok(())
+}
+
+/// A line of numbers, each in the fewest digits that read back exactly.
+fn write_numbers(out: &mut impl Write, numbers: &[f64], separator: char) -> std::io::Result<()> {
+    for (column, number) in (1..).zip(numbers) {
+        write!(out, "{number:?}{}", if column == numbers.len() { '\n' } else { separator })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! OFF and 4OFF. Neither lists edges, so a segment that is on no face is written as a face of two corners.
+
+use std::io::{self, BufWriter, Write};
+
+use rayon::prelude::*;
+
+use super::write_numbers;
+use crate::error::Result;
+use crate::mesh::{Color, Mesh3, Mesh4, sides};
+
+pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
+    let edges = distinct(mesh.faces.iter().flat_map(sides).chain(mesh.segments.iter().copied()));
+    let faces = mesh.faces.len() + mesh.segments.len();
+    writeln!(out, "OFF\n{} {faces} {}", mesh.vertices.len(), edges.len())?;
+    mesh.vertices.iter().try_for_each(|vertex| write_numbers(out, &vertex.to_array(), ' '))?;
+    let scale = ColorScale::of(&mesh.face_colors);
+    scale.write_lists(out, mesh.faces.iter(), &mesh.face_colors)?;
+    scale.write_lists(out, &mesh.segments, &[])
+}
+
+/// Writes a mesh as 4OFF, with every digit, colour and element. Loose tetrahedra become cells, and edges
+/// that are on no face become faces of two corners, which read back as edges.
+///
+/// Returns a warning for each thing that the format has no place for.
+pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
+    let data = mesh.data();
+    let faces_of = |&[a, b, c, d]: &[u32; 4]| [[a, b, c], [a, b, d], [a, c, d], [b, c, d]].map(sorted);
+    let triangles = distinct(data.tetrahedra.iter().flat_map(faces_of));
+    let face_number =
+        |triangle| (data.faces.len() + triangles.partition_point(|other| *other < triangle)) as u32;
+
+    let all_faces = data.faces.iter().chain(triangles.iter().map(|triangle| &triangle[..]));
+    let on_faces = distinct(all_faces.flat_map(sides).filter(|[a, b]| a != b));
+    let loose: Vec<_> =
+        data.edges.iter().filter(|&&edge| on_faces.binary_search(&sorted(edge)).is_err()).collect();
+
+    let out = &mut BufWriter::new(writer);
+    let (faces, edges) = (data.faces.len() + triangles.len() + loose.len(), on_faces.len() + loose.len());
+    writeln!(out, "4OFF\n# Vertices, Faces, Edges, Cells")?;
+    writeln!(out, "{} {faces} {edges} {}\n\n# Vertices", data.vertices.len(), mesh.cell_count())?;
+    data.vertices.iter().try_for_each(|vertex| write_numbers(out, &vertex.to_array(), ' '))?;
+
+    let scale = ColorScale::of(data.face_colors.iter().chain(&data.cell_colors));
+    writeln!(out, "\n# Faces")?;
+    scale.write_lists(out, data.faces.iter(), &data.face_colors)?;
+    scale.write_lists(out, &triangles, &[])?;
+    scale.write_lists(out, loose, &[])?;
+
+    writeln!(out, "\n# Cells")?;
+    scale.write_lists(out, data.cells.iter(), &data.cell_colors)?;
+    let tetrahedra = data.tetrahedra.iter().map(|corners| faces_of(corners).map(face_number));
+    scale.write_lists(out, tetrahedra, data.cell_colors.get(data.cells.len()..).unwrap_or_default())?;
+    out.flush()?;
+
+    let left_out = [(data.values.len(), "values"), (data.pentatopes.len(), "pentatopes")];
+    let warning =
+        |(count, name)| format!("4OFF has no place for the mesh's {count} {name}; they are left out");
+    Ok(left_out.into_iter().filter(|&(count, _)| count > 0).map(warning).collect())
+}
+
+fn sorted<const N: usize>(mut corners: [u32; N]) -> [u32; N] {
+    corners.sort_unstable();
+    corners
+}
+
+/// Each set of corners once, in rising order.
+fn distinct<const N: usize>(elements: impl Iterator<Item = [u32; N]>) -> Vec<[u32; N]> {
+    let mut elements: Vec<_> = elements.map(sorted).collect();
+    elements.par_sort_unstable();
+    elements.dedup();
+    elements
+}
+
+/// Readers take colours for fractions unless some component exceeds 1, so nearly black needs fractions.
+#[derive(Clone, Copy)]
+enum ColorScale {
+    Bytes,
+    Fractions,
+}
+
+impl ColorScale {
+    fn of<'a>(colors: impl IntoIterator<Item = &'a Option<Color>>) -> Self {
+        let exceeds_one = colors.into_iter().flatten().flat_map(Self::components).any(|&byte| byte > 1);
+        if exceeds_one { Self::Bytes } else { Self::Fractions }
+    }
+
+    fn components(color: &Color) -> &[u8] {
+        if color.0[3] == u8::MAX { &color.0[..3] } else { &color.0 }
+    }
+
+    /// A line for each list: its length, its indices and its colour, if any.
+    fn write_lists(
+        self,
+        out: &mut impl Write,
+        lists: impl IntoIterator<Item: AsRef<[u32]>>,
+        colors: &[Option<Color>],
+    ) -> io::Result<()> {
+        for (number, list) in lists.into_iter().enumerate() {
+            write!(out, "{}", list.as_ref().len())?;
+            list.as_ref().iter().try_for_each(|index| write!(out, " {index}"))?;
+            for &byte in colors.get(number).into_iter().flatten().flat_map(Self::components) {
+                match self {
+                    Self::Bytes => write!(out, " {byte}")?,
+                    Self::Fractions => write!(out, " {:.6}", f32::from(byte) / 255.0)?,
+                }
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
