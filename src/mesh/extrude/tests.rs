@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use crate::math::cross;
+use crate::math::{Euler4, Hyperplane, Transform4, cross};
 use crate::mesh::{Color, Mesh3, Mesh4};
 
 /// A cube's corners have bit k set where coordinate k is high.
@@ -37,21 +37,53 @@ fn torus(steps: u32, twist: f64) -> Vec<Vec<DVec3>> {
     (0..steps * steps).map(|k| quad((k / steps, k % steps))).collect()
 }
 
-/// The volume inside the extrusion's low end, by the divergence theorem.
-fn low_end_volume(mesh: &Mesh4) -> f64 {
-    let data = mesh.data();
-    let cone = |&face: &u32| {
-        let at = |k: usize| data.vertices[data.faces[face as usize][k] as usize].truncate();
-        (2..data.faces[face as usize].len()).map(|k| at(0).dot(at(k - 1).cross(at(k)))).sum::<f64>()
+/// The volume of the part of a solid with x within ±`reach`. The flux of (0, 0, z) through its clipped
+/// faces gives that, since none passes through the cuts.
+fn volume_within(reach: f64, polygons: impl Iterator<Item = Vec<DVec3>>) -> f64 {
+    let clip = |polygon: Vec<DVec3>, sign: f64| {
+        let mut kept = Vec::new();
+        for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let [over_a, over_b] = [a, b].map(|point| sign * point.x - reach);
+            kept.extend((over_a <= 0.0).then_some(a));
+            kept.extend(((over_a <= 0.0) != (over_b <= 0.0)).then(|| a.lerp(b, over_a / (over_a - over_b))));
+        }
+        kept
     };
-    data.cells[data.cells.len() - 2].iter().map(cone).sum::<f64>() / 6.0
+    let flux = |p: Vec<DVec3>| {
+        let triangle = |k: usize| (p[k - 1] - p[0]).cross(p[k] - p[0]).z * (p[0] + p[k - 1] + p[k]).z;
+        (2..p.len()).map(triangle).sum::<f64>() / 6.0
+    };
+    polygons.map(|polygon| flux([1.0, -1.0].into_iter().fold(polygon, clip))).sum()
+}
+
+/// The polygons of an extrusion's low end.
+fn low_end(mesh: &Mesh4) -> impl Iterator<Item = Vec<DVec3>> {
+    let data = mesh.data();
+    let corners =
+        |&face: &u32| data.faces[face as usize].iter().map(|&v| data.vertices[v as usize].truncate());
+    data.cells[data.cells.len() - 2].iter().map(move |face| corners(face).collect())
+}
+
+/// Turned in XW, a section is the part of the solid between the two caps, stretched along x.
+#[track_caller]
+fn assert_cuts(polygons: Vec<Vec<DVec3>>) {
+    let mesh = Mesh4::extrude(&soup(polygons), 1.0).unwrap();
+    for (xw, at) in [(0.0, -0.5), (0.0, 0.0), (0.0, 0.5), (25.0, 0.0), (45.0, 0.0), (70.0_f64, 0.0)] {
+        let pose = Transform4::from_rotation(Euler4 { xw, ..Euler4::IDENTITY });
+        let cut = mesh.section(&pose, &Hyperplane { at, ..Hyperplane::default() }).unwrap();
+        let polygons = cut.faces.iter().map(|face| face.iter().map(|&v| cut.vertices[v as usize]).collect());
+        let actual = volume_within(f64::INFINITY, polygons);
+        let expected = volume_within(0.5 / xw.to_radians().tan(), low_end(&mesh)) / xw.to_radians().cos();
+        assert!((actual / expected - 1.0).abs() < 1e-6, "{actual} is not {expected} at {xw}° and w = {at}");
+        assert!(Mesh4::extrude(&cut, 1.0).is_ok(), "the section is open");
+    }
 }
 
 /// Each cap must be filled with the solid's volume, and all cells must enclose that times the depth.
 #[track_caller]
 fn assert_fills(polygons: Vec<Vec<DVec3>>, volume: Option<f64>) {
     let mesh = Mesh4::extrude(&soup(polygons), 3.0).unwrap();
-    let volume = volume.unwrap_or_else(|| low_end_volume(&mesh));
+    let volume = volume.unwrap_or_else(|| volume_within(f64::INFINITY, low_end(&mesh)));
     let filling = mesh.filling().unwrap();
     let own = |vertex: u32| mesh.vertices()[vertex as usize];
     let all = [mesh.vertices(), &filling.added.iter().map(|added| added.position(own)).collect::<Vec<_>>()]
@@ -95,6 +127,13 @@ fn a_face_without_area_still_closes_the_mesh() {
     polygons[0].insert(1, a.midpoint(b));
     polygons.extend([vec![a, b, a.midpoint(b)], vec![a, a, b], vec![]]);
     assert_fills(polygons, Some(1.0));
+}
+
+#[test]
+fn sections_through_the_caps_are_closed_and_have_the_right_volume() {
+    assert_cuts(torus(12, 0.0));
+    assert_cuts(torus(12, 1.0));
+    assert_cuts([cube(DVec3::ZERO, 1.5), cube(3.0 * DVec3::Y, 2.0)].concat());
 }
 
 #[test]
