@@ -8,6 +8,7 @@ mod arrangement;
 mod carve;
 mod face;
 mod frame;
+mod hollow;
 mod orient;
 mod planar;
 mod polyhedron;

@@ -4,6 +4,7 @@ use glam::DVec4;
 use rayon::prelude::*;
 
 use super::face::FilledFace;
+use super::hollow::absorb_cavities;
 use super::orient::Sheets;
 use super::rays::{Target, generic_point, normal};
 use super::{Contact, Frame, Rule, fan, sides};
@@ -14,12 +15,12 @@ use crate::mesh::Mesh4;
 /// together, which allows for coordinates rounded to three decimals.
 const MOST_BEND: [f64; 2] = [5e-3, 2e-3];
 
-/// A closed, connected surface in a hyperplane.
+/// A closed, connected surface in a hyperplane, with the walls of any cavities in it.
 pub(crate) struct Shell {
     pub cell: u32,
     /// Each face, and whether it runs in its listed direction once all turn alike.
     pub faces: Vec<(u32, bool)>,
-    /// In rising order.
+    /// The lowest comes first. [`Self::frame`] numbers these.
     pub vertices: Vec<u32>,
     pub frame: Frame,
     pub rule: Rule,
@@ -72,7 +73,7 @@ impl Shell {
             let faces = piece.iter().map(|&((_, flipped), patch)| (faces[patch], !flipped)).collect();
             Self::new(mesh, cell, faces, rule)
         });
-        pieces.collect()
+        Ok(absorb_cavities(mesh, pieces.collect::<Result<_>>()?))
     }
 
     fn new(mesh: &Mesh4, cell: usize, faces: Vec<(u32, bool)>, rule: Rule) -> Result<Self> {

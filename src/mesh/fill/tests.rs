@@ -194,6 +194,18 @@ fn pieces_are_filled_on_their_own_even_where_they_touch() {
 }
 
 #[test]
+fn a_piece_listed_inside_out_within_another_is_a_cavity() {
+    let corners = [DVec3::X, DVec3::Y, DVec3::Z, -DVec3::ONE];
+    let outward = [[0, 1, 2], [0, 3, 1], [1, 3, 2], [0, 2, 3]];
+    let faces = [0, 4].map(|first| outward.map(|face| face.map(|corner| corner + first).to_vec())).concat();
+    // A negative size turns the small one inside out.
+    for (size, volume) in [(-0.1, 0.999), (0.1, 1.001), (-0.5, 1.125)] {
+        let solid = filled(prism(&[corners, corners.map(|corner| corner * size)].concat(), &faces));
+        assert_near(cell_volume(&solid, 0), volume * 4.0 / 6.0);
+    }
+}
+
+#[test]
 fn the_wall_of_a_cavity_faces_into_it() {
     let mut nest = MeshData::default();
     for side in [2.0, 3.0, 1.0] {
