@@ -121,6 +121,13 @@ fn pieces_may_lie_apart_touch_or_face_inward() {
 }
 
 #[test]
+fn a_cavity_stays_empty_around_an_island() {
+    assert_fills([cube(DVec3::ZERO, 3.0), cube(DVec3::splat(0.1), -2.0)].concat(), Some(19.0));
+    assert_fills([3.0, -2.0, 1.0].map(|side| cube(DVec3::ZERO, side)).concat(), Some(20.0));
+    assert_cuts([3.0, -2.0, 0.7].map(|side| cube(DVec3::ZERO, side)).concat());
+}
+
+#[test]
 fn a_face_without_area_still_closes_the_mesh() {
     let mut polygons = cube(DVec3::ZERO, 1.0);
     let (a, b) = (polygons[0][0], polygons[0][1]);
