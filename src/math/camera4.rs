@@ -1,9 +1,14 @@
 //! The camera that takes 4D down to 3D.
 
-use glam::{DMat4, DVec4};
+use glam::{DMat4, DVec3, DVec4};
 
 use super::{Affine4, MAX_COORDINATE, cross, in_range};
 use crate::error::{Error, Result, ensure};
+
+/// Perspective ends this share of the eye's distance short of the eye.
+const EYE_MARGIN: f64 = 1e-3;
+/// Stereographic projection ends this close to its pole, as a cosine.
+const POLE: f64 = 0.999;
 
 /// How view coordinates lose their w.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +18,9 @@ pub enum Projection {
     /// Multiplies x, y and z by d / (d − w), where d is the eye's distance from the centre.
     #[default]
     Perspective,
+    /// Moves each point along its ray from the centre onto the unit 3-sphere, and projects that from its
+    /// pole at +w. Edges become arcs of circles.
+    Stereographic,
 }
 
 /// A model-view basis and a projection. View coordinates have their origin at the centre and +w
@@ -51,6 +59,17 @@ impl Camera4 {
         Self { projection, ..self }
     }
 
+    /// The same basis and projection, about another centre and from another distance.
+    pub fn moved_to(self, center: DVec4, distance: f64) -> Result<Self> {
+        ensure!(
+            in_range(center) && distance > 0.0 && distance.is_finite(),
+            Invalid,
+            "a 4D camera needs a finite centre and a positive distance, not {:?} and {distance}",
+            center.to_array()
+        );
+        Ok(Self { center, distance, ..self })
+    }
+
     /// The rotation from world to view directions: its rows are the view's x, y, z and w.
     pub fn basis(&self) -> DMat4 {
         self.basis
@@ -66,9 +85,46 @@ impl Camera4 {
         self.distance
     }
 
-    /// Parallel or perspective.
+    /// How view coordinates lose their w.
     pub fn projection(&self) -> Projection {
         self.projection
+    }
+
+    /// Where a point in view coordinates lands in 3D, or `None` if it is at or behind the eye.
+    #[inline]
+    pub fn project(&self, view: DVec4) -> Option<DVec3> {
+        match self.projection {
+            Projection::Parallel => Some(view.truncate()),
+            Projection::Perspective => (view.w <= self.w_limit())
+                .then(|| view.truncate() * (self.distance / (self.distance - view.w))),
+            Projection::Stereographic => {
+                let on_sphere = view.normalize_or_zero();
+                (on_sphere.w <= POLE).then(|| on_sphere.truncate() / (1.0 - on_sphere.w))
+            }
+        }
+    }
+
+    /// The centre and radius of a 3D ball about the projection of a 4D ball in the world, leaving out
+    /// what is magnified more than `most` times.
+    pub(crate) fn project_sphere(&self, center: DVec4, radius: f64, most: f64) -> (DVec3, f64) {
+        let view = self.basis * (center - self.center);
+        match self.projection {
+            Projection::Parallel => (view.truncate(), radius),
+            Projection::Perspective => {
+                let ahead = (self.distance - view.w).max(self.distance / most);
+                let tangent = (ahead * ahead - radius * radius).max(0.0).sqrt().max(self.distance / most);
+                (view.truncate() * (self.distance / ahead), radius * (self.distance / tangent))
+            }
+            Projection::Stereographic => (DVec3::ZERO, (2.0 * most - 1.0).sqrt()),
+        }
+    }
+
+    /// The view w at which primitives are clipped: just short of the eye, or infinite.
+    pub fn w_limit(&self) -> f64 {
+        match self.projection {
+            Projection::Perspective => self.distance * (1.0 - EYE_MARGIN),
+            Projection::Parallel | Projection::Stereographic => f64::INFINITY,
+        }
     }
 
     /// The map from world to view coordinates.

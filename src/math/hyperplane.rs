@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::Camera4;
 
 /// A vertex this close to the hyperplane, as a share of the posed mesh's radius, is exactly on it.
-pub(crate) const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
+const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
 
 /// The hyperplane w = `at` in a camera's view coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,14 +1,16 @@
 //! Rotations, placements and cameras, all in f64.
 
+mod camera3;
 mod camera4;
 mod euler4;
 mod hyperplane;
 mod transform4;
 
+pub use camera3::Camera3;
 pub use camera4::{Camera4, Projection};
 pub use euler4::{Euler4, Plane};
 pub use hyperplane::Hyperplane;
-pub(crate) use hyperplane::{TIE_BAND, Ties};
+pub(crate) use hyperplane::Ties;
 pub use transform4::{Affine4, Transform4};
 
 use glam::{DVec4, Vec4Swizzles};

@@ -1,5 +1,11 @@
 //! Colours of faces, cells and instances.
 
+use std::str::FromStr;
+
+use glam::Vec4;
+
+use crate::error::{Error, Result};
+
 /// An sRGB colour with straight alpha.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -11,11 +17,44 @@ impl Color {
         Self([red, green, blue, 255])
     }
 
+    /// The same colour with full alpha.
+    pub(crate) fn opaque(self) -> Self {
+        Self::rgb(self.0[0], self.0[1], self.0[2])
+    }
+
+    /// Channels from 0 to 1.
+    pub(crate) fn to_vec4(self) -> Vec4 {
+        Vec4::from_array(self.0.map(f32::from)) / 255.0
+    }
+
+    pub(crate) fn from_vec4(channels: Vec4) -> Self {
+        Self((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
+    }
+
+    /// As WGSL's `unpack4x8unorm` reads it.
+    pub(crate) fn to_bits(self) -> u32 {
+        u32::from_le_bytes(self.0)
+    }
+
     /// The colour of a cell that was given none. Cells with nearby numbers differ clearly.
     pub(crate) fn of_cell(cell: usize) -> Self {
         const GOLDEN: f64 = 0.618_033_988_749_895;
         let hue = std::f64::consts::TAU * (0.58 + cell as f64 * GOLDEN).fract();
         let channel = |third: f64| (172.0 + 72.0 * (hue - third * std::f64::consts::TAU / 3.0).cos()) as u8;
         Self::rgb(channel(0.0), channel(1.0), channel(2.0))
+    }
+}
+
+/// Reads `#rrggbb` or `#rrggbbaa`; the `#` may be left out.
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = text.trim().trim_start_matches('#');
+        match (digits.len(), u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))) {
+            (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
+            _ => Err(Error::Invalid(format!("`{text}` is not a colour such as #ff8800 or #ff880080"))),
+        }
     }
 }

@@ -38,6 +38,7 @@ pub struct MeshData {
 pub struct Mesh4 {
     data: MeshData,
     bounds: Bounds,
+    value_range: Option<[f64; 2]>,
     all_edges: OnceLock<Vec<[u32; 2]>>,
     filling: OnceLock<Result<Filling>>,
 }
@@ -49,7 +50,9 @@ impl Mesh4 {
     /// Checks the data. An error names the first element at fault.
     pub fn new(data: MeshData) -> Result<Self> {
         data.validate()?;
-        Ok(Self { bounds: Bounds::of(&data.vertices), data, ..Self::default() })
+        let value_range =
+            data.values.iter().map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        Ok(Self { bounds: Bounds::of(&data.vertices), value_range, data, ..Self::default() })
     }
 
     /// A wireframe.
@@ -102,6 +105,11 @@ impl Mesh4 {
         self.bounds
     }
 
+    /// The least and the greatest of the values, if there are any.
+    pub fn value_range(&self) -> Option<[f64; 2]> {
+        self.value_range
+    }
+
     /// Whether the mesh has neither faces nor cells, so that its section is a set of points.
     pub fn is_wireframe(&self) -> bool {
         self.data.faces.is_empty() && self.data.tetrahedra.is_empty()
@@ -123,12 +131,7 @@ impl MeshData {
             let most = Mesh4::MAX_ELEMENTS;
             ensure!(count <= most, TooLarge, "the mesh has {count} {name}; the limit is {most}");
         }
-        if let Some(vertex) = first_fault(&self.vertices, |&position| !in_range(position)) {
-            return Err(Error::Invalid(format!(
-                "vertex {vertex} is {:?}; coordinates must be finite and within ±{MAX_COORDINATE:e}",
-                self.vertices[vertex].to_array()
-            )));
-        }
+        check_positions(&self.vertices)?;
         let beyond = |corners: &[u32]| corners.iter().any(|&corner| corner as usize >= vertices);
         if let Some(edge) = first_fault(&self.edges, |ends| beyond(ends)) {
             check_indices(("edge", edge), &self.edges[edge], ("vertex", vertices))?;
@@ -145,8 +148,11 @@ impl MeshData {
             Invalid,
             "there are {values} values for {vertices} vertices"
         );
-        if let Some(vertex) = first_fault(&self.values, |value| !value.is_finite()) {
-            return Err(Error::Invalid(format!("the value of vertex {vertex} is {}", self.values[vertex])));
+        if let Some(vertex) = first_fault(&self.values, |&value| !in_range(DVec4::splat(value))) {
+            return Err(Error::Invalid(format!(
+                "the value of vertex {vertex} is {:?}; values must be finite and within ±{MAX_COORDINATE:e}",
+                self.values[vertex]
+            )));
         }
         for (face, corners) in self.faces.iter().enumerate() {
             check_indices(("face", face), corners, ("vertex", vertices))?;
@@ -181,6 +187,16 @@ impl MeshData {
         let unlisted = sides.into_iter().filter(|side| listed.binary_search(side).is_err());
         self.edges.iter().copied().chain(unlisted.map(|side| [(side >> 32) as u32, side as u32])).collect()
     }
+}
+
+pub(crate) fn check_positions(vertices: &[DVec4]) -> Result<()> {
+    if let Some(vertex) = first_fault(vertices, |&position| !in_range(position)) {
+        return Err(Error::Invalid(format!(
+            "vertex {vertex} is {:?}; coordinates must be finite and within ±{MAX_COORDINATE:e}",
+            vertices[vertex].to_array()
+        )));
+    }
+    Ok(())
 }
 
 fn first_fault<T: Sync>(elements: &[T], faulty: impl Fn(&T) -> bool + Sync) -> Option<usize> {

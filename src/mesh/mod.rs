@@ -1,6 +1,8 @@
 //! Meshes, and what is derived from them once.
 
 mod bounds;
+mod circuit;
+pub(crate) mod clusters;
 mod color;
 mod compose;
 mod extrude;
@@ -18,6 +20,7 @@ pub use color::Color;
 pub(crate) use fill::Filling;
 pub use index_lists::IndexLists;
 pub use mesh3::Mesh3;
+pub(crate) use mesh4::check_positions;
 pub use mesh4::{Mesh4, MeshData};
 pub use section::*;
 pub use topology::*;

@@ -1,0 +1,117 @@
+// What every shader sees: the uniforms of one view, and the records that passes hand to each other.
+// Each struct has a Rust twin of the same name, and a test compares their layouts.
+//
+// Spaces. Object: about the mesh's centre. View: the 4D camera's axes, about the lens's anchor.
+// Space: 3D, after the 4D projection, homogeneous. Clip: reversed Z, so greater is nearer.
+
+struct Lens {
+    basis: mat4x4f,
+    // An f64 world point as the sum of three f32s.
+    anchor: array<vec4f, 3>,
+    clip_from_space: mat4x4f,
+    // The 4D perspective about the anchor: space = (zoom * (xyz + shear * w), 1 - recede * w).
+    shear: vec3f,
+    recede: f32,
+    eye: vec3f,
+    bend: f32,
+    toward_eye: vec3f,
+    zoom: f32,
+    key_light: vec3f,
+    // Primitives end here, just short of the 4D eye.
+    w_limit: f32,
+    canvas: vec2f,
+    // The depth of one sample's width at depth z is x * z + y.
+    sample_depth: vec2f,
+    // Nearness to the 3D camera, from 0 to 1 across the scene, is x * z + y.
+    nearness: vec2f,
+    // The scene's least value as the sum of two f32s.
+    least_value: vec2f,
+    value_scale: f32,
+    at: f32,
+    // Half the thickness of a thick slice.
+    slab: f32,
+    // A range of W below this is rounding noise.
+    flat_w: f32,
+    // Zero unless the framing is steady.
+    steady_radius: f32,
+    stereographic: u32,
+    // How far a chord may stray from its curve, in space.
+    tolerance: f32,
+    // Whether instances that the hyperplane misses are needed too.
+    pose_all: u32,
+}
+
+// What reductions found earlier in the frame.
+struct Measured {
+    center: vec3f,
+    scale: f32,
+    // Depth in W, from 0 to 1, is x * w + y.
+    tone: vec2f,
+    // The place of a count on the density ramp is y * log2(1 + x * count).
+    density: vec2f,
+}
+
+const WIRE = 0u;
+const SLAB = 1u;
+const POINTS = 2u;
+const OUTLINE = 3u;
+const TRAIL = 4u;
+const SOLID = 5u;
+const FACES = 6u;
+
+// How one step of a frame marks the canvas.
+struct Brush {
+    role: u32,
+    // In samples.
+    radius: f32,
+    // How far toward the camera strokes move, in samples, to stay clear of what they lie on.
+    lift: f32,
+    opacity: f32,
+    // The share of the circuit behind the trail's head, and the length of its tail in edges.
+    trail: vec2f,
+    // Zero means every face.
+    face_count: u32,
+    faces: array<vec4u, 16>,
+}
+
+// One step, as the passes run it.
+struct Stage {
+    brush: Brush,
+    // The part of the canvas that matters, in samples: least x and y, then greatest.
+    window: vec4f,
+    // Clusters in a batch, and invocations for each.
+    batch: u32,
+    lanes: u32,
+    vertices_per_record: u32,
+    // Along each side of a triangle that curves.
+    subdivisions: u32,
+    record_per_hit: u32,
+    // Whether a batch's records follow those of the last instead of replacing them.
+    accumulate: u32,
+    // The records that the output holds.
+    capacity: u32,
+}
+
+// A segment on the canvas. Each end is x and y in samples, depth, and depth in W.
+struct Stroke {
+    a: vec4f,
+    b: vec4f,
+    values: vec2f,
+    tint: u32,
+}
+
+struct SectionVertex {
+    position: vec3f,
+    value: f32,
+    normal: u32,
+    color: u32,
+    instance: u32,
+    source: u32,
+}
+
+const NO_VALUE = -1.0;
+
+@group(0) @binding(0) var<uniform> lens: Lens;
+@group(0) @binding(1) var<uniform> measured: Measured;
+@group(0) @binding(2) var<uniform> stage: Stage;
+@group(0) @binding(3) var palette: texture_2d<f32>;

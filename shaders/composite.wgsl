@@ -1,0 +1,112 @@
+// The finished view into the host's pass: its layers merged, its samples averaged, in the host's
+// colour space and depth convention.
+
+@group(0) @binding(4) var<storage, read> words: array<u32>;
+@group(0) @binding(5) var<storage, read> marks: array<u32>;
+@group(0) @binding(6) var drawn_color: texture_2d<f32>;
+@group(0) @binding(7) var drawn_depth: texture_2d<f32>;
+@group(0) @binding(8) var glass_sum: texture_2d<f32>;
+@group(0) @binding(9) var glass_depth: texture_2d<f32>;
+
+// Which layers the frame has.
+override DRAWN = false;
+override RASTERED = false;
+override PAINTED = false;
+override DENSITY = false;
+override GLASS = false;
+
+// Samples along each side of a pixel.
+override SAMPLES = 1;
+override HOST_DEPTH = false;
+override REVERSED_Z = false;
+override LINEAR = false;
+
+struct Screen {
+    @builtin(position) position: vec4f,
+    // Interpolated, so that it does not matter where the host's viewport lies.
+    @location(0) share: vec2f,
+}
+
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
+    let share = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0;
+    return Screen(vec4f((share - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0), share);
+}
+
+struct Layered {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+fn over(front: vec4f, back: vec4f) -> vec4f {
+    return front + back * (1.0 - front.a);
+}
+
+fn sample_at(place: vec2i) -> Layered {
+    let index = place.y * i32(lens.canvas.x) + place.x;
+    var color = vec4f();
+    var depth = 0.0;
+    if DRAWN {
+        color = textureLoad(drawn_color, place, 0);
+        if RASTERED || HOST_DEPTH {
+            depth = textureLoad(drawn_depth, place, 0).x;
+        }
+    }
+    if RASTERED {
+        let word = words[index];
+        var stroke = stroke_color(word_tone(word), word_depth(word), NO_VALUE, 0u);
+        if PAINTED {
+            stroke = unpack4x8unorm(marks[index]);
+        }
+        color = select(color, stroke, word_depth(word) > depth);
+        depth = max(depth, word_depth(word));
+    }
+    // A cloud has no one depth, so it goes behind whatever else is drawn.
+    if DENSITY {
+        let count = marks[index];
+        let cloud = vec4f(ramp(DENSITY_RAMP, measured.density.y * log2(1.0 + measured.density.x * f32(count))), 1.0);
+        if HOST_DEPTH {
+            depth = select(depth, word_depth(words[index]), color.a == 0.0);
+        }
+        color = over(color, cloud * select(0.0, stage.brush.opacity, count != 0u));
+    }
+    if GLASS {
+        if HOST_DEPTH {
+            depth = select(depth, textureLoad(glass_depth, place, 0).x, color.a == 0.0);
+        }
+        color = over(resolve_glass(textureLoad(glass_sum, place, 0)), color);
+    }
+    return Layered(color, depth);
+}
+
+fn decode_srgb(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+fn pixel_at(share: vec2f) -> Layered {
+    let pixels = lens.canvas / f32(SAMPLES);
+    let first = vec2i(clamp(share * pixels, vec2f(), pixels - 1.0)) * SAMPLES;
+    var pixel = sample_at(first);
+    for (var k = 1; k < SAMPLES * SAMPLES; k += 1) {
+        let next = sample_at(first + vec2i(k % SAMPLES, k / SAMPLES));
+        pixel = Layered(pixel.color + next.color, max(pixel.depth, next.depth));
+    }
+    var color = pixel.color / f32(SAMPLES * SAMPLES);
+    if color.a == 0.0 {
+        discard;
+    }
+    if LINEAR {
+        color = vec4f(decode_srgb(color.rgb / max(color.a, 1e-6)) * color.a, color.a);
+    }
+    return Layered(color, select(1.0 - pixel.depth, pixel.depth, REVERSED_Z));
+}
+
+@fragment
+fn composite(screen: Screen) -> @location(0) vec4f {
+    return pixel_at(screen.share).color;
+}
+
+@fragment
+fn composite_with_depth(screen: Screen) -> Layered {
+    return pixel_at(screen.share);
+}

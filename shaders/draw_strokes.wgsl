@@ -1,0 +1,113 @@
+// Indirect draws of the strokes that the project pass appended.
+
+@group(1) @binding(0) var<storage, read> strokes: array<Stroke>;
+
+fn canvas_to_clip(point: vec3f) -> vec4f {
+    return vec4f(canvas_to_ndc(point.xy), saturate(point.z), 1.0);
+}
+
+struct Line {
+    @builtin(position) position: vec4f,
+    @location(0) tone_and_value: vec2f,
+    @location(1) @interpolate(flat, either) tint: u32,
+    @location(2) @interpolate(flat, either) weight: f32,
+}
+
+// A line from the near side of the run's first sample to the far side of its last.
+@vertex
+fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
+    let stroke = strokes[index / 2u];
+    let run = run_of(stroke);
+    let k = f32(index % 2u) * run.count - 0.5;
+    let point = run.first + k * run.step;
+    let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
+    let depth = point.z + lift(point.z, stage.brush.lift);
+    return Line(canvas_to_clip(vec3f(select(point.xy, point.yx, run.steep), depth)), vec2f(point.w, value), stroke.tint, run.weight);
+}
+
+@fragment
+fn line_fragment(line: Line) -> @location(0) vec4f {
+    return stroke_color(saturate(line.tone_and_value.x), line.position.z, line.tone_and_value.y, line.tint);
+}
+
+// Blending into a float target would stop counting at 2,048, so this adds to the rasteriser's buffer.
+@fragment
+fn density_fragment(line: Line) -> @location(0) vec4f {
+    let sample = u32(line.position.y) * u32(lens.canvas.x) + u32(line.position.x);
+    plot(sample, line.position.z, saturate(line.tone_and_value.x), NO_VALUE, 0u, line.weight);
+    return vec4f();
+}
+
+struct Tube {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) a: vec4f,
+    @location(1) @interpolate(flat, either) b: vec4f,
+    @location(2) @interpolate(flat, either) values: vec2f,
+    @location(3) @interpolate(flat, either) tint: u32,
+}
+
+// The head of a trail is this many times as wide as its tail.
+const HEAD = 2.6;
+
+fn glow_radius(value: f32) -> f32 {
+    return stage.brush.radius * select(1.0, HEAD, value > 1.5);
+}
+
+// Two triangles around the stroke and its round ends.
+@vertex
+fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
+    let stroke = strokes[index / 6u];
+    let corner = index % 6u;
+    let side = vec2f(vec2u(0x32u >> corner, 0x2cu >> corner) & vec2u(1u)) * 2.0 - 1.0;
+    let span = stroke.b.xy - stroke.a.xy;
+    let along = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-8);
+    let widest = select(radius_of(max(stroke.a.w, stroke.b.w)), radius_of(0.5), stage.brush.role == SLAB);
+    let radius = select(widest, glow_radius(stroke.values.x), stage.brush.role == TRAIL) + 0.5;
+    let end = select(stroke.a.xyz, stroke.b.xyz, side.x > 0.0);
+    let offset = radius * (side.x * along + side.y * vec2f(-along.y, along.x));
+    return Tube(canvas_to_clip(end + vec3f(offset, 0.0)), stroke.a, stroke.b, stroke.values, stroke.tint);
+}
+
+// How far along the stroke a fragment is; beyond 0..1 it is in an end.
+fn place_along(tube: Tube) -> f32 {
+    let span = tube.b.xy - tube.a.xy;
+    return dot(tube.position.xy - tube.a.xy, span) / max(dot(span, span), 1e-8);
+}
+
+struct Solid {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+// Each fragment has the depth of the tube's round surface, so tubes meet in clean joints.
+@fragment
+fn tube_fragment(tube: Tube) -> Solid {
+    let t = saturate(place_along(tube));
+    let axis = mix(tube.a, tube.b, t);
+    let radius = radius_of(axis.w);
+    let aside = (tube.position.xy - axis.xy) / radius;
+    if dot(aside, aside) > 1.0 {
+        discard;
+    }
+    let normal = vec3f(aside, sqrt(1.0 - dot(aside, aside)));
+    let color = stroke_color(axis.w, axis.z, mix(tube.values.x, tube.values.y, t), tube.tint);
+    return Solid(tube_light(color, normal), saturate(axis.z + lift(axis.z, radius * normal.z + stage.brush.lift)));
+}
+
+// A trail is light: white at its core, amber around, and added to the glass.
+@fragment
+fn glow_fragment(tube: Tube) -> Solid {
+    let place = place_along(tube);
+    let t = saturate(place);
+    let axis = mix(tube.a, tube.b, t);
+    let strength = min(mix(tube.values.x, tube.values.y, t), 1.0);
+    let aside = distance(tube.position.xy, axis.xy) / glow_radius(tube.values.x);
+    if aside > 1.0 || place != t || hidden_by_words(tube.position.xy, axis.z + lift(axis.z, stage.brush.lift)) {
+        discard;
+    }
+    let core = 1.0 - smoothstep(0.1, 0.36, aside);
+    let halo = (1.0 - aside) * (1.0 - aside);
+    let color = mix(vec3f(1.0, 0.56, 0.18), vec3f(1.0, 0.98, 0.9), core * strength);
+    let light = glass(color, saturate(strength * (0.95 * core + 0.75 * halo * strength)));
+    return Solid(light, saturate(axis.z + lift(axis.z, stage.brush.lift)));
+}

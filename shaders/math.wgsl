@@ -1,0 +1,32 @@
+// Small pieces of 4D arithmetic.
+
+const HUGE = 1e37;
+
+struct Box {
+    center: vec4f,
+    extent: vec4f,
+}
+
+fn max4(v: vec4f) -> f32 {
+    return max(max(v.x, v.y), max(v.z, v.w));
+}
+
+// Normalises without squaring the raw length, which could leave the range of an f32.
+fn unit(v: vec4f) -> vec4f {
+    let scaled = v / max(max4(abs(v)), 1.0 / HUGE);
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 0.25));
+}
+
+fn magnitude(v: vec4f) -> f32 {
+    return dot(v, unit(v));
+}
+
+// The vector n with dot(n, v) = det[a, b, c, v].
+fn cross4(a: vec4f, b: vec4f, c: vec4f) -> vec4f {
+    return vec4f(
+        -dot(a.yzw, cross(b.yzw, c.yzw)),
+        dot(a.xzw, cross(b.xzw, c.xzw)),
+        -dot(a.xyw, cross(b.xyw, c.xyw)),
+        dot(a.xyz, cross(b.xyz, c.xyz)),
+    );
+}

@@ -1,0 +1,224 @@
+// The project pass: segments go from 4D to 3D to the canvas, clipped at each step and cut into pieces
+// where they curve, and on to the sink.
+
+const MAX_PIECES = 64.0;
+
+struct Origin {
+    instance: u32,
+    source: u32,
+    tint: u32,
+}
+
+// In view space.
+struct Segment {
+    a: vec4f,
+    b: vec4f,
+    values: vec2f,
+    origin: Origin,
+    // Of the source edge.
+    direction: vec4f,
+}
+
+fn part_of(segment: Segment, range: vec2f) -> Segment {
+    var part = segment;
+    part.a = segment.a * (1.0 - range.x) + segment.b * range.x;
+    part.b = segment.a * (1.0 - range.y) + segment.b * range.y;
+    part.values = mix(segment.values.xx, segment.values.yy, range);
+    return part;
+}
+
+// The part of a segment, as a range within 0..1, on which four linear functions with these values at
+// its ends are not negative. It is empty if it starts after it ends.
+fn inside_range(a: vec4f, b: vec4f) -> vec2f {
+    let a_out = a < vec4f();
+    let b_out = b < vec4f();
+    let t = a / select(vec4f(1.0), a - b, a_out != b_out);
+    let starts = select(vec4f(), select(t, vec4f(2.0), b_out), a_out);
+    return vec2f(max4(starts), -max4(-select(vec4f(1.0), t, b_out & !a_out)));
+}
+
+fn window_margins(clip: vec4f) -> vec4f {
+    let window = window_ndc() * clip.w;
+    return vec4f(clip.xy - window.xy, window.zw - clip.xy);
+}
+
+fn depth_margins(clip: vec4f) -> vec4f {
+    return vec4f(clip.z, clip.w - clip.z, 1.0, 1.0);
+}
+
+fn w_margins(w: f32) -> vec4f {
+    let slab = select(vec2f(1.0), lens.slab + vec2f(w - lens.at, lens.at - w), stage.brush.role == SLAB);
+    return vec4f(lens.w_limit - w, slab, 1.0);
+}
+
+// Depth in W from 0 to 1: across the scene, or across a thick slice.
+fn tone_of(w: f32) -> f32 {
+    let in_slab = 0.5 + 0.5 * (w - lens.at) / max(lens.slab, 1.0 / HUGE);
+    return saturate(select(measured.tone.x * w + measured.tone.y, in_slab, stage.brush.role == SLAB));
+}
+
+// A piece that is straight on the canvas.
+fn project_piece(piece: Segment) {
+    let a = to_clip(piece.a);
+    let b = to_clip(piece.b);
+    let across = inside_range(window_margins(a), window_margins(b));
+    let deep = inside_range(depth_margins(a), depth_margins(b));
+    let range = vec2f(max(across.x, deep.x), min(across.y, deep.y));
+    if range.x > range.y {
+        return;
+    }
+    let seen = part_of(piece, range);
+    let first = a * (1.0 - range.x) + b * range.x;
+    let last = a * (1.0 - range.y) + b * range.y;
+    let stroke = Stroke(vec4f(to_canvas(first), tone_of(seen.a.w)), vec4f(to_canvas(last), tone_of(seen.b.w)), seen.values, piece.origin.tint);
+    if SINK == TO_RASTER {
+        raster_stroke(stroke);
+    } else if SINK == TO_PROBE {
+        probe_stroke(stroke, seen, vec2f(first.w, last.w));
+    } else {
+        let row = 3u * atomicAdd(&queue.counters.records, 1u);
+        records[row] = bitcast<vec4u>(stroke.a);
+        records[row + 1u] = bitcast<vec4u>(stroke.b);
+        records[row + 2u] = vec4u(bitcast<vec2u>(stroke.values), stroke.tint, 0u);
+    }
+}
+
+// Hands a piece to the sink: as 3D geometry with its w for a value, or by way of the canvas.
+fn take_piece(piece: Segment) {
+    if SINK != TO_GEOMETRY {
+        project_piece(piece);
+        return;
+    }
+    let index = atomicAdd(&queue.counters.records, 1u);
+    let a = settle(to_space(piece.a));
+    let b = settle(to_space(piece.b));
+    let origin = piece.origin;
+    store_vertex(index, 2u, 0u, SectionVertex(a.xyz / a.w, piece.a.w, 0u, origin.tint, origin.instance, origin.source));
+    store_vertex(index, 2u, 1u, SectionVertex(b.xyz / b.w, piece.b.w, 0u, origin.tint, origin.instance, origin.source));
+}
+
+// The radians of a great circle that one piece may span.
+const ARC_STEP = 0.025;
+
+fn project_curve(segment: Segment) {
+    let a = to_space(segment.a);
+    let b = to_space(segment.b);
+
+    // A parabola strays from its chord by a quarter of the bend times the length squared.
+    let length = magnitude(vec4f(b.xz / b.w - a.xz / a.w, 0.0, 0.0)) * select(1.0, measured.scale, STEADY);
+    var wanted = 0.5 * length * sqrt(abs(lens.bend) / lens.tolerance);
+
+    // Weights of the ends, such that equal steps are equal on the sphere, or else in space.
+    var weights = vec2f(b.w, a.w);
+    var angle = 0.0;
+    if lens.stereographic != 0u {
+        angle = 2.0 * asin(min(0.5 * distance(unit(segment.a), unit(segment.b)), 0.9999));
+        weights = vec2f(magnitude(segment.b), magnitude(segment.a));
+        wanted = max(wanted, angle / ARC_STEP);
+    }
+
+    let pieces = clamp(ceil(wanted), 1.0, MAX_PIECES);
+    var start = 0.0;
+    for (var piece = 1.0; piece <= pieces; piece += 1.0) {
+        let even = vec2f(pieces - piece, piece) / pieces;
+        let shares = weights * select(even, sin(even * angle), angle > 0.5);
+        let end = select(shares.y / max(shares.x + shares.y, 1.0 / HUGE), 1.0, piece == pieces);
+        let part = part_of(segment, vec2f(start, end));
+        if lens.stereographic == 0u || !(is_beyond(part.a) || is_beyond(part.b)) {
+            take_piece(part);
+        }
+        start = end;
+    }
+}
+
+fn project_segment(segment: Segment) {
+    let range = inside_range(w_margins(segment.a.w), w_margins(segment.b.w));
+    if range.x > range.y {
+        return;
+    }
+    if CURVED {
+        project_curve(part_of(segment, range));
+    } else {
+        take_piece(part_of(segment, range));
+    }
+}
+
+// The lit part of an edge of the circuit, whose source is its place in that circuit. Its values are
+// how bright the trail is, and the head is a point of its own with a value of 2.
+fn project_trail(edge: Segment, edge_count: f32) {
+    let tail = min(stage.brush.trail.y, max(edge_count - 1.0, 0.5));
+    let behind = stage.brush.trail.x * edge_count - f32(edge.origin.source);
+    let age = select(behind, behind + edge_count, behind < 0.0);
+    var lit = edge;
+    lit.values = 1.0 - vec2f(age, age - 1.0) / tail;
+    let range = vec2f(max(age - tail, 0.0), min(age, 1.0));
+    for (var head = 0u; head <= u32(age < 1.0) && range.x <= range.y; head += 1u) {
+        var part = part_of(lit, select(range, range.yy, head == 1u));
+        part.values += f32(head);
+        project_segment(part);
+    }
+}
+
+// Invocations that share a cluster's primitives, as a power of two.
+override LANE_BITS = 6u;
+override TRAILING = false;
+
+@compute @workgroup_size(WORKGROUP)
+fn project_edges(thread: Thread) {
+    let count = queue.counters.count;
+    let index = thread_index(thread, count << LANE_BITS);
+    if (index >> LANE_BITS) >= count {
+        return;
+    }
+    let live = live_in_batch(index >> LANE_BITS);
+    let pose = poses[live.instance];
+    var edge = index & ((1u << LANE_BITS) - 1u);
+    if edge >= primitive_count(live.cluster) {
+        return;
+    }
+    loop {
+        let ends = corners_of(live.cluster, edge);
+        let a = to_view(pose, position_of(live.cluster, ends.x));
+        let b = to_view(pose, position_of(live.cluster, ends.y));
+        let values = vec2f(value_of(pose, live.cluster, ends.x), value_of(pose, live.cluster, ends.y));
+        let segment = Segment(a, b, values, Origin(live.instance, source_of(live.cluster, edge), pose.tint), b - a);
+        if TRAILING {
+            project_trail(segment, f32(pose.edge_count));
+        } else {
+            project_segment(segment);
+        }
+        continuing {
+            edge += 1u << LANE_BITS;
+            break if edge >= primitive_count(live.cluster);
+        }
+    }
+}
+
+fn is_chosen(face: u32) -> bool {
+    var chosen = stage.brush.face_count == 0u;
+    for (var row = 0u; 4u * row < stage.brush.face_count; row += 1u) {
+        chosen |= any(stage.brush.faces[row] == vec4u(face));
+    }
+    return chosen;
+}
+
+// Triangles of glass faces, in view space with their w for a value; they are subdivided when drawn.
+@compute @workgroup_size(WORKGROUP)
+fn project_faces(thread: Thread) {
+    let count = queue.counters.count;
+    let index = thread_index(thread, count * CLUSTER_PRIMITIVES);
+    let live = live_in_batch(min(index / CLUSTER_PRIMITIVES, count - 1u));
+    let triangle = index % CLUSTER_PRIMITIVES;
+    let face = source_of(live.cluster, triangle);
+    if index / CLUSTER_PRIMITIVES >= count || triangle >= primitive_count(live.cluster) || !is_chosen(face) {
+        return;
+    }
+    let pose = poses[live.instance];
+    let corners = corners_of(live.cluster, triangle);
+    let color = paint_of(pose, NO_VALUE, color_of(live.cluster, triangle));
+    let slot = atomicAdd(&queue.counters.records, 1u);
+    for (var corner = 0u; corner < 3u; corner += 1u) {
+        let view = to_view(pose, position_of(live.cluster, corners[corner]));
+        store_vertex(slot, 3u, corner, SectionVertex(view.xyz, view.w, 0u, color, live.instance, face));
+    }
+}

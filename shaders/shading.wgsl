@@ -1,0 +1,80 @@
+// Colours. All are sRGB-encoded with premultiplied alpha; only the composite knows the host's format.
+
+// Rows of the palette.
+const DEPTH_RAMP = 0;
+const VALUE_RAMP = 1;
+const DENSITY_RAMP = 2;
+
+const OUTLINE_INK = vec3f(0.97, 0.97, 1.0);
+// A tube of this radius, in samples, cannot slip between them.
+const THINNEST = 0.71;
+const DEPTH_STEPS = 16777215.0;
+
+fn ramp(row: i32, place: f32) -> vec3f {
+    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), row), 0).rgb;
+}
+
+fn pack_word(depth: f32, tone: f32) -> u32 {
+    return u32((i32(clamp(depth * DEPTH_STEPS, 1.0, DEPTH_STEPS)) << 8u) | i32(clamp(tone * 255.0 + 0.5, 0.0, 255.0)));
+}
+
+fn word_depth(word: u32) -> f32 {
+    return f32(word >> 8u) / DEPTH_STEPS;
+}
+
+fn word_tone(word: u32) -> f32 {
+    return f32(word & 0xffu) / 255.0;
+}
+
+// The change of depth over a distance, in samples, toward the camera.
+fn lift(depth: f32, samples: f32) -> f32 {
+    return (lens.sample_depth.x * depth + lens.sample_depth.y) * samples;
+}
+
+// A thick slice fades from its middle to nothing.
+fn fade_of(tone: f32) -> f32 {
+    return select(1.0, 1.0 - abs(2.0 * tone - 1.0), stage.brush.role == SLAB);
+}
+
+fn radius_of(tone: f32) -> f32 {
+    let hierarchy = select(0.4 + 0.6 * fade_of(tone), mix(0.58, 1.42, tone), stage.brush.role == WIRE);
+    return max(stage.brush.radius * hierarchy, THINNEST);
+}
+
+fn stroke_color(tone: f32, depth: f32, value: f32, tint: u32) -> vec4f {
+    let nearness = saturate(lens.nearness.x * depth + lens.nearness.y);
+    let role = stage.brush.role;
+    let rank = select(nearness, tone, role == WIRE);
+    let by_value = value >= 0.0 && tint == 0u && role != OUTLINE;
+
+    var color = ramp(select(DEPTH_RAMP, VALUE_RAMP, by_value), select(rank, value, by_value));
+    color = select(color, unpack4x8unorm(tint).rgb, tint != 0u);
+    color = select(color, OUTLINE_INK, role == OUTLINE);
+    // Brightness is a share of linear light. Values keep the colours of their bar.
+    let brightness = select(0.26 + 0.52 * rank + 0.22 * nearness, 1.0, by_value);
+    return vec4f(color * pow(brightness, 1.0 / 2.2), 1.0) * (stage.brush.opacity * fade_of(tone));
+}
+
+// Light on a tube, given its normal on the canvas.
+fn tube_light(color: vec4f, normal: vec3f) -> vec4f {
+    let facing = max(dot(normal, vec3f(-0.36, -0.48, 0.8)), 0.0);
+    let fourth = facing * facing * facing * facing;
+    let gloss = 0.22 * fourth * fourth * fourth * fourth;
+    return vec4f(min(color.rgb * (0.5 + 0.56 * facing) + gloss * color.a, color.aaa), color.a);
+}
+
+// Light on either side of a surface.
+fn surface_light(normal: vec3f) -> f32 {
+    let head_on = dot(normal, lens.toward_eye);
+    let key = dot(normal, lens.key_light) * select(1.0, -1.0, head_on < 0.0);
+    return 0.4 + 0.2 * abs(head_on) + 0.44 * max(key, 0.0);
+}
+
+// Translucent layers add up as optical depth, so their order does not matter.
+fn glass(color: vec3f, opacity: f32) -> vec4f {
+    return vec4f(color, 1.0) * -log(1.0 - min(opacity, 0.999));
+}
+
+fn resolve_glass(sum: vec4f) -> vec4f {
+    return vec4f(saturate(sum.rgb / max(sum.a, 1e-6)), 1.0) * (1.0 - exp(-sum.a));
+}

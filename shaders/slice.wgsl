@@ -1,0 +1,190 @@
+// The slice pass: edges become points, triangles segments, and tetrahedra one or two triangles.
+//
+// `find_hits` tests every primitive of the live clusters with a few bit operations and appends those
+// that are cut. `cut_hits` then does the arithmetic with every invocation busy.
+//
+// A hit is the cluster's slot in the batch (21 bits), the primitive (6), which half of a
+// quadrilateral it is (1), and which corners are above the hyperplane (4).
+
+var<workgroup> lane_sides: array<u32, WORKGROUP>;
+
+// For four primitives, 1 where the corner in the low byte is above the hyperplane.
+fn corner_sides(sides: vec4u, corners: vec4u) -> vec4u {
+    let odd_pair = (corners & vec4u(2u)) != vec4u();
+    let low = select(sides.xxxx, sides.yyyy, odd_pair);
+    let high = select(sides.zzzz, sides.wwww, odd_pair);
+    let word = select(low, high, (corners & vec4u(4u)) != vec4u());
+    return (word >> (((corners & vec4u(1u)) << vec4u(4u)) | ((corners >> vec4u(3u)) & vec4u(15u)))) & vec4u(1u);
+}
+
+// For four primitives, a nibble each of the corners that are above.
+fn cases_of(sides: vec4u, corners: vec4u) -> u32 {
+    var cases = corner_sides(sides, corners) | (corner_sides(sides, corners >> vec4u(8u)) << vec4u(1u));
+    if CORNERS > 2u {
+        cases |= corner_sides(sides, corners >> vec4u(16u)) << vec4u(2u);
+    }
+    if CORNERS > 3u {
+        cases |= corner_sides(sides, corners >> vec4u(24u)) << vec4u(3u);
+    }
+    return cases.x | (cases.y << 4u) | (cases.z << 8u) | (cases.w << 12u);
+}
+
+// In each nibble, bit 0 if the primitive is cut, and bit 1 as well if that takes a second triangle.
+fn pieces_of(cases: u32) -> u32 {
+    let differing = (cases ^ (cases >> 1u)) & (0x11111111u * ((1u << (CORNERS - 1u)) - 1u));
+    let cut = (differing | (differing >> 1u) | (differing >> 2u)) & 0x11111111u;
+    if CORNERS < 4u {
+        return cut;
+    }
+    let two_above = cut & ~(differing ^ (differing >> 2u));
+    return cut | (two_above << 1u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_hits(thread: Thread) {
+    let count = queue.counters.count;
+    let slot = thread_index(thread, count * SLICE_LANES) / SLICE_LANES;
+    let lane = thread.local % SLICE_LANES;
+    let live = live_in_batch(min(slot, count - 1u));
+    lane_sides[thread.local] = sides_of_lane(live, lane);
+    workgroupBarrier();
+
+    let at = thread.local - lane;
+    let even = vec4u(lane_sides[at], lane_sides[at + 2u], lane_sides[at + 4u], lane_sides[at + 6u]);
+    let odd = vec4u(lane_sides[at + 1u], lane_sides[at + 3u], lane_sides[at + 5u], lane_sides[at + 7u]);
+    let sides = even | (odd << vec4u(16u));
+
+    // Eight primitives a lane. Those that pad a cluster have equal corners and are never cut.
+    let row = live.cluster.row + 2u * lane;
+    let cases = cases_of(sides, page[row]) | (cases_of(sides, page[row + 1u]) << 16u);
+    var pieces = pieces_of(cases);
+    if pieces == 0u || slot >= count {
+        return;
+    }
+    var hit = atomicAdd(&queue.counters.hits, countOneBits(pieces));
+    loop {
+        let bit = firstTrailingBit(pieces);
+        hits[hit] = (slot << 11u) | ((8u * lane + bit / 4u) << 5u) | ((bit & 1u) << 4u) | ((cases >> (bit & 28u)) & 15u);
+        continuing {
+            hit += 1u;
+            pieces &= pieces - 1u;
+            break if pieces == 0u;
+        }
+    }
+}
+
+// A point in view space, with its value.
+struct Corner {
+    point: vec4f,
+    value: f32,
+}
+
+// Its w is the height above the hyperplane, and exactly zero inside the tie band.
+fn load_corner(pose: Pose, cluster: Cluster, vertex: u32) -> Corner {
+    let point = position_of(cluster, vertex) * pose.rows + vec4f(pose.offset.xyz, pose.offset.w - lens.at);
+    return Corner(vec4f(point.xyz, select(point.w, 0.0, abs(point.w) <= pose.band)), value_of(pose, cluster, vertex));
+}
+
+fn pick(no: Corner, yes: Corner, choice: bool) -> Corner {
+    return Corner(select(no.point, yes.point, choice), select(no.value, yes.value, choice));
+}
+
+// Always runs from the lower end, so that every primitive on an edge finds the same point.
+fn crossing(a: Corner, b: Corner, a_is_below: bool) -> Corner {
+    let below = pick(b, a, a_is_below);
+    let above = pick(a, b, a_is_below);
+    let t = saturate(-below.point.w / max(above.point.w - below.point.w, 1.0 / HUGE));
+    return Corner(vec4f(below.point.xyz * (1.0 - t) + above.point.xyz * t, lens.at), mix(below.value, above.value, t));
+}
+
+// The corners in an order that starts with those on the lonelier side (above, if neither is), and
+// whose parity makes the section of a tetrahedron face outward.
+fn corner_order(above: u32, mirrored: bool) -> vec4u {
+    let every = (1u << CORNERS) - 1u;
+    let inverted = 2u * countOneBits(above) > CORNERS;
+    let lonely = select(above, every ^ above, inverted);
+    let i = firstTrailingBit(lonely);
+    let j = firstTrailingBit(select(every ^ lonely, lonely ^ (1u << i), countOneBits(lonely) == 2u));
+    let rest = 15u ^ (1u << i) ^ (1u << j);
+    let last = vec2u(firstTrailingBit(rest), firstLeadingBit(rest));
+    let odd = ((i + j + u32(j > i)) & 1u) != 0u;
+    return vec4u(i, j, select(last, last.yx, CORNERS == 4u && (odd != (inverted != mirrored))));
+}
+
+// The colour of a loose tetrahedron that has none. Those that lie in one hyperplane share it.
+fn color_of_normal(object_normal: vec4f) -> u32 {
+    let n = unit(object_normal);
+    return pack4x8unorm(vec4f(vec3f(0.66, 0.7, 0.76) + 0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w, 1.0));
+}
+
+// An instance's own colour, else none if values are shown, else the primitive's.
+fn paint_of(pose: Pose, value: f32, own: u32) -> u32 {
+    return select(select(own, 0u, value >= 0.0), pose.tint, pose.tint != 0u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cut_hits(thread: Thread) {
+    let count = atomicLoad(&queue.counters.hits);
+    let index = thread_index(thread, count);
+    if index >= count {
+        return;
+    }
+    let hit = hits[index];
+    let live = live_in_batch(hit >> 11u);
+    let primitive = (hit >> 5u) & 63u;
+    let above = hit & 15u;
+    let pose = poses[live.instance];
+    let origin = Origin(live.instance, source_of(live.cluster, primitive), pose.tint);
+
+    let order = corner_order(above, pose.mirrored != 0u);
+    let vertices = (vec4u(word_at(live.cluster.row, primitive)) >> (8u * order)) & vec4u(0xffu);
+    let inverted = 2u * countOneBits(above) > CORNERS;
+    let a = load_corner(pose, live.cluster, vertices.x);
+    let b = load_corner(pose, live.cluster, vertices.y);
+    if CORNERS == 2u {
+        let point = crossing(a, b, false);
+        take_cut(index, point, point, origin, b.point - a.point);
+        return;
+    }
+    let c = load_corner(pose, live.cluster, vertices.z);
+    if CORNERS == 3u {
+        let p = crossing(a, b, inverted);
+        let q = crossing(a, c, inverted);
+        take_cut(index, p, q, origin, q.point - p.point);
+        return;
+    }
+    let d = load_corner(pose, live.cluster, vertices.w);
+
+    // A triangle is ab, ac, ad. A quadrilateral is ac, ad, bd and then ac, bd, bc.
+    let quad = countOneBits(above) == 2u;
+    let second = (hit & 16u) != 0u;
+    let p = crossing(a, pick(b, c, quad), inverted);
+    let q = crossing(pick(a, b, second), pick(c, d, quad), inverted);
+    let r = crossing(pick(a, b, quad), pick(d, c, second), inverted);
+    if SINK == TO_PROBE {
+        probe_triangle(p, q, r, origin);
+        return;
+    }
+
+    // The tetrahedron's normal stays sound however thin its section is.
+    let turned = cross4(unit(b.point - a.point), unit(c.point - a.point), unit(d.point - a.point));
+    let outward = unit(select(turned, -turned, inverted));
+    let normal = pack4x8snorm(unit(vec4f(outward.xyz, 0.0)));
+    let own = color_of(live.cluster, primitive);
+    let color = paint_of(pose, p.value, select(own, color_of_normal(pose.rows * outward), own == 0u));
+    store_vertex(index, 3u, 0u, SectionVertex(p.point.xyz, p.value, normal, color, origin.instance, origin.source));
+    store_vertex(index, 3u, 1u, SectionVertex(q.point.xyz, q.value, normal, color, origin.instance, origin.source));
+    store_vertex(index, 3u, 2u, SectionVertex(r.point.xyz, r.value, normal, color, origin.instance, origin.source));
+}
+
+// A point or a segment of the section.
+fn take_cut(index: u32, p: Corner, q: Corner, origin: Origin, direction: vec4f) {
+    if SINK != TO_GEOMETRY {
+        project_segment(Segment(p.point, q.point, vec2f(p.value, q.value), origin, direction));
+        return;
+    }
+    store_vertex(index, CORNERS - 1u, 0u, SectionVertex(p.point.xyz, p.value, 0u, origin.tint, origin.instance, origin.source));
+    if CORNERS == 3u {
+        store_vertex(index, 2u, 1u, SectionVertex(q.point.xyz, q.value, 0u, origin.tint, origin.instance, origin.source));
+    }
+}

@@ -1,0 +1,115 @@
+// The buffers that the geometry passes share, and the choices that specialise their pipelines.
+
+// Corners of the primitives at hand: 2, 3 or 4.
+override CORNERS = 2u;
+// Whether any mesh has values.
+override VALUES = false;
+
+// Where finished primitives go.
+const TO_GEOMETRY = 0u;
+const TO_STROKES = 1u;
+const TO_RASTER = 2u;
+const TO_PROBE = 3u;
+override SINK = TO_GEOMETRY;
+
+// Where an instance stands in view space.
+struct Pose {
+    // Transposed, so that the hyperplane's normal is one load: view = position * rows + offset.
+    rows: mat4x4f,
+    offset: vec4f,
+    // A vertex is above the hyperplane if dot(rows[3], position) exceeds this.
+    level: f32,
+    band: f32,
+    value_offset: f32,
+    tint: u32,
+    mirrored: u32,
+    edge_count: u32,
+}
+
+// Reset for each run of items. Counters that many invocations add to have cache lines of their own.
+struct Counters {
+    @size(64) groups: atomic<u32>,
+    @size(64) clusters: atomic<u32>,
+    @size(64) hits: atomic<u32>,
+    @size(64) records: atomic<u32>,
+    // The live clusters of the batch at hand.
+    first: u32,
+    @size(60) count: u32,
+}
+
+// What the probe found.
+struct Finding {
+    point: vec4f,
+    direction: vec4f,
+    instance: u32,
+    source: u32,
+    role: u32,
+    value: f32,
+    space: vec3f,
+    tone: f32,
+}
+
+// Reset for each frame.
+struct Tally {
+    measured: Measured,
+    finding: Finding,
+    // Of the probe: the best stroke and the nearest surface, and whether the finding is written.
+    best_stroke: atomic<u32>,
+    best_surface: atomic<u32>,
+    claimed: atomic<u32>,
+    // Records of the batches so far.
+    emitted: u32,
+    // Greatest x, y, z and w; the same of their negatives; the greatest distance from the centre.
+    extremes: array<atomic<u32>, 9>,
+    // Of the density counts: the greatest, how many are not zero, and the sum of their logarithms.
+    densest: atomic<u32>,
+    covered: atomic<u32>,
+    log_sum: atomic<u32>,
+}
+
+struct Live {
+    instance: u32,
+    cluster: Cluster,
+}
+
+struct Queue {
+    counters: Counters,
+    tally: Tally,
+    // A `Live` each, as a vector so that it is one load.
+    live: array<vec4u>,
+}
+
+@group(1) @binding(0) var<storage, read_write> poses: array<Pose>;
+@group(1) @binding(1) var<storage, read_write> queue: Queue;
+// The items that survive culling; later, the primitives that the hyperplane cuts.
+@group(1) @binding(2) var<storage, read_write> hits: array<u32>;
+
+// Rows of whichever record the sink writes.
+@group(3) @binding(0) var<storage, read_write> records: array<vec4u>;
+
+@group(2) @binding(0) var<storage, read> page: array<vec4u>;
+// An instance, and the first row of one of its mesh's groups.
+@group(2) @binding(1) var<storage, read> items: array<vec2u>;
+
+fn live_in_batch(slot: u32) -> Live {
+    let entry = queue.live[queue.counters.first + slot].xyz;
+    return Live(entry.x, Cluster(entry.y, entry.z));
+}
+
+// From 0 to 1 across the scene.
+fn value_of(pose: Pose, cluster: Cluster, vertex: u32) -> f32 {
+    if !VALUES || (cluster.contents & HAS_VALUES) == 0u {
+        return NO_VALUE;
+    }
+    return saturate((bitcast<f32>(word_at(values_row(cluster), vertex)) + pose.value_offset) * lens.value_scale);
+}
+
+// Writes one of the `corners` vertices of a primitive, unless that would pass the buffer's end.
+fn store_vertex(primitive: u32, corners: u32, corner: u32, vertex: SectionVertex) {
+    let index = primitive + stage.accumulate * queue.tally.emitted;
+    if index < stage.capacity {
+        let row = 2u * (index * corners + corner);
+        records[row] = bitcast<vec4u>(vec4f(vertex.position, vertex.value));
+        records[row + 1u] = vec4u(vertex.normal, vertex.color, vertex.instance, vertex.source);
+    }
+}

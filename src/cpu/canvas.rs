@@ -1,0 +1,106 @@
+//! What the CPU path draws into, and the twin of `composite.wgsl`.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{UVec2, Vec4};
+use rayon::prelude::*;
+
+use super::measure;
+use crate::mesh::Color;
+use crate::plan::{Pen, Plan, Ramp};
+
+/// Depth above colour in one word, so that the nearest wins whichever thread comes first.
+#[derive(Default)]
+pub(super) struct Drawn(Vec<AtomicU64>);
+
+impl Drawn {
+    /// The colour is worked out only if the sample is not hidden.
+    #[inline(always)]
+    pub fn plot(&self, sample: usize, depth: f32, color: impl FnOnce() -> Color) {
+        let (word, depth) = (&self.0[sample], u64::from(depth.max(f32::MIN_POSITIVE).to_bits()));
+        if depth >= word.load(Ordering::Relaxed) >> 32 {
+            word.fetch_max(depth << 32 | u64::from(color().to_bits()), Ordering::Relaxed);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    pub drawn: Drawn,
+    /// Density counts, a copy for each task: atomic additions would cost several times as much.
+    pub counts: Vec<Vec<u32>>,
+}
+
+impl Canvas {
+    /// The most bytes for copies of the counts beyond the first.
+    const COPIES_BYTES: usize = 1 << 28;
+
+    pub fn clear(&mut self, plan: &Plan) {
+        let samples = plan.canvas.element_product() as usize;
+        let counting = plan.steps.iter().filter(|step| step.pen == Pen::Density).count();
+        self.drawn.0.clear();
+        self.drawn.0.par_extend(
+            (0..if counting < plan.steps.len() { samples } else { 0 })
+                .into_par_iter()
+                .with_min_len(1 << 16)
+                .map(|_| AtomicU64::new(0)),
+        );
+        let copies = counting * rayon::current_num_threads().min(1 + Self::COPIES_BYTES / (4 * samples));
+        self.counts.resize_with(copies, Vec::new);
+        self.counts.par_iter_mut().for_each(|counts| {
+            counts.clear();
+            counts.resize(samples, 0);
+        });
+    }
+
+    /// Premultiplied pixels, over a premultiplied background.
+    pub fn composite(&mut self, plan: &Plan, background: Vec4) -> Vec<Color> {
+        if let Some((sum, copies)) = self.counts.split_first_mut() {
+            sum.par_chunks_mut(1 << 14).enumerate().for_each(|(run, sum)| {
+                for copy in copies.iter() {
+                    sum.iter_mut()
+                        .zip(&copy[run << 14..])
+                        .for_each(|(sum, count)| *sum = sum.saturating_add(*count));
+                }
+            });
+        }
+        let counts = self.counts.first().map_or(&[][..], Vec::as_slice);
+        let density = measure::density(counts);
+        let opacity =
+            plan.steps.iter().find(|step| step.pen == Pen::Density).map_or(0.0, |step| step.brush.opacity);
+        let over = |front: Vec4, back: Vec4| front + back * (1.0 - front.w);
+
+        let (samples, UVec2 { x: width, y: height }) = (plan.samples as usize, plan.canvas / plan.samples);
+        let empty = Color::from_vec4(background);
+        let mut pixels = vec![empty; width as usize * height as usize];
+        pixels.par_chunks_mut(width as usize).enumerate().for_each_init(Vec::new, |sums, (y, row)| {
+            sums.clear();
+            sums.resize(row.len(), Vec4::ZERO);
+            for line in y * samples..(y + 1) * samples {
+                let span = line * plan.canvas.x as usize..(line + 1) * plan.canvas.x as usize;
+                let (drawn, counts) = (
+                    self.drawn.0.get(span.clone()).unwrap_or_default(),
+                    counts.get(span).unwrap_or_default(),
+                );
+                for x in 0..plan.canvas.x as usize {
+                    let color = drawn.get(x).map_or(0, |word| word.load(Ordering::Relaxed) as u32);
+                    let count = counts.get(x).copied().unwrap_or(0);
+                    if color | count != 0 {
+                        let cloud = || {
+                            Ramp::Density.at(density.y * (1.0 + density.x * count as f32).log2()).to_vec4()
+                                * opacity
+                        };
+                        sums[x / samples] += over(
+                            Color(color.to_le_bytes()).to_vec4(),
+                            if count == 0 { Vec4::ZERO } else { cloud() },
+                        );
+                    }
+                }
+            }
+            for (pixel, &sum) in row.iter_mut().zip(sums.iter()).filter(|(_, sum)| sum.w > 0.0) {
+                *pixel = Color::from_vec4(over(sum / (samples * samples) as f32, background));
+            }
+        });
+        pixels
+    }
+}

@@ -1,0 +1,125 @@
+//! The twin of the draw shaders: tubes and triangles.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::canvas::Drawn;
+use super::project::{Projector, Stroke};
+use super::shading::{Shader, surface_color, tube_light};
+use crate::mesh::Color;
+use crate::plan::SectionVertex;
+
+/// The samples whose centres lie between two places.
+fn samples_between(low: f32, high: f32, limit: u32) -> Range<u32> {
+    (low + 0.499) as u32..((high + 0.501) as u32).min(limit)
+}
+
+pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke) {
+    let [a, b] = stroke.ends;
+    let span = (b - a).xy();
+    let reach = [a.w, b.w, 0.5].map(|tone| shader.radius_of(tone)).into_iter().fold(0.0, f32::max);
+    for y in samples_between(a.y.min(b.y) - reach, a.y.max(b.y) + reach, canvas.y) {
+        // The stretch of the axis that is within reach of this row.
+        let along = |y: f32, level: f32| {
+            if span.y.abs() > 1e-6 { ((y - a.y) / span.y).clamp(0.0, 1.0) } else { level }
+        };
+        let ends =
+            a.x + span.x * Vec2::new(along(y as f32 + 0.5 - reach, 0.0), along(y as f32 + 0.5 + reach, 1.0));
+        for x in samples_between(ends.min_element() - reach, ends.max_element() + reach, canvas.x) {
+            let point = UVec2::new(x, y).as_vec2() + 0.5;
+            let t = ((point - a.xy()).dot(span) / span.length_squared().max(1e-8)).clamp(0.0, 1.0);
+            let axis = a.lerp(b, t);
+            let radius = shader.radius_of(axis.w);
+            let aside = (point - axis.xy()) / radius;
+            if aside.length_squared() <= 1.0 {
+                let normal = aside.extend((1.0 - aside.length_squared()).sqrt());
+                let depth = axis.z + shader.lift(axis.z, radius * normal.z + shader.step.brush.lift);
+                let value = stroke.values.x + (stroke.values.y - stroke.values.x) * t;
+                let color = || {
+                    Color::from_vec4(tube_light(
+                        shader.stroke_color(axis.w, axis.z, value, stroke.tint),
+                        normal,
+                    ))
+                };
+                drawn.plot((y * canvas.x + x) as usize, depth, color);
+            }
+        }
+    }
+}
+
+/// A point in clip space, and its value.
+type Corner = (Vec4, f32);
+
+/// Clips a section's triangle at the near and far planes, and fills what is left.
+pub(super) fn triangle(
+    drawn: &Drawn,
+    canvas: UVec2,
+    shader: Shader,
+    projector: &Projector,
+    vertices: &[SectionVertex; 3],
+) {
+    let corners =
+        vertices.map(|vertex| (projector.to_clip(vertex.position.extend(shader.lens.at)), vertex.value));
+    let light = shader.surface_light(&vertices[0]);
+    let flat = (vertices[0].color.0[3] > 0).then(|| surface_color(vertices[0].color, 0.0, light));
+    let color = |value| flat.unwrap_or_else(|| surface_color(Color::default(), value, light));
+    if corners.iter().all(|(clip, _)| 0.0 <= clip.z && clip.z <= clip.w) {
+        return fill(drawn, canvas, projector, corners, color);
+    }
+    let polygon = clip(&clip(&corners, |clip| clip.z), |clip| clip.w - clip.z);
+    for pair in polygon.windows(2).skip(1) {
+        fill(drawn, canvas, projector, [polygon[0], pair[0], pair[1]], color);
+    }
+}
+
+fn clip(polygon: &[Corner], margin: impl Fn(Vec4) -> f32) -> Vec<Corner> {
+    let mut kept = Vec::new();
+    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        let (inside, outside) = if margin(a.0) >= 0.0 { (a, b) } else { (b, a) };
+        kept.extend((margin(a.0) >= 0.0).then_some(a));
+        if margin(inside.0) >= 0.0 && margin(outside.0) < 0.0 {
+            let t = margin(inside.0) / (margin(inside.0) - margin(outside.0));
+            kept.push((inside.0.lerp(outside.0, t), inside.1 + (outside.1 - inside.1) * t));
+        }
+    }
+    kept
+}
+
+/// Each span is a little wider than it is, so neighbours leave no gap.
+fn fill(
+    drawn: &Drawn,
+    canvas: UVec2,
+    projector: &Projector,
+    corners: [Corner; 3],
+    color: impl Fn(f32) -> Color,
+) {
+    let ends = corners.map(|(clip, _)| projector.to_canvas(clip));
+    let (low, high) = (ends[0].min(ends[1]).min(ends[2]), ends[0].max(ends[1]).max(ends[2]));
+    let [a, b, c] = ends.map(|end| end.xy().as_dvec2());
+    let area = (b - a).perp_dot(c - a);
+    if area == 0.0 {
+        return;
+    }
+    let depths = Vec3::from_array(ends.map(|end| end.z));
+    let inverse_w = Vec3::from_array(corners.map(|(clip, _)| clip.w.recip()));
+    let values = Vec3::from_array(corners.map(|(_, value)| value)) * inverse_w;
+    let slopes = DVec3::new(b.y - c.y, c.y - a.y, a.y - b.y) / area;
+    for y in samples_between(low.y, high.y, canvas.y) {
+        let point = DVec2::new(0.0, f64::from(y) + 0.5);
+        let at_left =
+            DVec3::new((c - b).perp_dot(point - b), (a - c).perp_dot(point - c), (b - a).perp_dot(point - a))
+                / area;
+        // Where along the row each corner's weight is not negative.
+        let zeros = (-at_left / slopes).as_vec3();
+        let start = Vec3::select(slopes.cmpgt(DVec3::ZERO), zeros, Vec3::splat(low.x)).max_element();
+        let end = Vec3::select(slopes.cmplt(DVec3::ZERO), zeros, Vec3::splat(high.x)).min_element();
+        for x in samples_between(start, end, canvas.x) {
+            let weights = (at_left + slopes * (f64::from(x) + 0.5)).as_vec3();
+            let depth = weights.dot(depths).max(low.z).min(high.z);
+            drawn.plot((y * canvas.x + x) as usize, depth, || {
+                color(weights.dot(values) / weights.dot(inverse_w))
+            });
+        }
+    }
+}

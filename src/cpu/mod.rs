@@ -1,0 +1,19 @@
+//! The CPU path: the twin of each pass, under the same name and on the same clusters.
+//!
+//! Groups of clusters are shared out among rayon's threads, and the inner loops are compiled for each
+//! SIMD level and chosen at run time. That takes `#[inline(always)]` all the way down from a `dispatch!`.
+
+mod canvas;
+mod cull;
+mod draw;
+mod measure;
+mod pose;
+mod project;
+mod raster;
+mod renderer;
+mod shading;
+mod slice;
+mod transform;
+mod work;
+
+pub(crate) use renderer::CpuRenderer;

@@ -1,0 +1,49 @@
+//! The twin of `pose.wgsl`. Having f64, it builds the matrix in that.
+
+use glam::{DMat4, Mat4, Vec4};
+
+use crate::math::Ties;
+use crate::mesh::Color;
+use crate::plan::{InstanceRecord, Lens, MeshRecord};
+use crate::scene::{InstanceId, MeshEntry, Placed};
+
+/// Where an instance stands in view space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pose {
+    pub matrix: Mat4,
+    pub offset: Vec4,
+    /// A vertex is above the hyperplane if its dot product with `normal` exceeds `level`.
+    pub normal: Vec4,
+    pub level: f32,
+    pub band: f32,
+    pub value_offset: f32,
+    pub tint: Color,
+    pub mirrored: bool,
+    pub instance: u32,
+}
+
+impl Pose {
+    /// `None` if the frame wants only what the hyperplane meets, and it misses the instance's sphere.
+    pub fn of(lens: &Lens, id: InstanceId, placed: &Placed, entry: &MeshEntry) -> Option<Self> {
+        let (record, transform) = (InstanceRecord::of(placed), &placed.instance.transform);
+        let offset = lens.basis * (0..3).map(|part| record.center[part] - lens.anchor[part]).sum::<Vec4>();
+        let height = f64::from(offset.w - lens.at);
+        if lens.pose_all == 0 && height.abs() > 1.0001 * placed.radius + f64::from(lens.slab) {
+            return None;
+        }
+        let matrix: DMat4 = lens.basis.as_dmat4() * transform.to_affine().matrix;
+        let mesh = MeshRecord::of(entry, 0);
+        let ties = Ties::new(placed.radius, matrix.row(3).dot(mesh.mean.as_dvec4()) + height);
+        Some(Self {
+            matrix: matrix.as_mat4(),
+            offset,
+            normal: matrix.row(3).as_vec4(),
+            level: (ties.threshold - height) as f32,
+            band: ties.band as f32,
+            value_offset: (mesh.least_value - lens.least_value).element_sum(),
+            tint: Color(record.tint.to_le_bytes()),
+            mirrored: transform.mirrors(),
+            instance: id.index(),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! The twin of `lens.wgsl` and `project.wgsl`, for straight lines.
+
+use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
+
+use super::pose::Pose;
+use crate::mesh::Color;
+use crate::mesh::clusters::{CLUSTER_VERTICES, Cluster};
+use crate::plan::{Lens, Role, SectionVertex};
+
+/// A segment on the canvas. Each end is x and y in samples, depth, and depth in W.
+#[derive(Clone, Copy)]
+pub(super) struct Stroke {
+    pub ends: [Vec4; 2],
+    pub values: Vec2,
+    pub tint: Color,
+}
+
+/// Takes view space to the canvas, for one step.
+pub(super) struct Projector<'a> {
+    pub lens: &'a Lens,
+    /// Both projections in one: clip = matrix * view + offset.
+    pub matrix: Mat4,
+    offset: Vec4,
+    /// The half width and half height of what is kept, where the canvas's are 1.
+    window: Vec2,
+    /// The least and the greatest w that are kept.
+    w_range: [f32; 2],
+    /// Depth in W is x * w + y.
+    tone: Vec2,
+}
+
+impl<'a> Projector<'a> {
+    /// Strokes are kept up to `margin` samples outside the canvas.
+    pub fn new(lens: &'a Lens, role: Role, tone: Vec2, margin: f32) -> Self {
+        let (w_range, tone) = match role {
+            Role::Slab => (
+                [lens.at - lens.slab, lens.w_limit.min(lens.at + lens.slab)],
+                Vec2::new(0.5, 0.5 * (lens.slab - lens.at)) / lens.slab,
+            ),
+            _ => ([-1e37, lens.w_limit], tone),
+        };
+        let space_from_view = Mat4::from_cols(
+            Vec4::X * lens.zoom,
+            Vec4::Y * lens.zoom,
+            Vec4::Z * lens.zoom,
+            (lens.shear * lens.zoom).extend(-lens.recede),
+        );
+        let window = 1.0 + 2.0 * margin / lens.canvas;
+        Self {
+            lens,
+            matrix: lens.clip_from_space * space_from_view,
+            offset: lens.clip_from_space.w_axis,
+            window,
+            w_range,
+            tone,
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_clip(&self, view: Vec4) -> Vec4 {
+        self.matrix * view + self.offset
+    }
+
+    /// x and y in samples from the top left, and depth.
+    #[inline(always)]
+    pub fn to_canvas(&self, clip: Vec4) -> Vec4 {
+        let half = 0.5 * self.lens.canvas;
+        clip / clip.w * Vec4::new(half.x, -half.y, 1.0, 0.0) + Vec4::new(half.x, half.y, 0.0, 0.0)
+    }
+
+    #[inline(always)]
+    pub fn window_margins(&self, clip: Vec4) -> Vec4 {
+        self.window.xyxy() * clip.w + clip.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0)
+    }
+
+    #[inline(always)]
+    fn depth_margins(&self, clip: Vec4, w: f32) -> Vec4 {
+        Vec4::new(clip.z, clip.w - clip.z, w - self.w_range[0], self.w_range[1] - w)
+    }
+
+    #[inline(always)]
+    fn end(&self, clip: Vec4, w: f32) -> Vec4 {
+        self.to_canvas(clip).with_w((self.tone.x * w + self.tone.y).clamp(0.0, 1.0))
+    }
+
+    /// What is seen of a segment in view space.
+    #[inline(always)]
+    pub fn stroke(&self, [a, b]: [Vec4; 2], values: Vec2, tint: Color) -> Option<Stroke> {
+        let (clip_a, clip_b) = (self.to_clip(a), self.to_clip(b));
+        let across = inside_range(self.window_margins(clip_a), self.window_margins(clip_b));
+        let deep = inside_range(self.depth_margins(clip_a, a.w), self.depth_margins(clip_b, b.w));
+        let range = Vec2::new(across.x.max(deep.x), across.y.min(deep.y));
+        let end = |t: f32| self.end(clip_a * (1.0 - t) + clip_b * t, a.w * (1.0 - t) + b.w * t);
+        (range.x <= range.y).then(|| Stroke {
+            ends: [end(range.x), end(range.y)],
+            values: values.x + (values.y - values.x) * range,
+            tint,
+        })
+    }
+
+    /// What is seen of a point or a segment of a section.
+    pub fn cut_stroke(&self, vertices: &[SectionVertex]) -> Option<Stroke> {
+        let ends = [vertices[0], vertices[vertices.len() - 1]];
+        self.stroke(
+            ends.map(|end| end.position.extend(self.lens.at)),
+            ends.map(|end| end.value).into(),
+            ends[0].color,
+        )
+    }
+
+    /// Projects each vertex once; only edges with an end out of sight need clipping.
+    #[inline(always)]
+    pub fn project_cluster(&self, pose: &Pose, cluster: Cluster, mut take: impl FnMut(Stroke)) {
+        let (positions, values) = (cluster.positions(), cluster.values());
+        let mut ends = [Vec4::ZERO; CLUSTER_VERTICES];
+        for (end, &position) in ends.iter_mut().zip(positions) {
+            let view = pose.to_view(position);
+            let clip = self.to_clip(view);
+            let seen =
+                self.window_margins(clip).min(self.depth_margins(clip, view.w)).cmpge(Vec4::ZERO).all();
+            *end = if seen { self.end(clip, view.w) } else { Vec4::NEG_ONE };
+        }
+        for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
+            let values = Vec2::new(pose.value_of(self.lens, values, a), pose.value_of(self.lens, values, b));
+            let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
+            let stroke = match ends[a].w >= 0.0 && ends[b].w >= 0.0 {
+                true => Some(Stroke { ends: [ends[a], ends[b]], values, tint: pose.tint }),
+                false => {
+                    self.stroke([pose.to_view(positions[a]), pose.to_view(positions[b])], values, pose.tint)
+                }
+            };
+            if let Some(stroke) = stroke {
+                take(stroke);
+            }
+        }
+    }
+}
+
+/// Appends a cluster's edges in 3D, clipped short of the eye, with their w for a value.
+#[inline(always)]
+pub(super) fn project_geometry(lens: &Lens, pose: &Pose, cluster: Cluster, out: &mut Vec<SectionVertex>) {
+    let to_space = |view: Vec4| -> Vec3 {
+        (view.xyz() + lens.shear * view.w) * (lens.zoom / (1.0 - lens.recede * view.w))
+    };
+    for (&[a, b, ..], &source) in cluster.corners()[..cluster.primitive_count()].iter().zip(cluster.sources())
+    {
+        let (mut a, mut b) = (
+            pose.to_view(cluster.positions()[usize::from(a)]),
+            pose.to_view(cluster.positions()[usize::from(b)]),
+        );
+        if a.w.max(b.w) > lens.w_limit {
+            let range = inside_range(Vec4::splat(lens.w_limit - a.w), Vec4::splat(lens.w_limit - b.w));
+            if range.x > range.y {
+                continue;
+            }
+            (a, b) = (a.lerp(b, range.x), a.lerp(b, range.y));
+        }
+        let vertex = |view| SectionVertex {
+            position: to_space(view),
+            value: view.w,
+            normal: [0; 4],
+            color: pose.tint,
+            instance: pose.instance,
+            source,
+        };
+        out.extend_from_slice(&[vertex(a), vertex(b)]);
+    }
+}
+
+/// The part of a segment, as a range within 0..1, on which four linear functions with these values at
+/// its ends are not negative. It is empty if it starts after it ends.
+#[inline(always)]
+fn inside_range(a: Vec4, b: Vec4) -> Vec2 {
+    let (a_out, b_out) = (a.cmplt(Vec4::ZERO), b.cmplt(Vec4::ZERO));
+    let t = a / (a - b);
+    let starts = Vec4::select(a_out, Vec4::select(b_out, Vec4::splat(2.0), t), Vec4::ZERO);
+    Vec2::new(starts.max_element(), Vec4::select(b_out & !a_out, t, Vec4::ONE).min_element())
+}

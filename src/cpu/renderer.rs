@@ -1,0 +1,159 @@
+//! The order of a frame on the CPU path.
+
+use fearless_simd::{Level, dispatch};
+use glam::{Vec2, Vec4};
+use rayon::prelude::*;
+
+use super::canvas::Canvas;
+use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
+use super::project::{Projector, Stroke, project_geometry};
+use super::shading::Shader;
+use super::slice::slice_group;
+use super::work::{Refits, Work};
+use super::{draw, measure, raster};
+use crate::error::Result;
+use crate::mesh::Color;
+use crate::plan::{Pen, Plan, Role, SectionVertex, Step};
+use crate::scene::Scene;
+
+/// Keeps its buffers from frame to frame.
+pub(crate) struct CpuRenderer {
+    level: Level,
+    refits: Refits,
+    canvas: Canvas,
+    /// What each task appended.
+    parts: Vec<Part>,
+}
+
+/// On a cache line of its own, because its length changes with every vertex.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+struct Part(Vec<SectionVertex>);
+
+impl CpuRenderer {
+    pub fn new() -> Self {
+        Self { level: Level::new(), refits: Refits::default(), canvas: Canvas::default(), parts: Vec::new() }
+    }
+
+    /// Clusters whatever a plan needs.
+    pub fn upload(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
+        plan.steps.iter().try_for_each(|step| Work::refit(&mut self.refits, scene, step.layer))
+    }
+
+    /// The vertices of one step of a plan of geometry, in parts.
+    pub fn geometry(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        step: &Step,
+    ) -> Result<impl Iterator<Item = &[SectionVertex]>> {
+        Work::refit(&mut self.refits, scene, step.layer)?;
+        let (level, lens) = (self.level, &plan.lens);
+        self.parts.resize_with(rayon::current_num_threads(), Part::default);
+        self.parts.iter_mut().for_each(|part| part.0.clear());
+        Work::new(&self.refits, scene, step.layer, lens)?.for_each(&mut self.parts, |Part(out), pose, group| match step.role {
+            role if role.is_cut() => slice_group(level, lens, pose, group, step.layer.rank().corners(), out),
+            _ => dispatch!(level, _ => (0..group.cluster_count()).for_each(|index| project_geometry(lens, pose, group.cluster(index), out))),
+        });
+        Ok(self.parts.iter().map(|part| part.0.as_slice()))
+    }
+
+    /// Premultiplied pixels, over a premultiplied background.
+    pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
+        self.upload(scene, plan)?;
+        self.canvas.clear(plan);
+        for step in &plan.steps {
+            match step.role.is_cut() {
+                true => self.draw_section(scene, plan, step)?,
+                false => self.draw_edges(scene, plan, step)?,
+            }
+        }
+        Ok(self.canvas.composite(plan, background))
+    }
+
+    fn draw_section(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
+        _ = self.geometry(scene, plan, step)?;
+        let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
+        let projector = Projector::new(&plan.lens, step.role, Vec2::ZERO, step.margin());
+        let corners = step.layer.rank().corners() - 1;
+        for Part(vertices) in &self.parts {
+            let strokes = vertices.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
+            match step.pen {
+                Pen::Tube => strokes.for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke)),
+                Pen::Line => strokes.for_each(|stroke| raster::line(drawn, plan.canvas, shader, &stroke)),
+                Pen::Density => {
+                    let strokes = vertices.chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
+                    strokes.for_each(|stroke| {
+                        raster::count(&mut self.canvas.counts[0], plan.canvas, shader, &stroke)
+                    });
+                }
+                _ => vertices
+                    .as_chunks()
+                    .0
+                    .par_iter()
+                    .for_each(|corners| draw::triangle(drawn, plan.canvas, shader, &projector, corners)),
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
+        let work = Work::new(&self.refits, scene, step.layer, &plan.lens)?;
+        let tone = if step.role == Role::Wire && step.pen != Pen::Density {
+            measure::tone(&plan.lens, &work)
+        } else {
+            Vec2::ZERO
+        };
+        let projector = Projector::new(&plan.lens, step.role, tone, step.margin());
+        let edges = Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab };
+        let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
+        let tasks = rayon::current_num_threads();
+        match step.pen {
+            Pen::Density => edges.for_each(
+                &mut self.canvas.counts,
+                #[inline(always)]
+                |counts, stroke| raster::count(counts, plan.canvas, shader, &stroke),
+            ),
+            Pen::Line => edges.for_each(
+                &mut vec![(); tasks],
+                #[inline(always)]
+                |(), stroke| raster::line(drawn, plan.canvas, shader, &stroke),
+            ),
+            _ => {
+                // Tubes are few and large, so they are shared out singly rather than by the group.
+                let mut lists = vec![Vec::new(); tasks];
+                edges.for_each(&mut lists, |list, stroke| {
+                    list.push(stroke);
+                    if list.len() == 1 << 16 {
+                        list.drain(..).for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke));
+                    }
+                });
+                lists.par_iter().flatten().for_each(|stroke| draw::tube(drawn, plan.canvas, shader, stroke));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The edges of one step, on their way to the canvas.
+struct Edges<'a> {
+    level: Level,
+    work: Work<'a>,
+    projector: Projector<'a>,
+    in_slab: bool,
+}
+
+impl Edges<'_> {
+    fn for_each<State: Send>(&self, states: &mut [State], take: impl Fn(&mut State, Stroke) + Sync) {
+        let projector = &self.projector;
+        self.work.for_each(states, |state, pose, group| {
+            let survives = |bounds| {
+                (!self.in_slab || meets_hyperplane(projector.lens, pose, bounds))
+                    && meets_frustum(projector, pose, bounds)
+            };
+            dispatch!(self.level, _ => for cluster in live_clusters(group, survives) {
+                projector.project_cluster(pose, cluster, #[inline(always)] |stroke| take(state, stroke));
+            });
+        });
+    }
+}

@@ -1,0 +1,172 @@
+//! The twin of `slice.wgsl`.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16};
+use glam::{Vec3, Vec4, Vec4Swizzles};
+
+use super::cull::{live_clusters, meets_hyperplane};
+use super::pose::Pose;
+use super::transform::sides;
+use crate::math::cross;
+use crate::mesh::Color;
+use crate::mesh::clusters::{Cluster, Group};
+use crate::plan::{Lens, SectionVertex};
+
+/// Appends the section of a group's primitives, which have this many corners.
+pub(super) fn slice_group(
+    level: Level,
+    lens: &Lens,
+    pose: &Pose,
+    group: &Group,
+    corners: usize,
+    out: &mut Vec<SectionVertex>,
+) {
+    if !meets_hyperplane(lens, pose, group.bounds()) {
+        return;
+    }
+    match corners {
+        2 => dispatch!(level, simd => slice_clusters::<_, 2>(simd, lens, pose, group, out)),
+        3 => dispatch!(level, simd => slice_clusters::<_, 3>(simd, lens, pose, group, out)),
+        _ => dispatch!(level, simd => slice_clusters::<_, 4>(simd, lens, pose, group, out)),
+    }
+}
+
+#[inline(always)]
+fn slice_clusters<S: Simd, const CORNERS: usize>(
+    simd: S,
+    lens: &Lens,
+    pose: &Pose,
+    group: &Group,
+    out: &mut Vec<SectionVertex>,
+) {
+    // All sides come first, in a loop with few branches, so that many cache misses are in flight.
+    let mut found = [(None, [0; CORNERS]); 128];
+    let mut count = 0;
+    for cluster in live_clusters(group, |bounds| meets_hyperplane(lens, pose, bounds)) {
+        found[count] = (Some(cluster), corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster));
+        count += 1;
+    }
+    for &(cluster, above) in &found[..count] {
+        let Some(cluster) = cluster else { continue };
+        let mut cut = above.iter().fold(0, |cut, &corner| cut | (corner ^ above[0]));
+        while cut != 0 {
+            let primitive = cut.trailing_zeros() as usize;
+            let case = (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner);
+            cut_primitive::<CORNERS>(lens, pose, cluster, primitive, case as u32, out);
+            cut &= cut - 1;
+        }
+    }
+}
+
+/// For each corner, a bit for each primitive whose corner is above the hyperplane.
+#[inline(always)]
+fn corner_sides<S: Simd, const CORNERS: usize>(simd: S, sides: u128, cluster: Cluster) -> [u64; CORNERS] {
+    let words: [u32; 4] = bytemuck::cast(sides);
+    let packed: &[u32] = bytemuck::cast_slice(cluster.corners());
+    let mut above = [0; CORNERS];
+    for (run, sixteen) in packed.as_chunks::<16>().0.iter().enumerate() {
+        for (corner, above) in above.iter_mut().enumerate() {
+            let vertex = u32x16::from_slice(simd, sixteen) >> (8 * corner as u32);
+            let even = (vertex & 32).simd_eq(0);
+            let low = even.select(u32x16::splat(simd, words[0]), u32x16::splat(simd, words[1]));
+            let high = even.select(u32x16::splat(simd, words[2]), u32x16::splat(simd, words[3]));
+            let word = (vertex & 64).simd_eq(0).select(low, high);
+            *above |= ((word >> (vertex & 31)) & 1).simd_eq(1).to_bitmask() << (16 * run);
+        }
+    }
+    above
+}
+
+/// A point in view space whose w is its height above the hyperplane, and its value.
+type Corner = (Vec4, f32);
+
+/// Always runs from the lower end, so that every primitive on an edge finds the same point.
+#[inline(always)]
+fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
+    let (below, above) = if a_is_below { (a, b) } else { (b, a) };
+    let t = (-below.0.w / (above.0.w - below.0.w).max(1e-37)).clamp(0.0, 1.0);
+    ((below.0 * (1.0 - t) + above.0 * t).xyz(), below.1 + (above.1 - below.1) * t)
+}
+
+/// The corners in an order that starts with those on the lonelier side (above, if neither is), and
+/// whose parity makes the section of a tetrahedron face outward.
+#[inline(always)]
+fn corner_order<const CORNERS: usize>(above: u32, inverted: bool, mirrored: bool) -> [u32; 4] {
+    let every = (1 << CORNERS) - 1;
+    let lonely = if inverted { every ^ above } else { above };
+    let i = lonely.trailing_zeros();
+    let j = if lonely.count_ones() == 2 { lonely ^ (1 << i) } else { every ^ lonely }.trailing_zeros();
+    let rest: u32 = 15 ^ (1 << i) ^ (1 << j);
+    let (k, l) = (rest.trailing_zeros(), (rest | 1).ilog2());
+    let odd = (i + j + u32::from(j > i)) % 2 == 1;
+    if CORNERS == 4 && odd ^ inverted ^ mirrored { [i, j, l, k] } else { [i, j, k, l] }
+}
+
+#[inline(always)]
+fn cut_primitive<const CORNERS: usize>(
+    lens: &Lens,
+    pose: &Pose,
+    cluster: Cluster,
+    primitive: usize,
+    above: u32,
+    out: &mut Vec<SectionVertex>,
+) {
+    let inverted = CORNERS > 2 && 2 * above.count_ones() > CORNERS as u32;
+    let order = corner_order::<CORNERS>(above, inverted, pose.mirrored);
+    let (vertices, values) = (u32::from_le_bytes(cluster.corners()[primitive]), cluster.values());
+    let offset = pose.offset - Vec4::W * lens.at;
+    let load = |corner: usize| -> Corner {
+        let vertex = (vertices >> (8 * order[corner])) as u8;
+        let point = pose.matrix * cluster.positions()[usize::from(vertex)] + offset;
+        (
+            point.with_w(if point.w.abs() <= pose.band { 0.0 } else { point.w }),
+            pose.value_of(lens, values, vertex),
+        )
+    };
+    let (instance, source) = (pose.instance, cluster.sources()[primitive]);
+    let vertex =
+        |(position, value), normal, color| SectionVertex { position, value, normal, color, instance, source };
+
+    let (a, b) = (load(0), load(1));
+    if CORNERS == 2 {
+        return out.push(vertex(crossing(a, b, false), [0; 4], pose.tint));
+    }
+    let c = load(2);
+    if CORNERS == 3 {
+        return out.extend_from_slice(&[
+            vertex(crossing(a, b, inverted), [0; 4], pose.tint),
+            vertex(crossing(a, c, inverted), [0; 4], pose.tint),
+        ]);
+    }
+    let d = load(3);
+
+    // The tetrahedron's normal stays sound however thin its section is.
+    let turned = cross((b.0 - a.0).as_dvec4(), (c.0 - a.0).as_dvec4(), (d.0 - a.0).as_dvec4());
+    let outward =
+        (turned * (if inverted { -1.0 } else { 1.0 } / turned.abs().max_element().max(1e-300))).as_vec4();
+    let normal = (outward.with_w(0.0).normalize_or_zero() * 127.0).round().to_array().map(|part| part as i8);
+    let color = match (pose.tint, values, cluster.color(primitive)) {
+        (Color([.., 1..=255]), ..) => pose.tint,
+        (_, Some(_), _) => Color::default(),
+        (.., own @ Color([.., 1..=255])) => own,
+        _ => color_of_normal(pose.matrix.transpose_mul_vec4(outward)),
+    };
+    let (ac, ad) =
+        (vertex(crossing(a, c, inverted), normal, color), vertex(crossing(a, d, inverted), normal, color));
+    if above.count_ones() == 2 {
+        let (bd, bc) =
+            (vertex(crossing(b, d, false), normal, color), vertex(crossing(b, c, false), normal, color));
+        out.extend_from_slice(&[ac, ad, bd, ac, bd, bc]);
+    } else {
+        out.extend_from_slice(&[vertex(crossing(a, b, inverted), normal, color), ac, ad]);
+    }
+}
+
+/// The colour of a loose tetrahedron that has none. Those that lie in one hyperplane share it.
+#[inline(always)]
+fn color_of_normal(object_normal: Vec4) -> Color {
+    let n = (object_normal / object_normal.abs().max_element()).normalize_or_zero();
+    Color::from_vec4(
+        (Vec4::new(0.66, 0.7, 0.76, 0.0) + 0.26 * n + Vec4::new(0.2, -0.04, -0.2, 0.0) * n.w).with_w(1.0),
+    )
+}

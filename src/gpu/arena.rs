@@ -1,0 +1,120 @@
+//! Pages of storage that all meshes share. A page is one binding; a mesh may span many.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+use std::sync::Arc;
+
+use range_alloc::RangeAllocator;
+
+use super::context::Gpu;
+use crate::error::Result;
+use crate::mesh::clusters::Clusters;
+
+const ROW_BYTES: u64 = 16;
+/// Pages for small meshes grow with the arena, between these sizes.
+const SHARED_PAGE_BYTES: Range<u64> = 1 << 18..1 << 24;
+/// The most bytes in one staging buffer.
+const WRITE_BYTES: u64 = 1 << 22;
+
+/// Where one group of clusters lies.
+#[derive(Clone, Debug)]
+pub(super) struct Spot {
+    pub page: u64,
+    pub rows: Range<u32>,
+}
+
+struct Page {
+    buffer: wgpu::Buffer,
+    rows: RangeAllocator<u32>,
+}
+
+/// A group that has its spot and is yet to be uploaded.
+struct Upload {
+    clusters: Arc<Clusters>,
+    group: usize,
+    spot: Spot,
+}
+
+#[derive(Default)]
+pub(super) struct Arena {
+    pages: BTreeMap<u64, Page>,
+    pages_made: u64,
+    uploads: VecDeque<Upload>,
+}
+
+impl Arena {
+    /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush).
+    pub fn place(&mut self, gpu: &Gpu, clusters: &Arc<Clusters>) -> Vec<Spot> {
+        let mut left: u64 = clusters.groups.iter().map(|group| group.bytes().len() as u64).sum();
+        let place_group = |group: usize| {
+            let bytes = clusters.groups[group].bytes().len() as u64;
+            let spot = self.allocate(gpu, (bytes / ROW_BYTES) as u32, left);
+            left -= bytes;
+            self.uploads.push_back(Upload { clusters: clusters.clone(), group, spot: spot.clone() });
+            spot
+        };
+        (0..clusters.groups.len()).map(place_group).collect()
+    }
+
+    fn allocate(&mut self, gpu: &Gpu, rows: u32, bytes_to_come: u64) -> Spot {
+        loop {
+            let in_page = |(&page, room): (&u64, &mut Page)| {
+                Some(Spot { page, rows: room.rows.allocate_range(rows).ok()? })
+            };
+            if let Some(spot) = self.pages.iter_mut().rev().find_map(in_page) {
+                return spot;
+            }
+            // The largest possible group is half of the least binding that the renderer accepts.
+            let size = self
+                .bytes()
+                .clamp(SHARED_PAGE_BYTES.start, SHARED_PAGE_BYTES.end)
+                .max(bytes_to_come)
+                .min(gpu.binding_limit);
+            let buffer = gpu.buffer("clusters", size, wgpu::BufferUsages::STORAGE);
+            self.pages_made += 1;
+            self.pages.insert(
+                self.pages_made,
+                Page { buffer, rows: RangeAllocator::new(0..(size / ROW_BYTES) as u32) },
+            );
+        }
+    }
+
+    /// Gives up pages that fall empty.
+    pub fn free(&mut self, spots: impl IntoIterator<Item = Spot>) {
+        for spot in spots {
+            self.pages.entry(spot.page).and_modify(|page| page.rows.free_range(spot.rows));
+        }
+        self.pages.retain(|_, page| !page.rows.is_empty());
+        self.uploads.retain(|upload| self.pages.contains_key(&upload.spot.page));
+    }
+
+    /// Uploads waiting groups until about `budget` bytes are sent, and says whether that was all of them.
+    pub fn flush(&mut self, gpu: &Gpu, budget: u64) -> Result<bool> {
+        let mut sent = 0;
+        while let Some(first) = self.uploads.front().filter(|_| sent < budget) {
+            let (page, start) = (first.spot.page, first.spot.rows.start);
+            let mut end = start;
+            let adjoining = self.uploads.iter().take_while(|upload| {
+                let adjoins = (upload.spot.page, upload.spot.rows.start) == (page, end)
+                    && u64::from(end - start) * ROW_BYTES < WRITE_BYTES;
+                end = if adjoins { upload.spot.rows.end } else { end };
+                adjoins
+            });
+            let parts: Vec<&[u8]> =
+                adjoining.map(|upload| upload.clusters.groups[upload.group].bytes()).collect();
+            gpu.write(self.buffer(page), u64::from(start) * ROW_BYTES, &parts)?;
+            sent += u64::from(end - start) * ROW_BYTES;
+            let written = parts.len();
+            self.uploads.drain(..written);
+        }
+        Ok(self.uploads.is_empty())
+    }
+
+    pub fn buffer(&self, page: u64) -> &wgpu::Buffer {
+        &self.pages[&page].buffer
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.pages.values().map(|page| page.buffer.size()).sum()
+    }
+}

@@ -1,0 +1,73 @@
+//! The one draw that goes into the host's pass.
+
+use wgpu::{CompareFunction, TextureFormat};
+
+use super::canvas::Canvas;
+use super::context::Gpu;
+use super::draw::depth_state;
+use super::job::Job;
+use super::layouts::Layout;
+use super::pipelines::RenderKey;
+use super::view::Target;
+use crate::plan::{Pen, Plan};
+
+pub(super) struct Composite {
+    pipeline: wgpu::RenderPipeline,
+    bind_group: wgpu::BindGroup,
+    /// Of the job whose brush colours the rasteriser's buffers.
+    stage_offset: u32,
+}
+
+impl Composite {
+    pub fn new(gpu: &Gpu, target: &Target, canvas: &Canvas, plan: &Plan, jobs: &[Job]) -> Self {
+        let layers = canvas.layers;
+        let is_float = matches!(
+            target.format,
+            TextureFormat::Rgba16Float | TextureFormat::Rgba32Float | TextureFormat::Rg11b10Ufloat
+        );
+        let switches = [
+            ("DRAWN", layers.drawn),
+            ("RASTERED", layers.rastered),
+            ("PAINTED", layers.painted),
+            ("DENSITY", layers.density),
+            ("GLASS", layers.glass),
+            ("HOST_DEPTH", layers.host_depth),
+            ("REVERSED_Z", target.reversed_z),
+            ("LINEAR", is_float || target.format.is_srgb()),
+        ];
+        // Where the host's format cannot blend, pixels that are touched at all are replaced.
+        let features = target.format.guaranteed_format_features(gpu.device.features());
+        let blends = features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+        let compare =
+            if target.reversed_z { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
+        let pipeline = gpu.render_pipeline(RenderKey {
+            layout: Layout::Composite,
+            vertex: "screen_vertex",
+            fragment: if layers.host_depth { "composite_with_depth" } else { "composite" },
+            overrides: switches
+                .into_iter()
+                .map(|(name, on)| (name, on.into()))
+                .chain([("SAMPLES", plan.samples)])
+                .collect(),
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            color: Some(wgpu::ColorTargetState {
+                blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..target.format.into()
+            }),
+            depth: target.depth.map(|format| depth_state(format, compare, true)),
+            samples: target.samples,
+        });
+        let plotted = jobs.iter().find(|job| job.step.rastered || job.step.pen == Pen::Density);
+        Self {
+            pipeline,
+            bind_group: canvas.composite_group.clone(),
+            stage_offset: plotted.map_or(0, |job| job.offset),
+        }
+    }
+
+    pub fn record(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bind_group, &[self.stage_offset]);
+        pass.draw(0..3, 0..1);
+    }
+}

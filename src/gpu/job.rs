@@ -1,0 +1,203 @@
+//! Sizes the work of one step, so that nothing can overflow.
+//!
+//! Culling leaves a list of live clusters, whose length only the GPU knows. The passes take it in
+//! batches whose worst case fits the append buffers, and there are as many batches as a list of every
+//! cluster would need. Batches past the list's end are indirect calls of size zero.
+
+use encase::ShaderType;
+use glam::{Vec2, Vec4};
+
+use super::context::Gpu;
+use super::pipelines::Overrides;
+use super::worklist::WorkList;
+use super::workspace::Needs;
+use crate::plan::{Brush, Pen, Plan, Role, SectionVertex, Step};
+use crate::scene::Layer;
+
+pub(super) const STROKE_BYTES: u64 = 48;
+const VERTEX_BYTES: u64 = size_of::<SectionVertex>() as u64;
+/// The most pieces that `project.wgsl` cuts a curving segment into.
+const MAX_PIECES: u64 = 64;
+/// Invocations that share a cluster in `find_hits` and `measure_clusters`.
+const SLICE_LANES: u32 = 8;
+/// The append buffer takes this many bytes gladly, and more only to keep batches down to `FEW_BATCHES`.
+const GLAD_BYTES: u64 = 32 << 20;
+const FEW_BATCHES: u64 = 6;
+
+/// The uniform of the same name in `common.wgsl`, which describes the fields.
+#[derive(Clone, Copy, Debug, Default, ShaderType)]
+pub(super) struct Stage {
+    pub brush: Brush,
+    pub window: Vec4,
+    pub batch: u32,
+    pub lanes: u32,
+    pub vertices_per_record: u32,
+    pub subdivisions: u32,
+    pub record_per_hit: u32,
+    pub accumulate: u32,
+    pub capacity: u32,
+}
+
+/// What a job does with the primitives of its live clusters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Task {
+    /// One of the reductions of `measure.wgsl`.
+    Measure(Measure),
+    /// Appends records, a batch at a time.
+    Append,
+    /// Appends the records of every batch to a host's buffer that holds this many.
+    Accumulate(u32),
+    Raster,
+    /// Looks for what is within a reach of a point, both in samples.
+    Probe(Vec2, f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Measure {
+    WRange = 1,
+    SpaceBox,
+    SpaceRadius,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Job {
+    pub step: Step,
+    pub task: Task,
+    pub stage: Stage,
+    /// Where `stage` lies in the view's uniforms.
+    pub offset: u32,
+    pub needs: Needs,
+}
+
+impl Job {
+    pub fn new(gpu: &Gpu, plan: &Plan, list: &WorkList, step: Step, task: Task, max_scale: f64) -> Self {
+        let corners = step.layer.rank().corners() as u64;
+        let is_cut = step.role.is_cut() && !matches!(task, Task::Measure(_));
+        let hits = u64::from(is_cut) * if corners == 4 { 2 } else { 1 };
+        let pieces = if plan.curved() && step.role != Role::Points { MAX_PIECES } else { 1 };
+        let subdivisions = subdivisions(plan, f64::from(list.widest) * max_scale);
+
+        // For each primitive: the most records, their size, and the vertices that draw one.
+        let as_vertices = |records, corners| (records, corners * VERTEX_BYTES, corners as u32);
+        let (records, record_bytes, vertices_per_record) = match (step.role, step.pen) {
+            (Role::Solid | Role::Faces, _) => {
+                (hits.max(1), 3 * VERTEX_BYTES, 3 * subdivisions * subdivisions)
+            }
+            (_, Pen::Geometry) if is_cut => as_vertices(1, corners - 1),
+            (_, Pen::Geometry) => as_vertices(pieces, 2),
+            (_, Pen::Line | Pen::Density) => (pieces, STROKE_BYTES, 2),
+            (role, _) => (pieces + u64::from(role == Role::Trail), STROKE_BYTES, 6),
+        };
+
+        // The worst that one cluster can do, and so how many fit a batch.
+        let fullest = u64::from(list.fullest.max(1));
+        let (hit_bytes, appended) = (4 * hits * fullest, u64::from(task == Task::Append) * records * fullest);
+        let longest = list.runs.iter().map(|run| u64::from(run.clusters)).max().unwrap_or(1);
+        let bytes = (appended * record_bytes).max(hit_bytes).max(1);
+        let room = (list.clusters() * bytes).div_ceil(FEW_BATCHES).max(GLAD_BYTES).min(gpu.binding_limit);
+        let drawable = u64::from(u32::MAX / 2) / (appended * u64::from(vertices_per_record)).max(1);
+        let batch = longest.div_ceil(longest.div_ceil((room / bytes).min(drawable)));
+
+        let (low, high, margin) = match task {
+            Task::Probe(point, reach) => (point, point, reach + 1.42 * step.brush.radius),
+            _ => (Vec2::ZERO, plan.lens.canvas, step.margin()),
+        };
+        let stage = Stage {
+            brush: step.brush,
+            window: Vec4::from((low - margin, high + margin)),
+            batch: batch as u32,
+            lanes: match (task, step.role) {
+                (Task::Measure(_), _) => SLICE_LANES,
+                _ if is_cut => SLICE_LANES,
+                (_, Role::Faces) => 64,
+                _ => 1 << lane_bits(gpu, plan),
+            },
+            vertices_per_record,
+            subdivisions,
+            record_per_hit: (is_cut && (step.role == Role::Solid || step.pen == Pen::Geometry)).into(),
+            accumulate: matches!(task, Task::Accumulate(_)).into(),
+            capacity: if let Task::Accumulate(capacity) = task {
+                capacity
+            } else {
+                (batch * appended) as u32
+            },
+        };
+        let items = list.runs.iter().map(|run| u64::from(run.item_count())).max().unwrap_or(0);
+        let needs = Needs {
+            poses: 0,
+            live: 16 * longest,
+            hits: (batch * hit_bytes).max(4 * items),
+            records: batch * appended * record_bytes,
+        };
+        Self { step, task, stage, offset: 0, needs }
+    }
+
+    /// What specialises the cull pass, for groups or for their clusters.
+    pub fn cull_overrides(&self, plan: &Plan, groups: bool) -> Overrides {
+        if let Task::Measure(measure) = self.task {
+            return vec![("MEASURE", measure as u32), ("CURVED", plan.curved().into())];
+        }
+        let by_hyperplane = !matches!(self.step.layer, Layer::Wires | Layer::Trail | Layer::Faces);
+        // The hyperplane leaves so few of a group's clusters that testing them again does not pay.
+        let by_frustum = self.step.pen != Pen::Geometry && (groups || !by_hyperplane);
+        let mut overrides = vec![("BY_HYPERPLANE", by_hyperplane.into()), ("BY_FRUSTUM", by_frustum.into())];
+        overrides.extend(lens_overrides(plan).into_iter().filter(|_| by_frustum));
+        overrides
+    }
+
+    /// What specialises the pass that takes primitives to the sink.
+    pub fn sink_overrides(&self, gpu: &Gpu, plan: &Plan, keep_nearest: bool) -> Overrides {
+        let sink = match (self.task, self.step.pen) {
+            (Task::Raster, _) => 2,
+            (Task::Probe(..), _) => 3,
+            (_, Pen::Geometry) => 0,
+            _ => 1,
+        };
+        let mut overrides = vec![
+            ("SINK", sink),
+            ("CORNERS", self.step.layer.rank().corners() as u32),
+            ("VALUES", plan.has_values.into()),
+        ];
+        overrides.extend([
+            ("LANE_BITS", lane_bits(gpu, plan)),
+            ("TRAILING", (self.step.role == Role::Trail).into()),
+        ]);
+        overrides.extend(lens_overrides(plan));
+        if self.task == Task::Raster {
+            overrides.extend(self.plot_overrides(keep_nearest));
+            overrides.push(("PAINT", self.is_painted(plan).into()));
+        }
+        overrides
+    }
+
+    /// Density keeps the nearest depth only if the host has a depth buffer to test it against.
+    pub fn plot_overrides(&self, keep_nearest: bool) -> Overrides {
+        let counts = self.step.pen == Pen::Density;
+        vec![("COUNT", counts.into()), ("KEEP_NEAREST", (!counts || keep_nearest).into())]
+    }
+
+    /// Whether the rasteriser runs a second time, to give the nearest strokes their own colours.
+    pub fn is_painted(&self, plan: &Plan) -> bool {
+        self.task == Task::Raster && self.step.pen == Pen::Line && plan.colored
+    }
+}
+
+pub(super) fn lens_overrides(plan: &Plan) -> Overrides {
+    vec![("CURVED", plan.curved().into()), ("STEADY", plan.steady().into())]
+}
+
+/// A GPU wants an invocation for each edge. A software adapter pays for every load of the cluster and
+/// the pose, so there an invocation takes eight; but not eight curves, which could pass its loop limit.
+fn lane_bits(gpu: &Gpu, plan: &Plan) -> u32 {
+    if gpu.software && !plan.curved() { 3 } else { 6 }
+}
+
+/// Along each side of a curving triangle. All have the same number, so neighbours meet.
+fn subdivisions(plan: &Plan, widest: f64) -> u32 {
+    let lens = &plan.lens;
+    let widest = widest / plan.radius.max(f64::MIN_POSITIVE);
+    let in_space = if plan.steady() { lens.steady_radius.into() } else { plan.radius * f64::from(lens.zoom) };
+    let bent = 0.5 * widest * in_space * f64::from(lens.bend.abs() / lens.tolerance).sqrt();
+    let on_sphere = f64::from(lens.stereographic) * 6.0 * widest;
+    (bent.max(on_sphere).ceil() as u32).clamp(1, 48)
+}

@@ -1,0 +1,142 @@
+//! Bind group layouts, and the pipeline layouts made of them.
+
+use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
+
+/// A bind group layout that knows its binding numbers.
+pub(super) struct Group {
+    label: &'static str,
+    first: u32,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl Group {
+    fn new(
+        device: &wgpu::Device,
+        label: &'static str,
+        first: u32,
+        bindings: &[(ShaderStages, BindingType)],
+    ) -> Self {
+        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        };
+        let entries: Vec<_> = (first..).zip(bindings).map(entry).collect();
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some(label),
+            entries: &entries,
+        });
+        Self { label, first, layout }
+    }
+
+    /// The resources go in the order of their binding numbers.
+    pub fn bind<'a>(
+        &self,
+        device: &wgpu::Device,
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (self.first..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(self.label),
+            layout: &self.layout,
+            entries: &entries,
+        })
+    }
+}
+
+/// Part of a buffer.
+pub(super) fn range(buffer: &wgpu::Buffer, offset: u64, size: u64) -> BindingResource<'_> {
+    BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(size) })
+}
+
+/// Which groups a pipeline binds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Layout {
+    /// View, work, run, output.
+    Clusters,
+    /// View, work, arguments.
+    Schedule,
+    /// View, work, scene.
+    Pose,
+    /// View, input.
+    Draw,
+    Composite,
+    /// Motion, refitted page.
+    Refit,
+}
+
+pub(super) struct Layouts {
+    pub view: Group,
+    pub work: Group,
+    pub run: Group,
+    pub arguments: Group,
+    pub scene: Group,
+    pub output: Group,
+    pub input: Group,
+    pub composite: Group,
+    pub motion: Group,
+    pub refitted: Group,
+}
+
+impl Layouts {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let buffer =
+            |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+        let [read, write] =
+            [true, false].map(|read_only| buffer(BufferBindingType::Storage { read_only }, false));
+        let [uniform, dynamic] = [false, true].map(|dynamic| buffer(BufferBindingType::Uniform, dynamic));
+        let texture = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let (compute, fragment) = (ShaderStages::COMPUTE, ShaderStages::FRAGMENT);
+        let group = |label, first, stages, types: &[BindingType]| {
+            Group::new(device, label, first, &types.iter().map(|&ty| (stages, ty)).collect::<Vec<_>>())
+        };
+        let (every, plots) = (compute | ShaderStages::VERTEX_FRAGMENT, compute | fragment);
+        let view = [
+            (every, uniform),
+            (every, uniform),
+            (every, dynamic),
+            (plots, texture),
+            (plots, write),
+            (plots, write),
+        ];
+        let composite = [uniform, uniform, dynamic, texture, read, read, texture, texture, texture, texture];
+        Self {
+            view: Group::new(device, "view", 0, &view),
+            work: group("work", 0, compute, &[write; 3]),
+            run: group("run", 0, compute, &[read; 2]),
+            arguments: group("arguments", 2, compute, &[write]),
+            scene: group("scene", 3, compute, &[read; 2]),
+            output: group("output", 0, compute, &[write]),
+            input: group("input", 0, ShaderStages::VERTEX, &[read; 2]),
+            composite: group("composite", 0, fragment, &composite),
+            motion: group("motion", 0, compute, &[uniform, read, read, write, write]),
+            refitted: group("refitted page", 0, compute, &[write, read]),
+        }
+    }
+
+    pub fn pipeline(&self, device: &wgpu::Device, layout: Layout) -> wgpu::PipelineLayout {
+        let groups: &[&Group] = match layout {
+            Layout::Clusters => &[&self.view, &self.work, &self.run, &self.output],
+            Layout::Schedule => &[&self.view, &self.work, &self.arguments],
+            Layout::Pose => &[&self.view, &self.work, &self.scene],
+            Layout::Draw => &[&self.view, &self.input],
+            Layout::Composite => &[&self.composite],
+            Layout::Refit => &[&self.motion, &self.refitted],
+        };
+        let groups: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
+        let label = format!("{layout:?}");
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(&label),
+            bind_group_layouts: &groups,
+            immediate_size: 0,
+        })
+    }
+}

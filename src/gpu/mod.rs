@@ -1,0 +1,31 @@
+//! The GPU path. `docs/architecture.md` follows a frame through these modules.
+
+mod arena;
+mod canvas;
+mod composite;
+mod context;
+mod draw;
+mod job;
+mod layouts;
+mod passes;
+mod pipelines;
+mod probe;
+mod recorder;
+mod refit;
+mod renderer;
+mod section;
+mod shaders;
+mod store;
+mod table;
+mod uniforms;
+mod view;
+mod worklist;
+mod workspace;
+
+pub(crate) use context::{catching, texture};
+pub use probe::{Element, Probe};
+pub(crate) use recorder::{Recorder, Timer};
+pub use renderer::Renderer;
+pub use section::SectionBuffer;
+pub(crate) use uniforms::Uniforms;
+pub use view::{Target, View};

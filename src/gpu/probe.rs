@@ -1,0 +1,175 @@
+//! What lies under a pixel: the jobs that look, and the reading of what they found.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+use std::task::Poll;
+
+use glam::{DVec3, DVec4, Vec2};
+
+use super::job::Job;
+use super::passes::Passes;
+use super::recorder::Recorder;
+use super::workspace::{CLAIMED, TALLY, Tally};
+use crate::error::Result;
+use crate::math::Camera4;
+use crate::plan::{Anchor, Plan, Role, Step};
+use crate::scene::{Frame, InstanceId, Scene, next_serial};
+
+/// A part of a mesh, by its number there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    /// Of a mesh that has vertices alone.
+    Vertex(u32),
+    /// As [`Mesh4::edges`](crate::Mesh4::edges) numbers them.
+    Edge(u32),
+    /// Where a mesh without cells is cut.
+    Face(u32),
+    /// Loose tetrahedra follow the other cells.
+    Cell(u32),
+}
+
+/// What was found at a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Probe {
+    /// The instance there.
+    pub instance: InstanceId,
+    /// The part of its mesh.
+    pub element: Element,
+    /// The 4D point, in world coordinates.
+    pub point: DVec4,
+    /// An edge's unit direction, in world coordinates.
+    pub direction: Option<DVec4>,
+    /// The mesh's own axis that an edge runs along, if it has one: 0 to 3 for x, y, z and w.
+    pub axis: Option<usize>,
+    /// The point's w in view coordinates.
+    pub w: f64,
+    /// Its depth in W, from 0 to 1 across the wireframe, if that is drawn.
+    pub w_depth: Option<f64>,
+    /// From the 3D camera to where the point is drawn.
+    pub distance: f64,
+    /// The mesh's value there, if it has values.
+    pub value: Option<f64>,
+}
+
+impl Probe {
+    /// How far beside an edge a probe may be, in pixels.
+    pub const REACH_PX: f32 = 4.0;
+}
+
+/// A probe that has been recorded, with what is needed to make sense of its finding.
+struct Asked {
+    buffer: wgpu::Buffer,
+    mapped: Arc<OnceLock<bool>>,
+    /// Instances with later serials took their slots afterwards.
+    serial: u64,
+    camera: Camera4,
+    anchor: Anchor,
+    eye: DVec3,
+    has_wires: bool,
+    value_range: Option<[f64; 2]>,
+}
+
+#[derive(Default)]
+pub(super) struct Probes {
+    pub wanted: Option<Vec2>,
+    asked: VecDeque<Asked>,
+}
+
+impl Probes {
+    /// Answers that are never collected do not pile up beyond this.
+    const MOST_WAITING: usize = 8;
+
+    /// The steps that a probe looks through. On a solid, the cell is wanted rather than its outline.
+    pub fn steps(plan: &Plan) -> impl Iterator<Item = Step> {
+        let has_solid = plan.steps.iter().any(|step| step.role == Role::Solid);
+        plan.steps.iter().copied().filter(move |step| match step.role {
+            Role::Wire | Role::Slab | Role::Points | Role::Solid => true,
+            Role::Outline => !has_solid,
+            Role::Trail | Role::Faces => false,
+        })
+    }
+
+    pub fn record(
+        &mut self,
+        passes: Passes,
+        recorder: &mut Recorder,
+        jobs: &[Job],
+        scene: &Scene,
+        frame: &Frame,
+    ) -> Result<()> {
+        let queue = &passes.workspace.queue;
+        for _ in 0..2 {
+            recorder.encoder.clear_buffer(queue, CLAIMED, Some(4));
+            jobs.iter().try_for_each(|job| passes.run(recorder, job, |_| Ok(())))?;
+        }
+        let buffer = passes.gpu.buffer("probe", size_of::<Tally>() as u64, wgpu::BufferUsages::MAP_READ);
+        recorder.encoder.copy_buffer_to_buffer(queue, TALLY, &buffer, 0, buffer.size());
+        let mapped = Arc::new(OnceLock::new());
+        let signal = mapped.clone();
+        recorder.encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
+            _ = signal.set(result.is_ok())
+        });
+
+        if self.asked.len() == Self::MOST_WAITING {
+            self.asked.pop_front();
+        }
+        self.asked.push_back(Asked {
+            buffer,
+            mapped,
+            serial: next_serial(),
+            camera: frame.camera4,
+            anchor: passes.plan.anchor,
+            eye: passes.plan.lens.eye.as_dvec3(),
+            has_wires: frame.show.wire(),
+            value_range: scene.value_range(),
+        });
+        Ok(())
+    }
+
+    pub fn poll(&mut self, scene: &Scene) -> Poll<Option<Probe>> {
+        match self.asked.iter().rposition(|asked| asked.mapped.get().is_some()) {
+            Some(latest) => {
+                Poll::Ready(self.asked.drain(..=latest).next_back().and_then(|asked| asked.read(scene)))
+            }
+            None => Poll::Pending,
+        }
+    }
+}
+
+impl Asked {
+    fn read(&self, scene: &Scene) -> Option<Probe> {
+        self.mapped.get().filter(|&&mapped| mapped)?;
+        let tally: Tally = bytemuck::pod_read_unaligned(&self.buffer.get_mapped_range(..).ok()?);
+        let finding = (tally.claimed != 0).then_some(tally.finding)?;
+        let (instance, placed, entry) =
+            scene.instance_at(finding.instance).filter(|(id, ..)| id.0.serial < self.serial)?;
+        let element = match finding.role {
+            role if role == Role::Solid as u32 => Element::Cell(finding.source),
+            role if role == Role::Outline as u32 => Element::Face(finding.source),
+            _ if entry.mesh.edges().is_empty() => Element::Vertex(finding.source),
+            _ => Element::Edge(finding.source),
+        };
+
+        let world_from_view = self.camera.basis().transpose();
+        let view = self.anchor.view + finding.point.as_dvec4();
+        let direction = (world_from_view * finding.direction.as_dvec4())
+            .try_normalize()
+            .filter(|_| matches!(element, Element::Edge(_)));
+        let object_from_world = placed.instance.transform.inverse().ok()?.matrix;
+        let own_direction = direction.map(|direction| (object_from_world * direction).normalize().abs());
+        Some(Probe {
+            instance,
+            element,
+            point: self.camera.center() + world_from_view * view,
+            direction,
+            axis: own_direction.filter(|own| own.max_element() > 1.0 - 1e-6).map(DVec4::max_position),
+            w: view.w,
+            w_depth: (self.has_wires && finding.role != Role::Slab as u32).then_some(finding.tone.into()),
+            distance: finding.space.as_dvec3().distance(self.eye),
+            value: self
+                .value_range
+                .filter(|_| finding.value >= 0.0)
+                .map(|[least, most]| least + f64::from(finding.value) * (most - least)),
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Moving vertices: the passes of `refit.wgsl`, which bring new positions into a mesh's clusters.
+
+use bytemuck::{Pod, Zeroable};
+use encase::ShaderType;
+use glam::Vec4;
+use rayon::prelude::*;
+use wgpu::BufferUsages;
+
+use super::arena::{Arena, Spot};
+use super::context::{Gpu, WORKGROUP};
+use super::layouts::{Layout, range};
+use super::recorder::Recorder;
+use super::uniforms::encode;
+use crate::error::{Result, ensure};
+use crate::mesh::clusters::Rank;
+use crate::scene::{MeshEntry, MeshId};
+
+const VERTEX_BYTES: u64 = 16;
+
+#[derive(ShaderType)]
+pub(super) struct Motion {
+    pub center: Vec4,
+    pub first_vertex: u32,
+    pub vertex_count: u32,
+    pub mesh: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Blend {
+    pub vertices: [u32; 4],
+    pub weights: Vec4,
+}
+
+/// As many positions as one binding holds.
+struct Window {
+    buffer: wgpu::Buffer,
+    offset: u64,
+    vertices: std::ops::Range<u64>,
+}
+
+/// Where a mesh's moved vertices are.
+pub(super) struct Moving {
+    windows: Vec<Window>,
+    /// The mesh's centre if the buffer is the host's. The scene's positions are already about it.
+    host_center: Option<Vec4>,
+    /// Whether some cluster does not have these positions yet.
+    pub stale: bool,
+    /// Bind groups for the next [`record`](Self::record): of each window, and of each page with its group count.
+    ready: Option<(Vec<wgpu::BindGroup>, Vec<(wgpu::BindGroup, u32)>)>,
+}
+
+impl Moving {
+    /// Uploads the positions that the scene holds, into the buffers of the last move if there was one.
+    pub fn from_scene(gpu: &Gpu, entry: &MeshEntry, last: Option<Self>) -> Result<Self> {
+        let windows = last.filter(|last| !last.is_hosts()).map(|last| last.windows).unwrap_or_else(|| {
+            let buffer = |count| gpu.buffer("moved vertices", count * VERTEX_BYTES, BufferUsages::STORAGE);
+            spans(gpu, entry)
+                .map(|vertices| Window { buffer: buffer(vertices.end - vertices.start), offset: 0, vertices })
+                .collect()
+        });
+        let center = entry.bounds.center();
+        for window in &windows {
+            let vertices = &entry.vertices()[window.vertices.start as usize..window.vertices.end as usize];
+            let narrowed: Vec<Vec4> = vertices
+                .par_iter()
+                .with_min_len(1 << 14)
+                .map(|&vertex| (vertex - center).as_vec4())
+                .collect();
+            gpu.write(&window.buffer, 0, &[bytemuck::cast_slice(&narrowed)])?;
+        }
+        Ok(Self { windows, host_center: None, stale: true, ready: None })
+    }
+
+    pub fn from_host(gpu: &Gpu, entry: &MeshEntry, buffer: &wgpu::Buffer) -> Result<Self> {
+        let (count, size) = (entry.vertices().len() as u64, buffer.size());
+        ensure!(
+            buffer.usage().contains(BufferUsages::STORAGE),
+            Invalid,
+            "a buffer of vertices needs the STORAGE usage"
+        );
+        ensure!(
+            size >= count * VERTEX_BYTES,
+            Invalid,
+            "a buffer of {size} bytes cannot hold the mesh's {count} vertices of 16 bytes"
+        );
+        let window = |vertices: std::ops::Range<u64>| Window {
+            buffer: buffer.clone(),
+            offset: vertices.start * VERTEX_BYTES,
+            vertices,
+        };
+        let host_center = Some(entry.bounds.center().as_vec4());
+        Ok(Self { windows: spans(gpu, entry).map(window).collect(), host_center, stale: true, ready: None })
+    }
+
+    pub fn is_hosts(&self) -> bool {
+        self.host_center.is_some()
+    }
+
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        (id, entry): (MeshId, &MeshEntry),
+        spots: &[Option<Vec<Spot>>; Rank::COUNT],
+        arena: &Arena,
+        meshes: wgpu::BindingResource,
+    ) -> Result<()> {
+        let filled =
+            [Rank::Triangles, Rank::Tetrahedra].into_iter().find(|&rank| spots[rank as usize].is_some());
+        let added = filled
+            .map(|rank| entry.mesh.filling_for(rank))
+            .transpose()?
+            .flatten()
+            .map_or(&[][..], |filling| &filling.added);
+        ensure!(
+            added.is_empty()
+                || (self.windows.len() == 1
+                    && (added.len() * size_of::<Blend>()) as u64 <= gpu.binding_limit),
+            TooLarge,
+            "a moving mesh with cells that are not convex must fit one binding of {} bytes",
+            gpu.binding_limit
+        );
+        // A binding cannot be empty, so a spare one follows.
+        let blends =
+            added.iter().map(|added| Blend { vertices: added.vertices, weights: added.weights.as_vec4() });
+        let blends = gpu.storage(
+            "blends",
+            bytemuck::cast_slice(&blends.chain(added.is_empty().then(Blend::zeroed)).collect::<Vec<_>>()),
+        )?;
+        let shares = gpu.buffer("shares of the sphere", 32 * u64::from(WORKGROUP), BufferUsages::STORAGE);
+
+        let bind_window = |window: &Window| {
+            let motion = encode(&Motion {
+                center: self.host_center.unwrap_or_default(),
+                first_vertex: window.vertices.start as u32,
+                vertex_count: entry.vertices().len() as u32,
+                mesh: id.0.slot,
+            });
+            let uniform = gpu.buffer("motion", motion.len() as u64, BufferUsages::UNIFORM);
+            gpu.write(&uniform, 0, &[&motion])?;
+            let positions = range(
+                &window.buffer,
+                window.offset,
+                (window.vertices.end - window.vertices.start) * VERTEX_BYTES,
+            );
+            let resources = [
+                uniform.as_entire_binding(),
+                positions,
+                blends.as_entire_binding(),
+                meshes.clone(),
+                shares.as_entire_binding(),
+            ];
+            Ok(gpu.layouts.motion.bind(&gpu.device, resources))
+        };
+        let bind_page = |spots: &[&Spot]| {
+            let rows: Vec<u32> = spots.iter().map(|spot| spot.rows.start).collect();
+            let groups = gpu.storage("moving groups", bytemuck::cast_slice(&rows))?;
+            let resources = [arena.buffer(spots[0].page).as_entire_binding(), groups.as_entire_binding()];
+            Ok((gpu.layouts.refitted.bind(&gpu.device, resources), rows.len() as u32))
+        };
+        let mut spots: Vec<&Spot> = spots.iter().flatten().flatten().collect();
+        spots.sort_by_key(|spot| spot.page);
+        let pages = spots.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
+        self.ready = Some((self.windows.iter().map(bind_window).collect::<Result<_>>()?, pages));
+        self.stale = false;
+        Ok(())
+    }
+
+    pub fn record(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
+        let Some((windows, pages)) = self.ready.take().filter(|(_, pages)| !pages.is_empty()) else { return };
+        let mut pass = recorder.compute("refit");
+        let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
+            pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));
+            pass.set_bind_group(0, window, &[]);
+            pass.set_bind_group(1, page, &[]);
+            pass.dispatch_workgroups(x, y, 1);
+        };
+        for (page, groups) in &pages {
+            windows.iter().for_each(|window| dispatch("gather", window, page, gpu.grid(groups * WORKGROUP)));
+            dispatch("refit", &windows[0], page, gpu.grid(groups * WORKGROUP));
+        }
+        if self.is_hosts() {
+            windows.iter().for_each(|window| dispatch("sum_sphere", window, &pages[0].0, [WORKGROUP, 1]));
+            dispatch("store_sphere", &windows[0], &pages[0].0, [1, 1]);
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        if self.is_hosts() { 0 } else { self.windows.iter().map(|window| window.buffer.size()).sum() }
+    }
+}
+
+/// The vertices of each window.
+fn spans(gpu: &Gpu, entry: &MeshEntry) -> impl Iterator<Item = std::ops::Range<u64>> {
+    let (count, most) = (entry.vertices().len() as u64, gpu.binding_limit / VERTEX_BYTES);
+    (0..count.div_ceil(most)).map(move |window| window * most..count.min((window + 1) * most))
+}

@@ -1,0 +1,133 @@
+//! The WGSL modules, each a plain concatenation of files from `shaders/`.
+
+macro_rules! wgsl {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+)
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Module {
+    /// Every compute pass of a frame.
+    Passes,
+    Draw,
+    Composite,
+    Refit,
+}
+
+impl Module {
+    pub fn source(self) -> &'static str {
+        match self {
+            Self::Passes => wgsl!(
+                "math",
+                "common",
+                "grid",
+                "clusters",
+                "work",
+                "schedule",
+                "lens",
+                "shading",
+                "pose",
+                "cull",
+                "measure",
+                "transform",
+                "slice",
+                "project",
+                "raster",
+                "probe"
+            ),
+            Self::Draw => {
+                wgsl!("math", "common", "lens", "shading", "raster", "draw_strokes", "draw_surfaces")
+            }
+            Self::Composite => wgsl!("math", "common", "shading", "composite"),
+            Self::Refit => wgsl!("math", "grid", "clusters", "refit"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use encase::ShaderType;
+    use naga::back::{hlsl, msl, pipeline_constants, spv};
+    use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+    use super::Module;
+    use crate::gpu::job::{STROKE_BYTES, Stage};
+    use crate::gpu::refit::{Blend, Motion};
+    use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, Finding, POSE_BYTES, Tally};
+    use crate::plan::{Brush, InstanceRecord, Lens, Measured, MeshRecord, SectionVertex};
+
+    fn validated(module: Module) -> (naga::Module, ModuleInfo) {
+        let source = module.source();
+        let parsed = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&parsed);
+        (parsed, info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source))))
+    }
+
+    #[test]
+    fn every_shader_needs_no_capability_and_translates_for_vulkan_metal_and_dx12() {
+        for module in [Module::Passes, Module::Draw, Module::Composite, Module::Refit] {
+            let (parsed, info) = validated(module);
+            let (parsed, info) =
+                pipeline_constants::process_overrides(&parsed, &info, None, &Default::default()).unwrap();
+            spv::write_vec(&parsed, &info, &Default::default(), None).unwrap();
+            let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+            let (_, translated) = msl::write_string(&parsed, &info, &metal, &Default::default()).unwrap();
+            assert!(translated.entry_point_names.iter().all(Result::is_ok), "{module:?} for Metal");
+            let translated = hlsl::Writer::new(String::new(), &Default::default(), &Default::default())
+                .write(&parsed, &info, None);
+            assert!(translated.unwrap().entry_point_names.iter().all(Result::is_ok), "{module:?} for DX12");
+        }
+    }
+
+    /// The size of a WGSL struct, and the name and offset of each member.
+    fn layout_of(module: &naga::Module, name: &str) -> (u64, Vec<(String, u64)>) {
+        let (_, found) =
+            module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).expect(name);
+        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
+        (
+            (*span).into(),
+            members.iter().map(|member| (member.name.clone().unwrap(), member.offset.into())).collect(),
+        )
+    }
+
+    macro_rules! assert_same_layout {
+        ($module:expr, encase $name:ident: $($field:ident)+) => {{
+            // Naming every field here keeps the list in step with the struct, and in its order.
+            let _ = |$name { $($field),+ }: $name| ($($field),+);
+            let fields = [$(stringify!($field)),+].into_iter().enumerate();
+            let offsets = fields.map(|(index, field)| (field.to_owned(), <$name as ShaderType>::METADATA.offset(index)));
+            assert_eq!(layout_of($module, stringify!($name)), ($name::min_size().get(), offsets.collect()));
+        }};
+        ($module:expr, $name:ident: $($field:ident)+) => {{
+            let offsets = vec![$((stringify!($field).to_owned(), offset_of!($name, $field) as u64)),+];
+            assert_eq!(layout_of($module, stringify!($name)), (size_of::<$name>() as u64, offsets));
+        }};
+    }
+
+    #[test]
+    fn rust_and_wgsl_structs_have_the_same_layout() {
+        let (passes, refit) = (&validated(Module::Passes).0, &validated(Module::Refit).0);
+        assert_same_layout!(passes, encase Lens: basis anchor clip_from_space shear recede eye bend toward_eye zoom
+            key_light w_limit canvas sample_depth nearness least_value value_scale at slab flat_w steady_radius
+            stereographic tolerance pose_all);
+        assert_same_layout!(passes, encase Measured: center scale tone density);
+        assert_same_layout!(passes, encase Brush: role radius lift opacity trail face_count faces);
+        assert_same_layout!(passes, encase Stage: brush window batch lanes vertices_per_record subdivisions
+            record_per_hit accumulate capacity);
+        assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
+        assert_same_layout!(refit, Blend: vertices weights);
+        assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
+        assert_same_layout!(passes, MeshRecord: mean least_value radius edge_count);
+        assert_same_layout!(passes, SectionVertex: position value normal color instance source);
+        assert_same_layout!(passes, Finding: point direction instance source role value space tone);
+        assert_same_layout!(passes, Tally: measured finding best_stroke best_surface claimed emitted extremes densest
+            covered log_sum);
+        let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
+        assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);
+        assert_eq!(layout_of(passes, "Arguments").1[1], ("draw".to_owned(), DRAW_ARGUMENTS));
+    }
+}

@@ -1,0 +1,204 @@
+//! A scene's copy on the GPU, brought up to date from the scene's record of changes.
+
+use super::arena::{Arena, Spot};
+use super::context::Gpu;
+use super::recorder::Recorder;
+use super::refit::Moving;
+use super::table::Table;
+use super::worklist::WorkList;
+use crate::error::{Result, ensure};
+use crate::mesh::clusters::Rank;
+use crate::plan::{InstanceRecord, MeshRecord};
+use crate::scene::{Change, Layer, MeshEntry, MeshId, Revision, Scene};
+
+/// The most clusters that one layer may have in all its instances.
+const MOST_CLUSTERS: u64 = 1 << 28;
+
+/// A mesh that the GPU knows of. Each rank is uploaded when a frame first needs it.
+struct Resident {
+    id: MeshId,
+    spots: [Option<Vec<Spot>>; Rank::COUNT],
+    edge_count: u32,
+    /// The scene's serial for the positions that were last uploaded.
+    motion: u64,
+    moving: Option<Moving>,
+}
+
+pub(super) struct Store {
+    seen: Revision,
+    arena: Arena,
+    residents: Vec<Option<Resident>>,
+    /// Slots of meshes whose vertices have moved.
+    moving: Vec<u32>,
+    meshes: Table<MeshRecord>,
+    instances: Table<InstanceRecord>,
+    lists: [WorkList; Layer::ALL.len()],
+    bind_group: Option<wgpu::BindGroup>,
+    /// Whether a mesh has gone since this was last cleared.
+    pub shrank: bool,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        Self {
+            seen: Revision::default(),
+            arena: Arena::default(),
+            residents: Vec::new(),
+            moving: Vec::new(),
+            meshes: Table::new("meshes"),
+            instances: Table::new("instances"),
+            lists: Default::default(),
+            bind_group: None,
+            shrank: true,
+        }
+    }
+
+    /// Takes in what changed in the scene, but not yet in any layer.
+    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+        if self.seen.scene != scene.revision().scene {
+            // Fresh buffers, because commands that are recorded and not yet run may use the old ones.
+            *self = Self::new();
+        }
+        for change in scene.changes_since(self.seen) {
+            match change {
+                Change::Mesh(slot) => self.follow_mesh(gpu, slot, scene.mesh_at(slot))?,
+                Change::Instance(slot) => {
+                    if let Some((_, placed, _)) = scene.instance_at(slot) {
+                        self.instances.set(slot as usize, InstanceRecord::of(placed));
+                    }
+                }
+            }
+        }
+        self.seen = scene.revision();
+        Ok(())
+    }
+
+    fn follow_mesh(&mut self, gpu: &Gpu, slot: u32, mesh: Option<(MeshId, &MeshEntry)>) -> Result<()> {
+        self.residents.resize_with(self.residents.len().max(slot as usize + 1), || None);
+        let resident = &mut self.residents[slot as usize];
+        if let Some(gone) = resident.take_if(|resident| Some(resident.id) != mesh.map(|(id, _)| id)) {
+            self.lists.iter_mut().for_each(|list| list.remove_mesh(gone.id));
+            self.arena.free(gone.spots.into_iter().flatten().flatten());
+            self.moving.retain(|&moving| moving != slot);
+            self.shrank = true;
+        }
+        let Some((id, entry)) = mesh else { return Ok(()) };
+        let resident = resident.get_or_insert(Resident {
+            id,
+            spots: Default::default(),
+            edge_count: 0,
+            motion: 0,
+            moving: None,
+        });
+        self.meshes.set(slot as usize, MeshRecord::of(entry, resident.edge_count));
+        if std::mem::replace(&mut resident.motion, entry.motion) != entry.motion {
+            let moving = Moving::from_scene(gpu, entry, resident.moving.take())?;
+            self.set_moving(id, moving);
+        }
+        Ok(())
+    }
+
+    /// The mesh must be in the scene that was last followed.
+    pub fn set_moving(&mut self, mesh: MeshId, moving: Moving) {
+        if let Some(resident) = &mut self.residents[mesh.0.slot as usize] {
+            resident.moving = Some(moving);
+            if !self.moving.contains(&mesh.0.slot) {
+                self.moving.push(mesh.0.slot);
+            }
+        }
+    }
+
+    /// Lists the instances that have a part in a layer, clustering their meshes if need be.
+    pub fn follow_layer(&mut self, gpu: &Gpu, scene: &Scene, layer: Layer) -> Result<()> {
+        let (list, rank) = (&mut self.lists[layer as usize], layer.rank());
+        let wanted = |slot| {
+            let (_, placed, entry) = scene.instance_at(slot)?;
+            layer.holds(&placed.instance, &entry.mesh).then_some((placed.instance.mesh, entry))
+        };
+        let mut slots: Vec<u32> =
+            scene.changes_since(list.seen).into_iter().filter_map(Change::instance).collect();
+        slots.retain(|&slot| list.listed(slot) != wanted(slot).map(|(mesh, _)| mesh));
+        slots.sort_unstable();
+        slots.dedup();
+        list.remove(&slots.iter().copied().filter(|&slot| list.listed(slot).is_some()).collect::<Vec<_>>());
+
+        for (slot, (mesh, entry)) in slots.into_iter().filter_map(|slot| Some((slot, wanted(slot)?))) {
+            let Some(resident) = &mut self.residents[mesh.0.slot as usize] else { continue };
+            let clusters = entry.clusters(rank)?;
+            let spots = resident.spots[rank as usize].get_or_insert_with(|| {
+                resident.moving.iter_mut().for_each(|moving| moving.stale = true);
+                self.arena.place(gpu, clusters)
+            });
+            list.add(gpu, slot, mesh, clusters, spots);
+            ensure!(
+                list.clusters() <= MOST_CLUSTERS,
+                TooLarge,
+                "the scene's instances come to more than {MOST_CLUSTERS} clusters of up to 64 primitives"
+            );
+            if rank == Rank::Circuit {
+                resident.edge_count = entry.mesh.edges().len() as u32;
+                self.meshes.set(mesh.0.slot as usize, MeshRecord::of(entry, resident.edge_count));
+            }
+        }
+        list.seen = scene.revision();
+        list.flush(gpu, &self.arena)
+    }
+
+    /// Uploads about `budget` bytes of clusters, and says whether none are left.
+    pub fn flush_clusters(&mut self, gpu: &Gpu, budget: u64) -> Result<bool> {
+        self.arena.flush(gpu, budget)
+    }
+
+    /// Uploads everything that waits, and readies the refits that moved vertices need.
+    pub fn flush(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+        self.arena.flush(gpu, u64::MAX)?;
+        let spheres_overwritten = self.meshes.has_changes();
+        if self.meshes.flush(gpu)? | self.instances.flush(gpu)? {
+            let tables = self.instances.binding().into_iter().chain(self.meshes.binding());
+            self.bind_group = Some(gpu.layouts.scene.bind(&gpu.device, tables));
+        }
+        for &slot in &self.moving {
+            if let Some(Resident { id, spots, moving: Some(moving), .. }) = &mut self.residents[slot as usize]
+                && let Some(meshes) = self.meshes.binding()
+                && (moving.stale || (spheres_overwritten && moving.is_hosts()))
+            {
+                moving.prepare(gpu, (*id, scene.entry(*id)?), spots, &self.arena, meshes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records the refits that [`flush`](Self::flush) readied.
+    pub fn record_refits(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
+        for &slot in &self.moving {
+            if let Some(Resident { moving: Some(moving), .. }) = &mut self.residents[slot as usize] {
+                moving.record(gpu, recorder);
+            }
+        }
+    }
+
+    pub fn list(&self, layer: Layer) -> &WorkList {
+        &self.lists[layer as usize]
+    }
+
+    pub fn instance_count(&self) -> u32 {
+        self.instances.entries().len() as u32
+    }
+
+    pub fn bind_group(&self) -> Option<&wgpu::BindGroup> {
+        self.bind_group.as_ref()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let moving = self
+            .residents
+            .iter()
+            .flatten()
+            .filter_map(|resident| resident.moving.as_ref())
+            .map(Moving::bytes);
+        self.arena.bytes()
+            + self.meshes.bytes()
+            + self.instances.bytes()
+            + self.lists.iter().map(WorkList::bytes).chain(moving).sum::<u64>()
+    }
+}

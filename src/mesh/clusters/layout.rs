@@ -1,0 +1,294 @@
+//! The bytes of a group of clusters, in rows of 16. `clusters.wgsl` describes and reads the same layout.
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use glam::Vec4;
+
+use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Narrowed, Primitives};
+use crate::mesh::Color;
+
+const HEADER_ROWS: usize = 3;
+/// Rows that hold a word for each primitive of a cluster.
+const WORD_ROWS: usize = CLUSTER_PRIMITIVES / 4;
+const HAS_VALUES: u32 = 0x1_0000;
+const HAS_COLORS: u32 = 0x2_0000;
+
+/// An axis-aligned box.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Box4 {
+    pub center: Vec4,
+    pub extent: Vec4,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+struct Header {
+    bounds: Box4,
+    /// Of a group, its number of clusters. Of a cluster, the first row of its block.
+    place: u32,
+    contents: u32,
+    unused: [u32; 2],
+}
+
+/// Up to 4,096 neighbouring primitives. It refers to nothing outside itself, so it can be copied to
+/// anywhere in a GPU buffer.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    rows: Vec<Vec4>,
+}
+
+/// Up to 64 neighbouring primitives, with their own copy of their vertices.
+#[derive(Clone, Copy)]
+pub(crate) struct Cluster<'a> {
+    block: &'a [Vec4],
+    contents: u32,
+}
+
+impl Group {
+    pub fn bytes(&self) -> &[u8] {
+        cast_slice(&self.rows)
+    }
+
+    pub fn bounds(&self) -> Box4 {
+        self.header().bounds
+    }
+
+    pub fn cluster_count(&self) -> usize {
+        self.header().place as usize
+    }
+
+    /// The box of each cluster.
+    #[inline]
+    pub fn boxes(&self) -> impl Iterator<Item = Box4> {
+        self.headers().iter().map(|header| header.bounds)
+    }
+
+    #[inline]
+    pub fn cluster(&self, index: usize) -> Cluster<'_> {
+        let header = &self.headers()[index];
+        Cluster { block: &self.rows[header.place as usize..], contents: header.contents }
+    }
+
+    pub(super) fn refitted(&self, vertices: Narrowed) -> Self {
+        let mut moved = self.clone();
+        for (index, header) in self.headers().iter().enumerate() {
+            let positions = &mut moved.rows[header.place as usize + WORD_ROWS..];
+            for (position, &id) in positions.iter_mut().zip(self.cluster(index).vertex_ids()) {
+                *position = vertices.position(id);
+            }
+        }
+        moved.fit_boxes();
+        moved
+    }
+
+    fn fit_boxes(&mut self) {
+        let empty = (Vec4::MAX, Vec4::MIN);
+        let mut whole = empty;
+        for index in 0..self.cluster_count() {
+            let positions = self.cluster(index).positions().iter();
+            let span =
+                positions.fold(empty, |(low, high), &position| (low.min(position), high.max(position)));
+            whole = (whole.0.min(span.0), whole.1.max(span.1));
+            self.store_box(HEADER_ROWS * (index + 1), span);
+        }
+        self.store_box(0, whole);
+    }
+
+    fn store_box(&mut self, row: usize, (low, high): (Vec4, Vec4)) {
+        self.rows[row..row + 2].copy_from_slice(&[0.5 * (low + high), 0.5 * (high - low)]);
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        &cast_slice(&self.rows[..HEADER_ROWS])[0]
+    }
+
+    #[inline]
+    fn headers(&self) -> &[Header] {
+        cast_slice(&self.rows[HEADER_ROWS..][..HEADER_ROWS * self.cluster_count()])
+    }
+}
+
+impl<'a> Cluster<'a> {
+    #[inline]
+    pub fn primitive_count(self) -> usize {
+        (self.contents >> 8 & 0xff) as usize
+    }
+
+    /// Four indices into `positions` for each primitive. Padding has all four equal, so it is never cut.
+    #[inline]
+    pub fn corners(self) -> &'a [[u8; 4]] {
+        cast_slice(&self.block[..WORD_ROWS])
+    }
+
+    /// Padded to a multiple of eight with copies of the first.
+    #[inline]
+    pub fn positions(self) -> &'a [Vec4] {
+        &self.block[WORD_ROWS..][..self.vertex_count()]
+    }
+
+    /// The edge, face or cell of each primitive.
+    #[inline]
+    pub fn sources(self) -> &'a [u32] {
+        cast_slice(&self.block[self.sources_row()..][..WORD_ROWS])
+    }
+
+    /// Of each vertex, less the mesh's least.
+    #[inline]
+    pub fn values(self) -> Option<&'a [f32]> {
+        (self.contents & HAS_VALUES != 0).then(|| cast_slice(self.vertex_words(1)))
+    }
+
+    /// No alpha means no colour.
+    #[inline]
+    pub fn color(self, primitive: usize) -> Color {
+        if self.contents & HAS_COLORS == 0 {
+            return Color::default();
+        }
+        let tables = 1 + usize::from(self.contents & HAS_VALUES != 0);
+        cast_slice(&self.block[self.sources_row() + WORD_ROWS + tables * self.vertex_count() / 4..])
+            [primitive]
+    }
+
+    fn vertex_ids(self) -> &'a [u32] {
+        cast_slice(self.vertex_words(0))
+    }
+
+    #[inline]
+    fn vertex_words(self, table: usize) -> &'a [Vec4] {
+        let rows = self.vertex_count() / 4;
+        &self.block[self.sources_row() + WORD_ROWS + table * rows..][..rows]
+    }
+
+    #[inline]
+    fn vertex_count(self) -> usize {
+        (self.contents & 0xff) as usize
+    }
+
+    #[inline]
+    fn sources_row(self) -> usize {
+        WORD_ROWS + self.vertex_count()
+    }
+}
+
+/// Scratch space for turning a run of primitives into a [`Group`].
+#[derive(Default)]
+pub(super) struct Packer {
+    numbers: Vec<u32>,
+    global_corners: Vec<[u32; 4]>,
+    /// The vertices of every cluster, end to end.
+    ids: Vec<u32>,
+    drafts: Vec<Draft>,
+}
+
+/// A cluster whose vertices are chosen.
+struct Draft {
+    corners: [[u8; 4]; CLUSTER_PRIMITIVES],
+    primitives: usize,
+    vertices: usize,
+}
+
+impl Packer {
+    pub fn pack<const N: usize>(
+        &mut self,
+        numbers: impl Iterator<Item = u32>,
+        primitives: &Primitives<impl Fn(u32) -> [u32; N]>,
+        vertices: Narrowed,
+        value_of: Option<&impl Fn(u32) -> f32>,
+    ) -> Group {
+        self.numbers.clear();
+        self.numbers.extend(numbers);
+        // Fetched in a loop of their own, where cache misses overlap.
+        self.global_corners.clear();
+        self.global_corners.extend(self.numbers.iter().map(|&number| {
+            let corners = (primitives.corners)(number);
+            std::array::from_fn(|corner| corners[corner.min(N - 1)])
+        }));
+        self.ids.clear();
+        self.drafts.clear();
+        for start in (0..self.numbers.len()).step_by(CLUSTER_PRIMITIVES) {
+            self.draft::<N>(start, self.numbers.len().min(start + CLUSTER_PRIMITIVES));
+        }
+
+        let flags = value_of.map_or(0, |_| HAS_VALUES) | primitives.color.map_or(0, |_| HAS_COLORS);
+        let word_rows = WORD_ROWS * (2 + usize::from(primitives.color.is_some()));
+        let block_rows =
+            |draft: &Draft| word_rows + draft.vertices / 4 * (5 + usize::from(value_of.is_some()));
+        let mut place = HEADER_ROWS * (1 + self.drafts.len());
+        let mut rows: Vec<Vec4> =
+            Vec::with_capacity(place + self.drafts.iter().map(block_rows).sum::<usize>());
+
+        let header = |place: usize, contents| Header { place: place as u32, contents, ..Header::zeroed() };
+        rows.extend_from_slice(cast_slice(&[header(self.drafts.len(), 0)]));
+        for draft in &self.drafts {
+            rows.extend_from_slice(cast_slice(&[header(
+                place,
+                flags | (draft.primitives << 8 | draft.vertices) as u32,
+            )]));
+            place += block_rows(draft);
+        }
+
+        let (mut numbers, mut ids) = (&self.numbers[..], &self.ids[..]);
+        for draft in &self.drafts {
+            let (own_numbers, own_ids);
+            (own_numbers, numbers) = numbers.split_at(draft.primitives);
+            (own_ids, ids) = ids.split_at(draft.vertices);
+            let sources =
+                own_numbers.iter().map(|&number| primitives.source.map_or(number, |source| source(number)));
+
+            push_words(&mut rows, WORD_ROWS, draft.corners.iter().copied());
+            rows.extend(own_ids.iter().map(|&id| vertices.position(id)));
+            push_words(&mut rows, WORD_ROWS, sources.clone());
+            push_words(&mut rows, draft.vertices / 4, own_ids.iter().copied());
+            if let Some(value_of) = value_of {
+                push_words(&mut rows, draft.vertices / 4, own_ids.iter().map(|&id| value_of(id)));
+            }
+            if let Some(color) = primitives.color {
+                push_words(&mut rows, WORD_ROWS, sources.map(color));
+            }
+        }
+        let mut group = Group { rows };
+        group.fit_boxes();
+        group
+    }
+
+    /// Gives local numbers to the vertices of a range of primitives, or of its halves if they are too many.
+    fn draft<const N: usize>(&mut self, start: usize, end: usize) {
+        const SLOT_BITS: u32 = 11;
+        // An open-addressed table of local numbers, counted from 1. It is sparse, so probes are rare.
+        let mut slots = [0u8; 1 << SLOT_BITS];
+        let mut ids = [0; 256];
+        let mut count = 0;
+        let mut corners = [[0; 4]; CLUSTER_PRIMITIVES];
+        for (local, global) in corners.iter_mut().zip(&self.global_corners[start..end]) {
+            for corner in 0..N {
+                let id = global[corner];
+                let mut slot = (id.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize;
+                while (slots[slot] != 0) & (ids[usize::from(slots[slot])] != id) {
+                    slot = (slot + 1) % slots.len();
+                }
+                // Without a branch: whether a vertex is new cannot be predicted.
+                let is_new = slots[slot] == 0;
+                count += u8::from(is_new);
+                let number = std::hint::select_unpredictable(is_new, count, slots[slot]);
+                (slots[slot], ids[usize::from(number)], local[corner]) = (number, id, number - 1);
+            }
+            if usize::from(count) > CLUSTER_VERTICES {
+                self.draft::<N>(start, start.midpoint(end));
+                return self.draft::<N>(start.midpoint(end), end);
+            }
+        }
+        let (count, vertices) = (usize::from(count), usize::from(count).next_multiple_of(8));
+        self.ids.extend_from_slice(&ids[1..=count]);
+        self.ids.extend(std::iter::repeat_n(ids[1], vertices - count));
+        self.drafts.push(Draft { corners, primitives: end - start, vertices });
+    }
+}
+
+/// Appends `row_count` rows that start with the words, and are zero after them.
+#[inline]
+fn push_words<Word: Pod>(rows: &mut Vec<Vec4>, row_count: usize, words: impl Iterator<Item = Word>) {
+    let start = rows.len();
+    rows.resize(start + row_count, Vec4::ZERO);
+    cast_slice_mut(&mut rows[start..]).iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+}

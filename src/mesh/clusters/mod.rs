@@ -1,0 +1,202 @@
+//! Primitives cut into small, compact clusters with local indices and 4D boxes.
+//!
+//! A slice then costs about what it emits, and a mesh larger than a GPU binding is just more groups
+//! of clusters. Both paths read the same bytes.
+
+mod layout;
+mod order;
+
+use glam::{DVec4, Vec4};
+use rayon::prelude::*;
+
+pub(crate) use layout::{Box4, Cluster, Group};
+
+use super::{Color, Filling, Mesh4, circuit};
+use crate::error::Result;
+
+/// The most primitives in a cluster.
+pub(crate) const CLUSTER_PRIMITIVES: usize = 64;
+/// The most vertices in a cluster.
+pub(crate) const CLUSTER_VERTICES: usize = 128;
+/// The most primitives in a group.
+const GROUP_PRIMITIVES: usize = 64 * CLUSTER_PRIMITIVES;
+
+/// The kinds of primitive that a mesh offers to the passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rank {
+    /// A mesh of vertices alone has an edge of no length at each.
+    Edges,
+    /// The edges again, numbered and directed along the light trail.
+    Circuit,
+    /// Of the faces.
+    Triangles,
+    /// Of the cells.
+    Tetrahedra,
+}
+
+impl Rank {
+    pub const COUNT: usize = 4;
+
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Edges | Self::Circuit => 2,
+            Self::Triangles => 3,
+            Self::Tetrahedra => 4,
+        }
+    }
+}
+
+/// All of a mesh's primitives of one rank.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clusters {
+    pub groups: Vec<Group>,
+    /// The most primitives in any cluster.
+    pub fullest: u32,
+    /// No primitive is wider than this.
+    pub widest: f32,
+}
+
+/// A mesh's vertices followed by those that filling added, as the clusters hold them: in f32, about
+/// a centre.
+#[derive(Clone, Copy)]
+pub(crate) struct Narrowed<'a> {
+    pub vertices: &'a [DVec4],
+    pub center: DVec4,
+    pub filling: Option<&'a Filling>,
+}
+
+impl Narrowed<'_> {
+    #[inline]
+    pub fn position(&self, id: u32) -> Vec4 {
+        self.blend(id, |vertex| self.vertices[vertex as usize] - self.center).as_vec4()
+    }
+
+    #[inline]
+    fn blend(&self, id: u32, of_vertex: impl Fn(u32) -> DVec4) -> DVec4 {
+        match ((id as usize).checked_sub(self.vertices.len()), self.filling) {
+            (Some(added), Some(filling)) => filling.added[added].position(of_vertex),
+            _ => of_vertex(id),
+        }
+    }
+}
+
+/// Primitives before they are clustered, each found by its number.
+struct Primitives<'a, Corners> {
+    count: usize,
+    corners: Corners,
+    /// The edge, face or cell that a primitive is part of, where that is not its own number.
+    source: Option<&'a (dyn Fn(u32) -> u32 + Sync)>,
+    /// By source. No alpha means no colour.
+    color: Option<&'a (dyn Fn(u32) -> Color + Sync)>,
+}
+
+impl Clusters {
+    /// Fails if the mesh's faces or cells are needed and cannot be filled.
+    pub fn of(mesh: &Mesh4, rank: Rank) -> Result<Self> {
+        let data = mesh.data();
+        let filling = mesh.filling_for(rank)?;
+        let vertices = Narrowed { vertices: mesh.vertices(), center: mesh.bounds().center(), filling };
+        let edges =
+            |edges: &[[u32; 2]]| Self::build(mesh, vertices, plain(edges.len(), |edge| edges[edge as usize]));
+        let empty = Filling::default();
+        let filling = filling.unwrap_or(&empty);
+        Ok(match rank {
+            Rank::Edges if mesh.edges().is_empty() => {
+                Self::build(mesh, vertices, plain(mesh.vertices().len(), |vertex| [vertex; 2]))
+            }
+            Rank::Edges => edges(mesh.edges()),
+            Rank::Circuit => edges(&circuit::strokes(mesh.vertices().len(), mesh.edges())),
+            Rank::Triangles => {
+                let color =
+                    |face: u32| data.face_colors[face as usize].map(Color::opaque).unwrap_or_default();
+                let triangles = Primitives {
+                    count: filling.triangles.len(),
+                    corners: |triangle: u32| filling.triangles[triangle as usize],
+                    source: Some(&|triangle| filling.triangle_faces[triangle as usize]),
+                    color: (!data.face_colors.is_empty()).then_some(&color),
+                };
+                Self::build(mesh, vertices, triangles)
+            }
+            Rank::Tetrahedra => {
+                let (filled, cells) = (filling.tetrahedra.len(), data.cells.len());
+                let cell = |tetrahedron: u32| match (tetrahedron as usize).checked_sub(filled) {
+                    Some(loose) => (cells + loose) as u32,
+                    None => filling.tetrahedron_cells[tetrahedron as usize],
+                };
+                // A colour each would make confetti of loose tetrahedra, so the slice pass picks theirs.
+                let color = |cell: u32| match cell as usize {
+                    cell if cell < cells => mesh.cell_color(cell).opaque(),
+                    cell => {
+                        data.cell_colors.get(cell).copied().flatten().map(Color::opaque).unwrap_or_default()
+                    }
+                };
+                let tetrahedra = Primitives {
+                    count: filled + data.tetrahedra.len(),
+                    corners: |tetrahedron: u32| match (tetrahedron as usize).checked_sub(filled) {
+                        Some(loose) => data.tetrahedra[loose],
+                        None => filling.tetrahedra[tetrahedron as usize],
+                    },
+                    source: (cells > 0).then_some(&cell),
+                    color: (cells > 0 || !data.cell_colors.is_empty()).then_some(&color),
+                };
+                Self::build(mesh, vertices, tetrahedra)
+            }
+        })
+    }
+
+    fn build<const N: usize>(
+        mesh: &Mesh4,
+        vertices: Narrowed,
+        primitives: Primitives<impl Fn(u32) -> [u32; N] + Sync>,
+    ) -> Self {
+        let centroid = |primitive| {
+            (primitives.corners)(primitive).map(|id| vertices.position(id)).iter().sum::<Vec4>() / N as f32
+        };
+        let bounds = mesh.bounds();
+        let mut entries =
+            order::by_group(primitives.count, (0.5 * (bounds.max - bounds.min)).as_vec4(), &centroid);
+
+        let value_of = mesh.value_range().map(|range| {
+            let above_least = move |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - range[0]);
+            move |id| vertices.blend(id, above_least).x as f32
+        });
+        let groups: Vec<Group> = (entries.par_chunks_mut(GROUP_PRIMITIVES))
+            .map_init(layout::Packer::default, |packer, entries| {
+                order::by_cluster(entries, &centroid);
+                let numbers = entries.iter().map(|entry| entry.primitive);
+                packer.pack(numbers, &primitives, vertices, value_of.as_ref())
+            })
+            .collect();
+        Self::from_groups(groups)
+    }
+
+    /// The same clusters at new positions: the twin of `refit.wgsl`.
+    pub fn refitted(&self, vertices: Narrowed) -> Self {
+        Self::from_groups(self.groups.par_iter().map(|group| group.refitted(vertices)).collect())
+    }
+
+    fn from_groups(groups: Vec<Group>) -> Self {
+        let widest_in =
+            |group: &Group| group.boxes().map(|bounds| bounds.extent.as_dvec4().length()).fold(0.0, f64::max);
+        let fullest_in = |group: &Group| {
+            (0..group.cluster_count()).map(|index| group.cluster(index).primitive_count()).max()
+        };
+        let fullest = groups.par_iter().filter_map(fullest_in).max().unwrap_or(0) as u32;
+        Self {
+            fullest,
+            widest: 2.0 * groups.par_iter().map(widest_in).reduce(|| 0.0, f64::max) as f32,
+            groups,
+        }
+    }
+}
+
+fn plain<Corners: Fn(u32) -> [u32; 2]>(count: usize, corners: Corners) -> Primitives<'static, Corners> {
+    Primitives { count, corners, source: None, color: None }
+}
+
+impl Mesh4 {
+    /// The filling, if primitives of this rank come from one.
+    pub(crate) fn filling_for(&self, rank: Rank) -> Result<Option<&Filling>> {
+        (rank.corners() > 2 && !self.data().faces.is_empty()).then(|| self.filling()).transpose()
+    }
+}

@@ -1,0 +1,177 @@
+//! What a frame comes to, decided once for both paths: its steps, and the numbers that the passes read.
+
+mod lens;
+mod palette;
+mod records;
+mod steps;
+
+pub(crate) use lens::{Anchor, Lens};
+pub use palette::value_color;
+pub(crate) use palette::{PALETTE, Ramp};
+pub use records::SectionVertex;
+pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
+pub(crate) use steps::{Brush, Pen, Role, Step};
+
+use glam::{DVec3, UVec2};
+
+use crate::error::{Result, ensure};
+use crate::math::{Hyperplane, Projection};
+use crate::scene::{Frame, Layer, Scene, Show};
+
+/// One frame of one scene, ready for the passes.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub lens: Lens,
+    pub anchor: Anchor,
+    /// Opaque steps come before translucent ones, and surfaces before strokes.
+    pub steps: Vec<Step>,
+    /// Samples along each side of a pixel.
+    pub samples: u32,
+    /// The picture's size in samples.
+    pub canvas: UVec2,
+    /// Whether strokes have colours that depth in W does not decide.
+    pub colored: bool,
+    pub has_values: bool,
+    /// Of a sphere about the scene.
+    pub radius: f64,
+}
+
+/// The most samples that a canvas may have, along a side and in all.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CanvasLimits {
+    pub side: u32,
+    pub samples: u64,
+}
+
+/// The kinds of primitive in a section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SectionKind {
+    /// Where edges cross the hyperplane: one vertex each.
+    Points,
+    /// Where faces cross it: two vertices each.
+    Segments,
+    /// Where cells cross it: three vertices each, counter-clockwise from outside.
+    Triangles,
+}
+
+impl SectionKind {
+    /// The vertices of one primitive.
+    pub fn corners(self) -> u32 {
+        self as u32 + 1
+    }
+}
+
+impl Plan {
+    /// For a picture of `size` pixels. `reversed_z` says how a host's own matrix maps depth.
+    pub fn picture(
+        scene: &Scene,
+        frame: &Frame,
+        size: UVec2,
+        reversed_z: bool,
+        limits: CanvasLimits,
+    ) -> Result<Self> {
+        frame.validate()?;
+        let fits = |samples: &u32| {
+            let canvas = size.to_array().map(|side| u64::from(side) * u64::from(*samples));
+            canvas[0].max(canvas[1]) <= limits.side.into() && canvas[0] * canvas[1] <= limits.samples
+        };
+        ensure!(size.min_element() > 0, Invalid, "a picture of {}×{} has no pixels", size.x, size.y);
+        ensure!(
+            fits(&1),
+            TooLarge,
+            "a picture of {}×{} would need {:.1} GiB for each layer; the limit here is {} pixels along a side and {} in all",
+            size.x,
+            size.y,
+            size.as_dvec2().element_product() * 4.0 / f64::from(1 << 30),
+            limits.side,
+            limits.samples
+        );
+
+        let mut steps = steps::choose(scene.summary(), frame, size);
+        let wanted = frame.style.supersampling.unwrap_or_else(|| steps::supersampling(&steps, size));
+        let samples = (1..=wanted).rev().find(fits).unwrap_or(1);
+        steps.iter_mut().for_each(|step| step.brush.magnify(samples as f32));
+        let canvas = size * samples;
+        let (lens, anchor) = Lens::picture(scene.summary(), frame, canvas, reversed_z)?;
+        Ok(Self { samples, canvas, ..Self::new(scene, lens, anchor, steps) })
+    }
+
+    /// For a section as geometry, about `origin` in the section's own coordinates, or else about the
+    /// middle of the scene.
+    pub fn section(
+        scene: &Scene,
+        hyperplane: &Hyperplane,
+        kind: SectionKind,
+        origin: Option<DVec3>,
+    ) -> Result<Self> {
+        let frame =
+            Frame { camera4: hyperplane.camera, at: hyperplane.at, show: Show::Slice, ..Frame::default() };
+        frame.validate()?;
+        let step = match kind {
+            SectionKind::Points => Step::geometry(Layer::CutEdges, Role::Points),
+            SectionKind::Segments => Step::geometry(Layer::Outlines, Role::Outline),
+            SectionKind::Triangles => Step::geometry(Layer::Solids, Role::Solid),
+        };
+        let (lens, anchor) = Lens::geometry(scene.summary(), &frame, origin);
+        Ok(Self::new(scene, lens, anchor, vec![step]))
+    }
+
+    /// For the passes of a frame that come before any rasterising.
+    pub fn geometry(scene: &Scene, frame: &Frame) -> Result<Self> {
+        frame.validate()?;
+        let cut = [
+            (Layer::Solids, Role::Solid),
+            (Layer::Outlines, Role::Outline),
+            (Layer::LoneEdges, Role::Points),
+        ];
+        let layers = cut
+            .into_iter()
+            .filter(|_| frame.show.slice())
+            .chain(frame.show.wire().then_some((Layer::Wires, Role::Wire)));
+        let steps = layers
+            .filter(|&(layer, _)| scene.summary().ink(layer).count > 0.0)
+            .map(|(layer, role)| Step::geometry(layer, role));
+        let (lens, anchor) = Lens::geometry(scene.summary(), frame, None);
+        Ok(Self::new(scene, lens, anchor, steps.collect()))
+    }
+
+    fn new(scene: &Scene, lens: Lens, anchor: Anchor, steps: Vec<Step>) -> Self {
+        let has_values = scene.value_range().is_some();
+        let colored = has_values || scene.summary().tinted;
+        Self {
+            lens,
+            anchor,
+            steps,
+            samples: 1,
+            canvas: UVec2::ONE,
+            colored,
+            has_values,
+            radius: scene.summary().sphere().1,
+        }
+    }
+
+    /// Whether straight lines curve.
+    pub fn curved(&self) -> bool {
+        self.lens.bend != 0.0 || self.lens.stereographic != 0
+    }
+
+    pub fn steady(&self) -> bool {
+        self.lens.steady_radius > 0.0
+    }
+}
+
+impl Frame {
+    /// The first thing that this frame asks for and the CPU path cannot draw.
+    pub fn needs_gpu(&self) -> Option<&'static str> {
+        let (style, wire) = (&self.style, self.show.wire());
+        let features = [
+            (style.steady_radius.is_some(), "steady framing"),
+            (wire && style.glass.is_some(), "glass"),
+            (self.show.slice() && style.section_opacity < 1.0, "a translucent section"),
+            (wire && style.trail.is_some(), "the trail"),
+            (style.bend != 0.0, "world bending"),
+            (self.projector().projection() == Projection::Stereographic, "stereographic projection"),
+        ];
+        features.into_iter().find_map(|(wanted, name)| wanted.then_some(name))
+    }
+}

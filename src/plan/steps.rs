@@ -1,0 +1,251 @@
+//! The steps of a frame: which layers are drawn, with what pen, and how thick.
+//!
+//! Nothing is read back to decide. The scene knows the total length of its edges, and that length over
+//! the scene's diameter says both how much of the picture they cover and, by Crofton's formula, about
+//! how many a hyperplane cuts.
+
+use encase::ShaderType;
+use glam::{UVec2, UVec4, Vec2};
+
+use crate::scene::{EdgeStyle, Frame, Glass, Ink, Layer, Raster, Show, Summary};
+
+/// More strokes than this are lines rather than tubes.
+const MOST_TUBES: f64 = 200_000.0;
+/// More lines than this go to the compute rasteriser.
+const MOST_DRAWN_LINES: f64 = 20_000.0;
+/// Lines that would cover their part of the picture more often than this become density.
+const MOST_COVERAGE: f64 = 1.6;
+/// More primitives than this are not supersampled.
+const MOST_SMOOTHED: f64 = 400_000.0;
+
+/// What a step's primitives are in the picture. The numbers are those of `common.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Wire,
+    /// Edges in a thick slice.
+    Slab,
+    Points,
+    Outline,
+    Trail,
+    Solid,
+    Faces,
+}
+
+impl Role {
+    /// Whether the slice pass makes these primitives.
+    pub fn is_cut(self) -> bool {
+        matches!(self, Self::Points | Self::Outline | Self::Solid)
+    }
+}
+
+/// What becomes of a step's primitives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pen {
+    /// They are kept as vertices.
+    Geometry,
+    Tube,
+    Line,
+    Density,
+    Surface,
+    Glass,
+    Glow,
+}
+
+impl Pen {
+    pub fn is_translucent(self) -> bool {
+        matches!(self, Self::Glass | Self::Glow)
+    }
+}
+
+/// The struct of the same name in `common.wgsl`, which describes the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, ShaderType)]
+pub(crate) struct Brush {
+    pub role: u32,
+    pub radius: f32,
+    pub lift: f32,
+    pub opacity: f32,
+    pub trail: Vec2,
+    pub face_count: u32,
+    pub faces: [UVec4; Glass::MAX_FACES / 4],
+}
+
+impl Brush {
+    /// Goes from pixels to samples.
+    pub(super) fn magnify(&mut self, samples: f32) {
+        self.radius *= samples;
+        self.lift *= samples;
+    }
+}
+
+/// One layer through the passes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub layer: Layer,
+    pub role: Role,
+    pub pen: Pen,
+    /// Whether the compute rasteriser draws it. That is so for at most one step of a frame.
+    pub rastered: bool,
+    pub brush: Brush,
+    /// About how many primitives it draws.
+    count: f64,
+}
+
+impl Step {
+    pub(super) fn geometry(layer: Layer, role: Role) -> Self {
+        Self::new(layer, role, Pen::Geometry, 0.0)
+    }
+
+    /// How far outside the canvas, in samples, a stroke can be and still show.
+    pub fn margin(&self) -> f32 {
+        if matches!(self.pen, Pen::Tube | Pen::Glow) { 3.0 * self.brush.radius + 1.0 } else { 0.0 }
+    }
+
+    fn new(layer: Layer, role: Role, pen: Pen, count: f64) -> Self {
+        let brush = Brush { role: role as u32, opacity: 1.0, ..Brush::default() };
+        Self { layer, role, pen, rastered: false, brush, count }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Brush)) -> Self {
+        change(&mut self.brush);
+        self
+    }
+}
+
+/// Judges crowding for a scene that fills a picture.
+struct Crowding {
+    diameter: f64,
+    side_px: f64,
+}
+
+impl Crowding {
+    fn area_px(&self) -> f64 {
+        0.5 * self.side_px * self.side_px
+    }
+
+    /// Edges are foreshortened to about half.
+    fn length_px(&self, ink: Ink) -> f64 {
+        0.5 * ink.length / self.diameter * self.side_px
+    }
+
+    /// What is left of primitives once they are cut: so many, each about as long as it was.
+    fn cut(&self, ink: Ink) -> Ink {
+        ink.times((ink.length / self.diameter / ink.count).min(1.0))
+    }
+
+    /// How many times strokes one pixel wide would cover the scene's part of the picture.
+    fn coverage(&self, ink: Ink) -> f64 {
+        (if ink.length > 0.0 { self.length_px(ink) } else { ink.count }) / self.area_px()
+    }
+
+    /// The radius at which strokes cover a share of that area, up to a share of the picture's side.
+    fn radius_px(&self, ink: Ink, share: f64, most: f64) -> f32 {
+        let (length, area) = (self.length_px(ink), share * self.area_px());
+        let width = 2.0 * area / (length + (length * length + 4.0 * ink.count * area).sqrt());
+        (0.5 * width).min(most * self.side_px) as f32
+    }
+}
+
+pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> {
+    let style = &frame.style;
+    let crowding = Crowding {
+        diameter: (2.0 * summary.sphere().1).max(f64::MIN_POSITIVE),
+        side_px: size.min_element().into(),
+    };
+    let colored = summary.tinted || summary.value_range().is_some();
+    let present = |layer| Some(summary.ink(layer)).filter(|ink| ink.count > 0.0);
+    let mut steps: Vec<Step> = Vec::new();
+
+    // There is one density buffer, and it knows no colours.
+    let strokes = |steps: &[Step], layer, role, ink: Ink, radius_px: f32| {
+        let may_count = role != Role::Outline && steps.iter().all(|step| step.pen != Pen::Density);
+        let pen = match style.edges {
+            EdgeStyle::Tubes => Pen::Tube,
+            EdgeStyle::Density if may_count => Pen::Density,
+            EdgeStyle::Lines if role != Role::Points => Pen::Line,
+            EdgeStyle::Auto if may_count && !colored && crowding.coverage(ink) > MOST_COVERAGE => {
+                Pen::Density
+            }
+            _ if ink.count > MOST_TUBES || (role == Role::Points && radius_px < 0.7) => Pen::Line,
+            _ => Pen::Tube,
+        };
+        let radius = if pen == Pen::Tube { radius_px } else { 0.5 };
+        Step::new(layer, role, pen, ink.count).with(|brush| brush.radius = radius)
+    };
+
+    let cuts = frame.show.slice() && frame.at <= frame.projector().w_limit();
+    if let Some(ink) = present(Layer::Solids).filter(|_| cuts) {
+        let pen = if style.section_opacity < 1.0 { Pen::Glass } else { Pen::Surface };
+        steps.push(
+            Step::new(Layer::Solids, Role::Solid, pen, crowding.cut(ink).count)
+                .with(|brush| brush.opacity = style.section_opacity),
+        );
+    }
+    let mut wire_radius = 0.0;
+    if let Some(ink) = present(Layer::Wires).filter(|_| frame.show.wire()) {
+        let (share, most, opacity) =
+            if frame.show == Show::Both { (0.1, 0.0016, 0.6) } else { (0.35, 0.0048, 1.0) };
+        wire_radius = style.radius_px.unwrap_or(crowding.radius_px(ink, share, most));
+        steps.push(
+            strokes(&steps, Layer::Wires, Role::Wire, ink, wire_radius).with(|brush| brush.opacity = opacity),
+        );
+    }
+    if let Some(ink) = present(Layer::Outlines).filter(|_| cuts).map(|ink| crowding.cut(ink)) {
+        let radius = style.radius_px.map_or(crowding.radius_px(ink, 0.07, 0.0018), |radius| 0.5 * radius);
+        steps.push(
+            strokes(&steps, Layer::Outlines, Role::Outline, ink, radius)
+                .with(|brush| brush.lift = 0.8 + radius),
+        );
+    }
+    if let Some(ink) = present(Layer::CutEdges).filter(|_| frame.show.slice() && style.thickness > 0.0) {
+        let within =
+            ink.times(((2.0 * style.thickness + ink.length / ink.count) / crowding.diameter).min(1.0));
+        let radius = style.radius_px.unwrap_or(crowding.radius_px(within, 0.2, 0.004));
+        steps.push(
+            strokes(&steps, Layer::CutEdges, Role::Slab, within, radius).with(|brush| brush.lift = 1.0),
+        );
+    } else if let Some(ink) = present(Layer::LoneEdges).filter(|_| cuts) {
+        let points = Ink { count: crowding.cut(ink).count, length: 0.0 };
+        let radius = style.radius_px.unwrap_or(crowding.radius_px(points, 0.14, 0.008));
+        steps.push(
+            strokes(&steps, Layer::LoneEdges, Role::Points, points, radius).with(|brush| brush.lift = 1.0),
+        );
+    }
+
+    if let (Some(glass), Some(ink)) = (&style.glass, present(Layer::Faces).filter(|_| frame.show.wire())) {
+        steps.push(Step::new(Layer::Faces, Role::Faces, Pen::Glass, ink.count).with(|brush| {
+            (brush.opacity, brush.face_count) = (glass.opacity, glass.faces.len() as u32);
+            let slots: &mut [u32] = bytemuck::cast_slice_mut(&mut brush.faces);
+            slots.fill(u32::MAX);
+            slots[..glass.faces.len()].copy_from_slice(&glass.faces);
+        }));
+    }
+    if let (Some(trail), Some(_)) = (style.trail, present(Layer::Trail).filter(|_| frame.show.wire())) {
+        steps.push(Step::new(Layer::Trail, Role::Trail, Pen::Glow, 0.0).with(|brush| {
+            brush.trail = Vec2::new(trail.laps.rem_euclid(1.0) as f32 % 1.0, trail.tail);
+            // Clear of the thickest tube, which it runs along.
+            (brush.radius, brush.lift) =
+                ((3.0 * wire_radius).max(0.004 * crowding.side_px as f32), 1.0 + 3.0 * wire_radius);
+        }));
+    }
+
+    let thin = steps.iter_mut().filter(|step| matches!(step.pen, Pen::Line | Pen::Density));
+    if let Some(busiest) = thin.max_by_key(|step| (step.pen == Pen::Density, step.count as u64)) {
+        busiest.rastered = match style.raster {
+            Raster::Auto => busiest.count > MOST_DRAWN_LINES,
+            chosen => chosen == Raster::Compute,
+        };
+    }
+    steps.sort_by_key(|step| step.pen.is_translucent());
+    steps
+}
+
+/// Samples along each side of a pixel. Lines are a sample wide, so supersampling would only dim them.
+pub(super) fn supersampling(steps: &[Step], size: UVec2) -> u32 {
+    let smooth = steps.iter().any(|step| !matches!(step.pen, Pen::Line | Pen::Density));
+    let few = steps.iter().map(|step| step.count).sum::<f64>() <= MOST_SMOOTHED;
+    match smooth && few {
+        true if size.element_product() <= 1 << 19 => 3,
+        true => 2,
+        false => 1,
+    }
+}

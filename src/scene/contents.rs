@@ -1,0 +1,249 @@
+//! The scene: meshes, their instances, and a record of what changed.
+
+use std::sync::Arc;
+
+use glam::DVec4;
+
+use super::slots::Slots;
+use super::summary::SummaryTree;
+use super::{Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary, next_serial};
+use crate::error::{Error, Result, ensure};
+use crate::math::{MAX_COORDINATE, Transform4, in_range};
+use crate::mesh::Mesh4;
+
+/// Meshes, and any number of instances of each.
+///
+/// A scene is plain data that may be changed between frames. A renderer that draws it uploads only
+/// what changed since it last did.
+///
+/// ```
+/// use hyperslice::{Instance, Scene, Transform4, glam::DVec4, shapes};
+///
+/// let mut scene = Scene::new();
+/// let mesh = scene.add_mesh(shapes::tesseract());
+/// let id = scene.add_instance(Instance::new(mesh))?;
+/// scene.set_transform(id, Transform4::from_translation(DVec4::X))?;
+/// scene.remove_mesh(mesh)?;
+/// assert!(scene.instance(id).is_err());
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Scene {
+    meshes: Slots<MeshEntry>,
+    instances: Slots<Placed>,
+    summary: SummaryTree,
+    /// The latest changes, which lead up to `revision`.
+    journal: Vec<Change>,
+    revision: Revision,
+}
+
+/// A slot whose contents changed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    Mesh(u32),
+    Instance(u32),
+}
+
+impl Change {
+    pub fn instance(self) -> Option<u32> {
+        if let Self::Instance(slot) = self { Some(slot) } else { None }
+    }
+}
+
+/// A point in one scene's history.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revision {
+    pub scene: u64,
+    changes: u64,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self {
+            meshes: Slots::default(),
+            instances: Slots::default(),
+            summary: SummaryTree::default(),
+            journal: Vec::new(),
+            revision: Revision { scene: next_serial(), changes: 0 },
+        }
+    }
+
+    /// A scene with one instance of one mesh.
+    pub fn single(mesh: impl Into<Arc<Mesh4>>, transform: Transform4) -> Result<(Self, InstanceId)> {
+        let mut scene = Self::new();
+        let mesh = scene.add_mesh(mesh);
+        let instance = scene.add_instance(Instance { transform, ..Instance::new(mesh) })?;
+        Ok((scene, instance))
+    }
+
+    /// Adds a mesh. It is clustered and uploaded when it is first drawn.
+    pub fn add_mesh(&mut self, mesh: impl Into<Arc<Mesh4>>) -> MeshId {
+        let id = MeshId(self.meshes.insert(MeshEntry::new(mesh.into())));
+        self.record(Change::Mesh(id.0.slot));
+        id
+    }
+
+    /// Removes a mesh and its instances. A renderer gives their memory back at its next frame.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
+        self.entry(id)?;
+        for (instance, _) in self.instances_of(id) {
+            self.remove_instance(instance)?;
+        }
+        self.meshes.remove(id.0);
+        self.record(Change::Mesh(id.0.slot));
+        Ok(())
+    }
+
+    /// The mesh as it was added.
+    pub fn mesh(&self, id: MeshId) -> Result<&Arc<Mesh4>> {
+        Ok(&self.entry(id)?.mesh)
+    }
+
+    /// Where a mesh's vertices are now.
+    pub fn vertices(&self, id: MeshId) -> Result<&[DVec4]> {
+        Ok(self.entry(id)?.vertices())
+    }
+
+    /// Moves a mesh's vertices, keeping its edges, faces and cells. To move them from a GPU buffer, see
+    /// [`Renderer::set_vertex_buffer`](crate::Renderer::set_vertex_buffer).
+    pub fn set_vertices(&mut self, id: MeshId, positions: &[DVec4]) -> Result<()> {
+        self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?.move_vertices(positions)?;
+        self.record(Change::Mesh(id.0.slot));
+        self.instances_of(id).into_iter().try_for_each(|(id, instance)| self.set_instance(id, instance))
+    }
+
+    /// Adds an instance. Fails if its mesh is not in this scene or its transform is not sound.
+    pub fn add_instance(&mut self, instance: Instance) -> Result<InstanceId> {
+        let (placed, summary) = self.place(instance)?;
+        let id = InstanceId(self.instances.insert(placed));
+        self.record_instance(id, summary);
+        Ok(id)
+    }
+
+    /// Removes an instance.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<()> {
+        self.instances.remove(id.0).ok_or_else(|| unknown("instance"))?;
+        self.record_instance(id, Summary::EMPTY);
+        Ok(())
+    }
+
+    /// An instance as it is now.
+    pub fn instance(&self, id: InstanceId) -> Result<Instance> {
+        Ok(self.instances.get(id.0).ok_or_else(|| unknown("instance"))?.instance)
+    }
+
+    /// Replaces an instance, which keeps its id.
+    pub fn set_instance(&mut self, id: InstanceId, instance: Instance) -> Result<()> {
+        let (placed, summary) = self.place(instance)?;
+        *self.instances.get_mut(id.0).ok_or_else(|| unknown("instance"))? = placed;
+        self.record_instance(id, summary);
+        Ok(())
+    }
+
+    /// Moves an instance.
+    pub fn set_transform(&mut self, id: InstanceId, transform: Transform4) -> Result<()> {
+        self.set_instance(id, Instance { transform, ..self.instance(id)? })
+    }
+
+    /// Every instance, in order of [`InstanceId::index`].
+    pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
+        self.instances.iter().map(|(handle, placed)| (InstanceId(handle), &placed.instance))
+    }
+
+    /// The least and the greatest value in any visible instance: the ends of the colour map.
+    pub fn value_range(&self) -> Option<[f64; 2]> {
+        self.summary().value_range()
+    }
+
+    fn place(&self, instance: Instance) -> Result<(Placed, Summary)> {
+        let entry = self.entry(instance.mesh)?;
+        instance.transform.validate()?;
+        let center = instance.transform.to_affine().transform_point(entry.bounds.center());
+        let radius = entry.bounds.radius * instance.transform.max_scale();
+        ensure!(
+            in_range(center.abs() + radius),
+            TooLarge,
+            "the posed mesh reaches beyond ±{MAX_COORDINATE:e}"
+        );
+        let placed = Placed { instance, center, radius };
+        Ok((placed, Summary::of(&placed, entry)))
+    }
+
+    fn instances_of(&self, mesh: MeshId) -> Vec<(InstanceId, Instance)> {
+        self.instances()
+            .filter(|(_, instance)| instance.mesh == mesh)
+            .map(|(id, instance)| (id, *instance))
+            .collect()
+    }
+
+    fn record_instance(&mut self, id: InstanceId, summary: Summary) {
+        self.summary.set(id.0.slot, summary);
+        self.record(Change::Instance(id.0.slot));
+    }
+
+    fn record(&mut self, change: Change) {
+        // Whoever is further behind than this is better off looking at every slot.
+        let kept = (self.meshes.capacity() + self.instances.capacity()) as usize + 64;
+        if self.journal.len() >= 2 * kept {
+            self.journal.drain(..self.journal.len() - kept);
+        }
+        self.journal.push(change);
+        self.revision.changes += 1;
+    }
+}
+
+/// What the two paths read.
+impl Scene {
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Every slot that may have changed since a revision.
+    pub(crate) fn changes_since(&self, seen: Revision) -> Vec<Change> {
+        let behind =
+            (seen.scene == self.revision.scene).then(|| (self.revision.changes - seen.changes) as usize);
+        match behind.and_then(|behind| self.journal.len().checked_sub(behind)) {
+            Some(start) => self.journal[start..].to_vec(),
+            None => {
+                let meshes = (0..self.meshes.capacity()).map(Change::Mesh);
+                meshes.chain((0..self.instances.capacity()).map(Change::Instance)).collect()
+            }
+        }
+    }
+
+    pub(crate) fn summary(&self) -> &Summary {
+        self.summary.total()
+    }
+
+    pub(crate) fn entry(&self, id: MeshId) -> Result<&MeshEntry> {
+        self.meshes.get(id.0).ok_or_else(|| unknown("mesh"))
+    }
+
+    pub(crate) fn mesh_at(&self, slot: u32) -> Option<(MeshId, &MeshEntry)> {
+        self.meshes.at(slot).map(|(handle, entry)| (MeshId(handle), entry))
+    }
+
+    pub(crate) fn instance_at(&self, slot: u32) -> Option<(InstanceId, &Placed, &MeshEntry)> {
+        let (handle, placed) = self.instances.at(slot)?;
+        Some((InstanceId(handle), placed, self.meshes.get(placed.instance.mesh.0)?))
+    }
+
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (InstanceId, &Placed, &MeshEntry)> {
+        (0..self.instances.capacity()).filter_map(|slot| self.instance_at(slot))
+    }
+
+    pub(crate) fn layer(&self, layer: Layer) -> impl Iterator<Item = (InstanceId, &Placed, &MeshEntry)> {
+        self.placed().filter(move |(_, placed, entry)| layer.holds(&placed.instance, &entry.mesh))
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn unknown(kind: &str) -> Error {
+    Error::Handle(format!("that {kind} was removed, or belongs to another scene"))
+}

@@ -1,0 +1,155 @@
+//! Cameras that make a scene fill the picture, wherever it lies. These look at every vertex, so they
+//! are for setting a view up, not for every frame.
+
+use glam::{DMat3, DVec2, DVec3, DVec4};
+use rayon::prelude::*;
+
+use super::{Frame, Scene};
+use crate::error::Result;
+use crate::math::{Affine4, Camera3, Camera4, Projection};
+
+/// The share of the picture's width or height that the scene fills.
+const FILL: f64 = 0.92;
+/// Points that the 4D projection magnifies more than this may leave the picture.
+const MOST_MAGNIFIED: f64 = 4.0;
+/// Beyond this many vertices in all instances, the corners of their boxes stand in for them.
+const MOST_POINTS: usize = 1 << 27;
+
+impl Scene {
+    /// The centre and radius of a sphere around the visible instances' own bounding spheres.
+    pub fn bounding_sphere(&self) -> (DVec4, f64) {
+        let center = self.summary().sphere().0;
+        let visible = self
+            .placed()
+            .filter(|(_, placed, entry)| placed.instance.visible && !entry.vertices().is_empty());
+        (
+            center,
+            visible.map(|(_, placed, _)| placed.center.distance(center) + placed.radius).fold(0.0, f64::max),
+        )
+    }
+
+    /// The least and the greatest `at` that touch a visible vertex, or `None` if there is no such vertex.
+    pub fn w_range(&self, camera: &Camera4) -> Option<[f64; 2]> {
+        let [high, negated_low] = self.greatest(camera, true, |view| [view.w, -view.w]);
+        high.is_finite().then_some([-negated_low, high])
+    }
+
+    /// The greatest of each of some quantities over the visible vertices, given in view coordinates.
+    fn greatest<const N: usize>(
+        &self,
+        camera: &Camera4,
+        exact: bool,
+        of: impl Fn(DVec4) -> [f64; N] + Sync,
+    ) -> [f64; N] {
+        let none = [f64::NEG_INFINITY; N];
+        let greater =
+            |a: [f64; N], b: [f64; N]| std::array::from_fn(|k| if b[k] > a[k] { b[k] } else { a[k] });
+        let visible: Vec<_> = self.placed().filter(|(_, placed, _)| placed.instance.visible).collect();
+        let exact =
+            exact || visible.iter().map(|(.., entry)| entry.vertices().len()).sum::<usize>() <= MOST_POINTS;
+        let of_instance = visible.par_iter().map(|(_, placed, entry)| {
+            let matrix = camera.basis() * placed.instance.transform.to_affine().matrix;
+            let pose = Affine4 { matrix, offset: camera.basis() * (placed.center - camera.center()) };
+            let bounds = entry.bounds;
+            let of_points = |points: &[DVec4]| {
+                points
+                    .iter()
+                    .map(|&point| of(pose.transform_point(point - bounds.center())))
+                    .fold(none, greater)
+            };
+            let corner = |bits: usize| {
+                DVec4::from_array(std::array::from_fn(|axis| {
+                    [bounds.min, bounds.max][bits >> axis & 1][axis]
+                }))
+            };
+            match exact {
+                true => entry.vertices().par_chunks(1 << 14).map(of_points).reduce(|| none, greater),
+                false => of_points(&std::array::from_fn::<_, 16, _>(corner)),
+            }
+        });
+        of_instance.reduce(|| none, greater)
+    }
+}
+
+impl Frame {
+    /// Moves the 4D camera, without turning it, so that it looks at the middle of the scene from three
+    /// times the scene's radius. `at` changes to match, so the same geometry is cut.
+    pub fn fit_camera4(&mut self, scene: &Scene) -> Result<()> {
+        let (center, radius) = scene.bounding_sphere();
+        self.at -= self.camera4.basis().row(3).dot(center - self.camera4.center());
+        self.camera4 = self.camera4.moved_to(center, if radius > 0.0 { 3.0 * radius } else { 1.0 })?;
+        Ok(())
+    }
+
+    /// Moves the 3D camera, without turning it, so that the scene fills a picture of this width over
+    /// height. A host's own matrix is left alone.
+    pub fn fit_camera3(&mut self, scene: &Scene, aspect: f64) {
+        self.fit_with(aspect, |frame, axes, slopes| {
+            // The frustum's four sides, each pushed in until it touches a vertex.
+            let [right, left, top, bottom, front] = frame.greatest_projected(scene, |point| {
+                let point = axes * point;
+                let room = slopes * point.z;
+                [point.x + room.x, room.x - point.x, point.y + room.y, room.y - point.y, point.z]
+            });
+            let middle = 0.5 * DVec2::new(right - left, top - bottom);
+            let eye_z = (0.5 * DVec2::new(right + left, top + bottom) / slopes).max_element();
+            let [negated_back] = frame.greatest_projected(scene, |point| [-(axes * point).z]);
+            let middle_z = 0.5 * (front - negated_back);
+            (middle.extend(middle_z), (eye_z - middle_z).max(1.5 * (front - middle_z)))
+        });
+    }
+
+    /// Like [`fit_camera3`](Self::fit_camera3), but leaves room for the scene to turn any way about its
+    /// middle, and looks at no vertex.
+    pub fn fit_camera3_to_any_turn(&mut self, scene: &Scene, aspect: f64) {
+        self.fit_with(aspect, |frame, axes, slopes| {
+            let (center, radius) = scene.bounding_sphere();
+            let (middle, radius) = frame.projector().project_sphere(center, radius, MOST_MAGNIFIED);
+            (axes * middle, distance_for(radius, slopes))
+        });
+    }
+
+    /// `fit` gets the camera's axes and the frustum's slopes, and gives the target in those axes and the
+    /// distance from it.
+    fn fit_with(&mut self, aspect: f64, fit: impl FnOnce(&Self, DMat3, DVec2) -> (DVec3, f64)) {
+        let Camera3::LookAt { eye, target, up, fov_y_deg } = self.camera3 else { return };
+        let back = (eye - target).normalize_or(DVec3::Z);
+        let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
+        let axes = DMat3::from_cols(right, back.cross(right), back).transpose();
+        let slopes = DVec2::new(aspect, 1.0) * (0.5 * fov_y_deg).to_radians().tan() * FILL;
+        let (target, distance) = match self.style.steady_radius {
+            Some(radius) => (DVec3::ZERO, distance_for(radius, slopes)),
+            None => fit(self, axes, slopes),
+        };
+        // An empty scene, or a single point, has no size to fit.
+        let target = if target.is_finite() { axes.transpose() * target } else { DVec3::ZERO };
+        let least = 1e-13 * target.length();
+        let distance = if distance > least { distance } else { (1e6 * least).max(1.0) };
+        self.camera3 = Camera3::LookAt { eye: target + back * distance, target, up, fov_y_deg };
+    }
+
+    fn greatest_projected<const N: usize>(
+        &self,
+        scene: &Scene,
+        of: impl Fn(DVec3) -> [f64; N] + Sync,
+    ) -> [f64; N] {
+        let camera = self.projector();
+        let share = 1.0 - MOST_MAGNIFIED.recip();
+        scene.greatest(&camera, false, |view| {
+            // A vertex that is nearer the eye is taken to be at the limit, where its edges still are.
+            let held = match camera.projection() {
+                Projection::Parallel => view,
+                Projection::Perspective => view.with_w(view.w.min(share * camera.distance())),
+                Projection::Stereographic => {
+                    view.with_w(view.w.min(share / (1.0 - share * share).sqrt() * view.truncate().length()))
+                }
+            };
+            camera.project(held).map_or([f64::NEG_INFINITY; N], &of)
+        })
+    }
+}
+
+/// From how far a sphere fits a frustum.
+fn distance_for(radius: f64, slopes: DVec2) -> f64 {
+    radius / slopes.min_element().atan().sin()
+}

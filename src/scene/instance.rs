@@ -1,0 +1,105 @@
+//! A mesh placed in a scene.
+
+use glam::DVec4;
+
+use super::Show;
+use super::slots::Handle;
+use crate::math::Transform4;
+use crate::mesh::clusters::Rank;
+use crate::mesh::{Color, Mesh4};
+
+/// Names a mesh in the [`Scene`](super::Scene) that gave it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MeshId(pub(crate) Handle);
+
+/// Names an instance in the [`Scene`](super::Scene) that gave it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstanceId(pub(crate) Handle);
+
+impl InstanceId {
+    /// The number that stands for this instance in a [`SectionVertex`](crate::SectionVertex). Numbers
+    /// are dense from 0, and those of removed instances are used again.
+    pub fn index(self) -> u32 {
+        self.0.slot
+    }
+}
+
+/// One appearance of a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    /// What appears.
+    pub mesh: MeshId,
+    /// Where.
+    pub transform: Transform4,
+    /// One colour for its edges, faces and section, in place of their own. Its alpha is not used.
+    pub color: Option<Color>,
+    /// The most that is drawn of it; the frame's own [`Show`] may ask for less.
+    pub show: Show,
+    /// Whether it is drawn at all.
+    pub visible: bool,
+}
+
+impl Instance {
+    /// A visible instance at the origin, in the mesh's own colours.
+    pub fn new(mesh: MeshId) -> Self {
+        Self { mesh, transform: Transform4::IDENTITY, color: None, show: Show::Both, visible: true }
+    }
+}
+
+/// An instance with its bounding sphere in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    pub instance: Instance,
+    pub center: DVec4,
+    pub radius: f64,
+}
+
+/// One kind of primitive, from the instances that show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layer {
+    Wires,
+    Trail,
+    Faces,
+    /// Edges that a slice may cut.
+    CutEdges,
+    /// The same, but only of meshes that have nothing else to cut.
+    LoneEdges,
+    Outlines,
+    Solids,
+}
+
+impl Layer {
+    pub const ALL: [Self; 7] = [
+        Self::Wires,
+        Self::Trail,
+        Self::Faces,
+        Self::CutEdges,
+        Self::LoneEdges,
+        Self::Outlines,
+        Self::Solids,
+    ];
+
+    pub fn rank(self) -> Rank {
+        match self {
+            Self::Wires | Self::CutEdges | Self::LoneEdges => Rank::Edges,
+            Self::Trail => Rank::Circuit,
+            Self::Faces | Self::Outlines => Rank::Triangles,
+            Self::Solids => Rank::Tetrahedra,
+        }
+    }
+
+    /// Whether an instance of this mesh has a part in the layer.
+    pub fn holds(self, instance: &Instance, mesh: &Mesh4) -> bool {
+        let (wire, slice, has_faces) =
+            (instance.show.wire(), instance.show.slice(), !mesh.data().faces.is_empty());
+        instance.visible
+            && match self {
+                Self::Wires | Self::Trail => wire,
+                Self::Faces => wire && has_faces,
+                Self::CutEdges => slice,
+                Self::LoneEdges => slice && mesh.is_wireframe(),
+                Self::Outlines => slice && has_faces,
+                Self::Solids => slice && mesh.cell_count() > 0,
+            }
+    }
+}

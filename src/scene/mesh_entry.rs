@@ -1,0 +1,87 @@
+//! A mesh as a scene holds it.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec4;
+
+use super::{Ink, next_serial};
+use crate::error::{Error, Result, ensure};
+use crate::mesh::clusters::{Clusters, Narrowed, Rank};
+use crate::mesh::{Bounds, Mesh4, check_positions};
+
+#[derive(Debug)]
+pub(crate) struct MeshEntry {
+    pub mesh: Arc<Mesh4>,
+    /// Of the vertices where they are now.
+    pub bounds: Bounds,
+    /// A serial for the latest move of the vertices, or zero if they are the mesh's own.
+    pub motion: u64,
+    /// Estimates of the primitives with two, three and four corners.
+    pub ink: [Ink; 3],
+    moved: Vec<DVec4>,
+    clusters: [OnceLock<Result<Arc<Clusters>>>; Rank::COUNT],
+}
+
+impl MeshEntry {
+    pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
+        let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices()));
+        Self { mesh, bounds, motion: 0, ink, moved: Vec::new(), clusters: Default::default() }
+    }
+
+    pub(super) fn move_vertices(&mut self, positions: &[DVec4]) -> Result<()> {
+        let (given, count) = (positions.len(), self.mesh.vertices().len());
+        ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
+        check_positions(positions)?;
+        positions.clone_into(&mut self.moved);
+        (self.bounds, self.ink) = (Bounds::of(positions), estimate_ink(&self.mesh, positions));
+        self.motion = next_serial();
+        Ok(())
+    }
+
+    /// Where the vertices are now.
+    pub fn vertices(&self) -> &[DVec4] {
+        if self.motion == 0 { self.mesh.vertices() } else { &self.moved }
+    }
+
+    /// The vertices where they are now, as clusters of this rank would hold them.
+    pub fn narrowed(&self, rank: Rank) -> Result<Narrowed<'_>> {
+        Ok(Narrowed {
+            vertices: self.vertices(),
+            center: self.bounds.center(),
+            filling: self.mesh.filling_for(rank)?,
+        })
+    }
+
+    /// Built on the first call, at the mesh's own positions.
+    pub fn clusters(&self, rank: Rank) -> Result<&Arc<Clusters>> {
+        let built = self.clusters[rank as usize].get_or_init(|| Clusters::of(&self.mesh, rank).map(Arc::new));
+        built.as_ref().map_err(Error::clone)
+    }
+}
+
+/// From a sample, and without finding the edges of faces and cells, which a slice never needs.
+fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4]) -> [Ink; 3] {
+    let data = mesh.data();
+    let side = |a: u32, b: u32| vertices[a as usize].distance(vertices[b as usize]);
+    let listed = sampled(data.edges.len(), |edge| side(data.edges[edge][0], data.edges[edge][1]));
+    let faces = sampled(data.faces.len(), |face| {
+        let corners = &data.faces[face];
+        corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| side(a, b)).sum::<f64>() / 3.0
+    });
+    let loose =
+        sampled(data.tetrahedra.len(), |index| side(data.tetrahedra[index][0], data.tetrahedra[index][2]));
+
+    // An edge lies on about three faces, and a mesh has a little over one for each tetrahedron.
+    let edges = listed + faces.times(if data.cells.is_empty() { 1.5 } else { 1.0 }) + loose.times(1.2);
+    let points = Ink { count: vertices.len() as f64, length: 0.0 };
+    let filled = if data.cells.is_empty() { Ink::default() } else { faces.times(2.0) };
+    [if edges.count > 0.0 { edges } else { points }, faces, filled + loose]
+}
+
+fn sampled(count: usize, length_of: impl Fn(usize) -> f64) -> Ink {
+    const SAMPLES: usize = 1024;
+    // A large prime stride falls in step with no regular mesh.
+    let picks = (0..count.min(SAMPLES) as u64).map(|pick| (pick * 2_654_435_761 % count as u64) as usize);
+    let mean = picks.map(length_of).sum::<f64>() / count.clamp(1, SAMPLES) as f64;
+    Ink { count: count as f64, length: mean * count as f64 }
+}

@@ -1,0 +1,20 @@
+//! What to draw and how: plain data that either path can render.
+
+mod contents;
+mod frame;
+mod framing;
+mod instance;
+mod mesh_entry;
+mod slots;
+mod style;
+mod summary;
+
+pub use contents::Scene;
+pub(crate) use contents::{Change, Revision};
+pub use frame::{Frame, Show};
+pub use instance::{Instance, InstanceId, MeshId};
+pub(crate) use instance::{Layer, Placed};
+pub(crate) use mesh_entry::MeshEntry;
+pub(crate) use slots::next_serial;
+pub use style::{EdgeStyle, Glass, Raster, Style, Trail};
+pub(crate) use summary::{Ink, Summary};

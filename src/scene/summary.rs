@@ -1,0 +1,139 @@
+//! Totals over a scene's instances, kept exact in logarithmic time for each change.
+
+use std::ops::Add;
+
+use glam::DVec4;
+
+use super::{Layer, MeshEntry, Placed};
+
+/// How much there is to draw: a number of primitives, and the sum of their lengths.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ink {
+    pub count: f64,
+    pub length: f64,
+}
+
+impl Ink {
+    pub fn times(self, factor: f64) -> Self {
+        Self { count: self.count * factor, length: self.length * factor }
+    }
+}
+
+impl Add for Ink {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { count: self.count + other.count, length: self.length + other.length }
+    }
+}
+
+/// Of the visible instances.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    /// A box around the bounding spheres.
+    low: DVec4,
+    high: DVec4,
+    ink: [Ink; Layer::ALL.len()],
+    values: [f64; 2],
+    pub max_radius: f64,
+    pub max_scale: f64,
+    /// Whether any instance has a colour of its own.
+    pub tinted: bool,
+}
+
+impl Summary {
+    pub(super) const EMPTY: Self = Self {
+        low: DVec4::INFINITY,
+        high: DVec4::NEG_INFINITY,
+        ink: [Ink { count: 0.0, length: 0.0 }; Layer::ALL.len()],
+        values: [f64::INFINITY, f64::NEG_INFINITY],
+        max_radius: 0.0,
+        max_scale: 0.0,
+        tinted: false,
+    };
+
+    pub(super) fn of(placed: &Placed, entry: &MeshEntry) -> Self {
+        let instance = &placed.instance;
+        if !instance.visible || entry.vertices().is_empty() {
+            return Self::EMPTY;
+        }
+        let max_scale = instance.transform.max_scale();
+        let ink_of = |layer: Layer| {
+            let Ink { count, length } = entry.ink[layer.rank().corners() - 2];
+            Ink { count, length: length * max_scale }.times(f64::from(layer.holds(instance, &entry.mesh)))
+        };
+        Self {
+            low: placed.center - placed.radius,
+            high: placed.center + placed.radius,
+            ink: Layer::ALL.map(ink_of),
+            values: entry.mesh.value_range().unwrap_or(Self::EMPTY.values),
+            max_radius: placed.radius,
+            max_scale,
+            tinted: instance.color.is_some(),
+        }
+    }
+
+    fn join(&self, other: &Self) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            ink: std::array::from_fn(|layer| self.ink[layer] + other.ink[layer]),
+            values: [self.values[0].min(other.values[0]), self.values[1].max(other.values[1])],
+            max_radius: self.max_radius.max(other.max_radius),
+            max_scale: self.max_scale.max(other.max_scale),
+            tinted: self.tinted || other.tinted,
+        }
+    }
+
+    pub fn ink(&self, layer: Layer) -> Ink {
+        self.ink[layer as usize]
+    }
+
+    pub fn value_range(&self) -> Option<[f64; 2]> {
+        (self.values[0] <= self.values[1]).then_some(self.values)
+    }
+
+    /// The centre and radius of a sphere about the scene, for judging its size: around the box, or one
+    /// instance's own if that alone fills the box.
+    pub fn sphere(&self) -> (DVec4, f64) {
+        if self.low.x > self.high.x {
+            return (DVec4::ZERO, 0.0);
+        }
+        let half = 0.5 * (self.high - self.low);
+        let alone = half.max_element() <= self.max_radius * (1.0 + 1e-6);
+        (self.low.midpoint(self.high), if alone { self.max_radius } else { half.length() })
+    }
+}
+
+/// A complete binary tree with a leaf for each instance slot.
+#[derive(Debug, Default)]
+pub(super) struct SummaryTree {
+    /// Node 1 is the root; the children of node n are 2n and 2n + 1.
+    nodes: Vec<Summary>,
+}
+
+impl SummaryTree {
+    pub fn total(&self) -> &Summary {
+        self.nodes.get(1).unwrap_or(&Summary::EMPTY)
+    }
+
+    pub fn set(&mut self, slot: u32, summary: Summary) {
+        let (slot, leaves) = (slot as usize, self.nodes.len() / 2);
+        if slot >= leaves {
+            let wider = (slot + 1).next_power_of_two();
+            let old = std::mem::replace(&mut self.nodes, vec![Summary::EMPTY; 2 * wider]);
+            self.nodes[wider..wider + leaves].copy_from_slice(&old[leaves..]);
+            (1..wider).rev().for_each(|node| self.rejoin(node));
+        }
+        let mut node = self.nodes.len() / 2 + slot;
+        self.nodes[node] = summary;
+        while node > 1 {
+            node /= 2;
+            self.rejoin(node);
+        }
+    }
+
+    fn rejoin(&mut self, node: usize) {
+        self.nodes[node] = self.nodes[2 * node].join(&self.nodes[2 * node + 1]);
+    }
+}
