@@ -7,11 +7,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
 use hyperslice::io::{ReadOptions, read_model};
 use npyz::WriterBuilder;
 
-/// The numbers of vertices.
+/// The numbers of vertices in text. Arrays have ten times as many. At the smaller of those sizes
+/// the allocator hands a plain read the same cached memory every time, which flatters it.
 const SIZES: [usize; 2] = [100_000, 1_000_000];
 
 /// Seeded coordinates with every digit, and elements whose corners lie close in the list.
@@ -33,7 +35,7 @@ impl Sample {
         self.vertices.iter().map(|&[x, y, z, _]| [x, y, z]).collect()
     }
 
-    fn vertex_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+    fn texts(&self) -> Vec<(&'static str, Vec<u8>)> {
         let size = self.vertices.len();
         let (faces, cells, pentatopes) =
             (self.elements::<3>(0), self.elements::<4>(0), self.elements::<5>(0));
@@ -56,20 +58,19 @@ impl Sample {
             ("points.csv", rows("", &self.vertices, ',')),
             ("rounded.csv", rows("", &rounded, ',')),
             ("points.txt", points("")),
+            ("edges.csv", rows("", &self.elements::<2>(0).repeat(4), ',')),
         ];
-        let flat = self.vertices.as_flattened();
-        let arrays =
-            [("f64.npy", npy(4, flat.iter().copied())), ("f32.npy", npy(4, flat.iter().map(|&x| x as f32)))];
-        texts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(arrays).collect()
+        texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect()
     }
 
-    fn edge_files(&self) -> [(&'static str, Vec<u8>); 3] {
-        let edges = self.elements::<2>(0).repeat(4);
-        let flat = || edges.as_flattened().iter();
-        [
-            ("edges.csv", rows("", &edges, ',').into_bytes()),
-            ("edges_i64.npy", npy(2, flat().map(|&index| index as i64))),
-            ("edges_u32.npy", npy(2, flat().map(|&index| index as u32))),
+    fn arrays(&self) -> Vec<(&'static str, Vec<u8>)> {
+        let (coordinates, edges) = (self.vertices.as_flattened(), self.elements::<2>(0).repeat(4));
+        let indices = || edges.as_flattened().iter();
+        vec![
+            ("f64.npy", npy(4, coordinates.iter().copied())),
+            ("f32.npy", npy(4, coordinates.iter().map(|&x| x as f32))),
+            ("edges_i64.npy", npy(2, indices().map(|&index| index as i64))),
+            ("edges_u32.npy", npy(2, indices().map(|&index| index as u32))),
         ]
     }
 }
@@ -104,32 +105,37 @@ fn main() {
     let mut group = criterion.benchmark_group("read");
     group.sampling_mode(SamplingMode::Flat);
     for size in SIZES {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("read/{size}"));
-        fs::create_dir_all(&folder).unwrap();
-        let save = |(name, bytes): (&'static str, Vec<u8>)| {
-            fs::write(folder.join(name), bytes).unwrap();
-            (name, folder.join(name))
-        };
         let sample = Sample::new(size);
-        let alone = sample.vertex_files().into_iter().map(save).map(|(name, path)| (name, path, None));
-        // Edges need vertices. These are the quickest to read, and their time is included.
-        let with_edges =
-            sample.edge_files().map(save).map(|(name, path)| (name, folder.join("f64.npy"), Some(path)));
-        for (name, path, edges) in alone.chain(with_edges) {
-            let files: Vec<&PathBuf> = edges.iter().chain([&path]).collect();
-            let counted = if name.ends_with(".npy") { &files[..] } else { &files[..1] };
-            group.throughput(Throughput::BytesDecimal(
-                counted.iter().map(|file| file.metadata().unwrap().len()).sum(),
-            ));
-            let options = ReadOptions { edges: edges.clone(), ..ReadOptions::default() };
-            group.bench_function(BenchmarkId::new(name, size), |b| {
-                b.iter(|| read_model(&path, &options).unwrap())
-            });
-            if name.ends_with(".npy") {
-                let bytes = || files.iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>();
-                group.bench_function(BenchmarkId::new(format!("bytes of {name}"), size), |b| b.iter(bytes));
-            }
+        let vertices = save(size, "f64.npy", npy(4, sample.vertices.as_flattened().iter().copied()));
+        for (name, bytes) in sample.texts() {
+            time(&mut group, size, name, &save(size, name, bytes), &vertices);
+        }
+    }
+    for size in SIZES.map(|size| 10 * size) {
+        for (name, bytes) in Sample::new(size).arrays() {
+            let path = save(size, name, bytes);
+            time(&mut group, size, name, &path, &path.with_file_name("f64.npy"));
         }
     }
     group.finish();
+}
+
+fn save(size: usize, name: &str, bytes: Vec<u8>) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("read/{size}"));
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join(name), bytes).unwrap();
+    folder.join(name)
+}
+
+/// A table of edges needs `vertices`, whose time is then included but whose bytes are not.
+fn time(group: &mut BenchmarkGroup<WallTime>, size: usize, name: &str, path: &Path, vertices: &Path) {
+    let edges = name.starts_with("edges").then(|| path.to_owned());
+    let main = if edges.is_some() { vertices } else { path };
+    let options = ReadOptions { edges, ..ReadOptions::default() };
+    group.throughput(Throughput::BytesDecimal(path.metadata().unwrap().len()));
+    group.bench_function(BenchmarkId::new(name, size), |b| b.iter(|| read_model(main, &options).unwrap()));
+    if name.ends_with(".npy") {
+        let bytes = || (fs::read(main).unwrap(), options.edges.as_ref().map(|path| fs::read(path).unwrap()));
+        group.bench_function(BenchmarkId::new(format!("bytes of {name}"), size), |b| b.iter(bytes));
+    }
 }
