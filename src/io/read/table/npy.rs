@@ -4,6 +4,7 @@
 use std::io::Read;
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
+use rayon::prelude::*;
 
 use super::{Cell, Column, Table};
 use crate::error::{Error, Result, ensure};
@@ -104,9 +105,9 @@ struct Data<'a> {
 }
 
 impl Data<'_> {
-    fn convert<T, const SIZE: usize>(self, cell: impl Fn([u8; SIZE]) -> T) -> Result<Vec<T>> {
+    fn convert<T: Send, const SIZE: usize>(self, cell: impl Fn([u8; SIZE]) -> T + Sync) -> Result<Vec<T>> {
         /// Small enough to stay in the cache between being read and being converted.
-        const BLOCK: u64 = 1 << 18;
+        const BLOCK: u64 = 1 << 22;
         let needed = self.count * SIZE as u64;
         let (mut cells, mut block, mut done) = (Vec::new(), Vec::new(), 0);
         while done < needed {
@@ -123,7 +124,8 @@ impl Data<'_> {
             if self.big_endian {
                 entries.iter_mut().for_each(|bytes| bytes.reverse());
             }
-            cells.extend(entries.iter().map(|&bytes| cell(bytes)));
+            // Touching fresh memory is most of the cost, and threads share it.
+cells.par_extend(entries.par_iter().with_min_len(1 << 15).map(|&bytes| cell(bytes)));
         }
         let surplus = self.stream.take(1).read_to_end(&mut block)?;
         ensure!(surplus == 0, Invalid, "more bytes follow the {needed} that the array's shape needs");

@@ -1,0 +1,143 @@
+//! What the columns of a table mean, and the tables that go with it.
+
+use std::fmt::Write;
+
+use hyperslice::Result;
+use hyperslice::glam::{DVec4, Vec4Swizzles};
+use hyperslice::io::Model;
+
+use crate::support::*;
+
+fn with_columns(text: &str, columns: &str) -> Result<Model> {
+    read_with(text, "", |options, _| options.columns = columns.split(',').map(String::from).collect())
+}
+
+fn with_edges(edges: &str, one_based: bool) -> Result<Model> {
+    read_with(fixture("plain.txt"), edges, |options, path| (options.edges, options.one_based) = (path, one_based))
+}
+
+#[test]
+fn a_header_names_the_axes_and_the_values() {
+    let model = read(fixture("points.csv"));
+    assert_eq!((model.mesh.vertices(), counts(&model)), (&POINTS[..], [5, 0, 0, 0]));
+    assert_eq!(model.mesh.data().values, [20.5, 21.0, 19.25, -3.0, 1800.75]);
+    assert_eq!((model.value_name.as_deref(), model.warnings.len()), (Some("heat"), 0));
+    assert_eq!(read("Time (s),Z,Y,X [mm]\n1,2,3,4\n").mesh.vertices(), [DVec4::new(4.0, 3.0, 2.0, 1.0)]);
+}
+
+#[test]
+fn columns_are_chosen_by_name_or_number() {
+    let text = fixture("points.csv");
+    for columns in ["t,z,y,x", "5,4,3,2", "T, z,3,x"] {
+        assert_eq!(with_columns(&text, columns).unwrap().mesh.vertices(), POINTS.map(Vec4Swizzles::wzyx));
+    }
+    let wide = with_columns(&text, "x,y,z,t,heat").unwrap();
+    assert_eq!((wide.dimension, &wide.coordinates[..5]), (5, &[0.25, -1.5, 0.0, 0.125, 20.5][..]));
+    assert_refused(with_columns(&text, "x,y,z,q"), &["`q`", "--columns", "6 (`heat`)"]);
+    assert_refused(with_columns(&text, "0,1,2,3"), &["`0`", "from 1"]);
+    assert_refused(with_columns(&text, "x,y,z,site"), &["line 2", "`north`"]);
+    assert_refused(with_columns(&fixture("simplex.off"), "1,2,3,4"), &["--columns", "4OFF"]);
+}
+
+#[test]
+fn a_doubtful_choice_of_columns_is_not_made_silently() {
+    assert_refused(try_read("a,b,c,d,e\n5,1,2,3,4\n"), &["--columns", "1 (`a`)", "5 (`e`)"]);
+    assert_refused(try_read("x,y,z,t,w\n5,1,2,3,4\n"), &["--columns"]);
+    assert_refused(try_read("x,y,z,t\n1,2,3,2024-05-01\n"), &["line 2", "`2024-05-01`"]);
+    let numbered = read("1 5 6 7 8\n2 6 7 8 9\n");
+    assert_eq!(numbered.mesh.vertices()[1], DVec4::new(6.0, 7.0, 8.0, 9.0));
+    assert_warned(&numbered, "numbers the rows");
+    assert_warned(&read("0 5 6 7\n1 6 7 8\n2 0 0 0\n3 1 1 1\n"), "read as x");
+    assert_warned(&read("id,a,b,c\n7,1,2,3\n"), "3 dimensions");
+}
+
+#[test]
+fn a_damaged_row_is_reported_on_its_line() {
+    for (text, parts) in [
+        ("1,2,oops,4\n5,6,7,8\n", ["line 1", "`oops`"]),
+        ("1,2,3\n5,6,7,8\n5,6,7,8\n", ["line 1", "has 3"]),
+        ("x,y,z,w\r\n\r\n1,2,3,4\r\n# note\r\n\r\n5,,7,8\r\n", ["line 6", "empty cell"]),
+        ("1,2,3,4\n#N/A,6,7,8\n", ["line 2", "`#N/A`"]),
+        ("1,2,3,4\n1,2,3,4\n5,5,6,7,8\n", ["line 3", "has 5"]),
+        ("1 2 3 4\n1 2 3 4\n5 5 6 7 8\n", ["line 3", "has 5"]),
+        ("1,2,3,4\n5,6,inf,8\n", ["line 2", "`inf`"]),
+        ("0,5;1,5;2;3\n1.250;1;2;3\n", ["line 2", "`1.250`"]),
+        ("1\t2\t3\t4\n1,250\t1\t2\t3\n", ["line 2", "thousands"]),
+    ] {
+        assert_refused(try_read(text), &parts);
+    }
+}
+
+#[test]
+fn a_long_table_is_read_in_order_with_quoted_line_breaks() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let points: Vec<_> = (0..20_000).map(|_| DVec4::from([(); 4].map(|()| random.f64() - 0.5))).collect();
+    let mut text = String::new();
+    points.iter().for_each(|p| writeln!(text, "{},{},{:e},{},\"a,\nb\"", p.x, p.y, p.z, p.w).unwrap());
+    assert_eq!(read(&text).mesh.vertices(), points);
+    assert_refused(try_read(text + "1,2,3,x,c\n"), &["line 40001", "`x`"]);
+}
+
+#[test]
+fn indices_start_where_the_user_says() {
+    let expected = [[0, 1], [1, 2], [4, 0], [2, 3]];
+    assert_eq!(with_edges(&fixture("edges.csv"), false).unwrap().mesh.edges(), expected);
+    let from_one = "1 2\n2 3\n5 1\n3 4\n";
+    assert_eq!(with_edges(from_one, true).unwrap().mesh.edges(), expected);
+    assert_refused(with_edges(from_one, false), &["line 3", "`5`", "pass --one-based"]);
+    assert_refused(with_edges(&fixture("edges.csv"), true), &["line 2", "leave out --one-based"]);
+    assert_warned(&with_edges("1 2\n2 3\n", false).unwrap(), "--one-based");
+}
+
+#[test]
+fn ids_and_weights_are_not_indices() {
+    for edges in [
+        "id,a,b\n7,0,1\n9,1,4\n",
+        "a,b,weight\n0,1,3\n1,4,2\n",
+        "0 1 0.5\n1 4 2.25\n",
+        "0.000000e+00 1.000000e+00\n1.000000e+00 4.000000e+00\n",
+        ",0,1\n0,0,1\n1,1,4\n",
+    ] {
+        assert_eq!(with_edges(edges, false).unwrap().mesh.edges(), [[0, 1], [1, 4]], "{edges}");
+    }
+    assert_refused(with_edges("0 1 2 3\n", false), &["--edges needs 2", "--tets"]);
+    assert_refused(with_edges("0 1\n0 2\n1 2.5\n", false), &["line 3", "`2.5`"]);
+}
+
+#[test]
+fn elements_refer_to_ids_that_are_not_row_numbers() {
+    let vertices = "id,x,y,z,w\n30,0,0,0,0\n10,1,0,0,0\n20,0,1,0,0\n";
+    let with_edges = |edges| read_with(vertices, edges, |options, path| options.edges = path);
+    assert_eq!(with_edges("10,20\n30,10\n").unwrap().mesh.edges(), [[1, 2], [0, 1]]);
+    assert_refused(with_edges("10,20\n0,1\n"), &["line 2", "id column"]);
+}
+
+#[test]
+fn values_come_from_a_column_or_a_file() {
+    let named = |name: &str| read_with("a,b,c,d,e\n5,1,2,3,4\n", "", |options, _| options.values = Some(name.into()));
+    let model = named("b").unwrap();
+    assert_eq!(model.mesh.vertices(), [DVec4::new(5.0, 2.0, 3.0, 4.0)]);
+    assert_eq!((&model.mesh.data().values[..], model.value_name.as_deref()), (&[1.0][..], Some("b")));
+    assert_refused(named("absent.csv"), &["--values", "`absent.csv`"]);
+
+    let from_file = |text: &str, column: &str| {
+        read_with(fixture("simplex.off"), text, |options, path| {
+            options.values = path.map(|path| format!("{}{column}", path.display()).into());
+        })
+    };
+    let model = from_file("mass\n1\n2\n3\n4\n5.5\n", "").unwrap();
+    assert_eq!((model.mesh.data().values[4], model.value_name.as_deref()), (5.5, Some("mass")));
+    assert_eq!(from_file(&fixture("points.csv"), ":heat").unwrap().mesh.data().values[0], 20.5);
+    assert_refused(from_file(&fixture("points.csv"), ""), &["FILE:COLUMN", "`heat`"]);
+    assert_refused(from_file("0,5\n1,5\n2,5\n3,5\n4,5\n", ""), &["decimal"]);
+    assert_refused(from_file("1\n2\n", ""), &["2 rows for 5 vertices"]);
+}
+
+#[test]
+fn rescaling_evens_the_axes() {
+    let text = "0.5,7,2,1700000000\n1.5,7,0,1700080000\n1,7,-2,1700020000\n";
+    assert_warned(&read(text), "--rescale");
+    let model = read_with(text, "", |options, _| options.rescale = true).unwrap();
+    let expected = [[-1.0, 0.0, 1.0, -1.0], [1.0, 0.0, 0.0, 1.0], [0.0, 0.0, -1.0, -0.5]];
+    assert_eq!((model.mesh.vertices(), model.warnings.len()), (&expected.map(DVec4::from)[..], 0));
+}
