@@ -59,8 +59,14 @@ fn a_count_beyond_the_file_is_refused_with_the_size_it_would_need() {
     assert_refused(try_read(format!("nOFF\n{huge} 1 0 0\n0\n")), &["2000000000000 bytes"]);
     assert_refused(try_read(format!("OFF\n1 1 0\n0 0 0\n{huge} 0 0 0\n")), &["line 4", "face 0"]);
     let mfem = fixture("pair.mesh");
-    assert_refused(try_read(mfem.replace("elements\n2", &format!("elements\n{huge}"))), &["14000000000000 bytes"]);
-    assert_refused(try_read(mfem.replace("vertices\n6", &format!("vertices\n{huge}"))), &["8000000000000 bytes"]);
+    assert_refused(
+        try_read(mfem.replace("elements\n2", &format!("elements\n{huge}"))),
+        &["14000000000000 bytes"],
+    );
+    assert_refused(
+        try_read(mfem.replace("vertices\n6", &format!("vertices\n{huge}"))),
+        &["8000000000000 bytes"],
+    );
     assert_refused(try_read(npy("'<f8'", false, &format!("{huge}, 4"), [0; 64])), &["32000000000000 bytes"]);
     assert_refused(try_read(npy("'<f8'", true, &format!("{huge}, {huge}"), [])), &["1e24 entries"]);
     assert_refused(try_read(npy("'<f8'", true, &format!("0, {huge}"), [])), &["65536 columns"]);

@@ -41,7 +41,8 @@ fn stl_is_welded_whether_text_or_binary() {
 #[test]
 fn stl_has_all_its_solids() {
     let first = fixture("tetrahedron.stl");
-    let second = first.replace("vertex 0 ", "vertex 7 ").replace("1.5", "8.5").replace("normal 0", "normal nan");
+    let second =
+        first.replace("vertex 0 ", "vertex 7 ").replace("1.5", "8.5").replace("normal 0", "normal nan");
     assert_eq!(counts(&read(first + &second)), [8, 12, 8, 0]);
 }
 

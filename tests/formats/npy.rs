@@ -37,14 +37,16 @@ fn every_type_byte_order_and_layout_gives_the_same_table() {
 
 #[test]
 fn an_array_longer_than_a_block_is_read_in_order() {
-    let model = read(npy("'<f8'", false, "150000, 4", (0..600_000).map(f64::from).flat_map(f64::to_le_bytes)));
+    let model =
+        read(npy("'<f8'", false, "150000, 4", (0..600_000).map(f64::from).flat_map(f64::to_le_bytes)));
     let expected = (0..150_000).map(|row| DVec4::new(0.0, 1.0, 2.0, 3.0) + f64::from(4 * row));
     assert!(model.mesh.vertices().iter().copied().eq(expected));
 }
 
 #[test]
 fn edges_and_values_go_with_vertices() {
-    let edges = |indices: [i64; 4]| npy("'<i8'", false, "2, 2", indices.into_iter().flat_map(i64::to_le_bytes));
+    let edges =
+        |indices: [i64; 4]| npy("'<i8'", false, "2, 2", indices.into_iter().flat_map(i64::to_le_bytes));
     let with_edges = |file| read_with(points_npy(), file, |options, path| options.edges = path);
     let model = with_edges(edges([0, 1, 4, 2])).unwrap();
     assert_eq!((model.format, model.mesh.vertices()), (Format::Npy, &POINTS[..]));

@@ -15,16 +15,24 @@ fn a_polytope_has_its_elements_and_colours() {
     assert_eq!((&data.faces[9], &data.cells[1]), (&[2, 3, 4][..], &[0, 2, 4, 7][..]));
     assert_eq!(data.face_colors[..2], [Some(Color::rgb(255, 128, 0)), None]);
     // Other components exceed 1, so `1 0 1` is nearly black.
-    assert_eq!(data.cell_colors, [None, Some(Color::rgb(1, 0, 1)), None, Some(Color([10, 20, 30, 40])), None]);
+    assert_eq!(
+        data.cell_colors,
+        [None, Some(Color::rgb(1, 0, 1)), None, Some(Color([10, 20, 30, 40])), None]
+    );
     assert!(model.warnings.is_empty());
 }
 
 #[test]
 fn every_spelling_of_the_header_gives_the_same_polytope() {
     let text = fixture("simplex.off");
-    let headers = ["4OFF 5 10 10 5", "4OFF5 10 10 5", "4off#x\n\n5 10 0 5", "4OFF\n5 10 99 5 0", "4OFF\n5 10 10 5 1"];
+    let headers =
+        ["4OFF 5 10 10 5", "4OFF5 10 10 5", "4off#x\n\n5 10 0 5", "4OFF\n5 10 99 5 0", "4OFF\n5 10 10 5 1"];
     for header in headers {
-        assert_eq!(read(text.replace("4OFF\n5 10 10 5", header)).mesh.data(), read(&text).mesh.data(), "{header}");
+        assert_eq!(
+            read(text.replace("4OFF\n5 10 10 5", header)).mesh.data(),
+            read(&text).mesh.data(),
+            "{header}"
+        );
     }
 }
 
@@ -52,10 +60,16 @@ fn n_means_a_dimension_or_normals() {
     let text = fixture("cloud.off");
     for text in [text.clone(), text.replace("nOFF\n4 ", "NOFF 4\n")] {
         let model = read(text);
-        assert_eq!((counts(&model), model.mesh.vertices()[2]), ([3, 0, 0, 0], DVec4::new(8.0, 9.0, 10.0, 0.25)));
+        assert_eq!(
+            (counts(&model), model.mesh.vertices()[2]),
+            ([3, 0, 0, 0], DVec4::new(8.0, 9.0, 10.0, 0.25))
+        );
     }
     let with_normals = read("CNOFF\n2 0 0\n1 2 3 0 0 1 9 9 9 1\n4 5 6 0 0 1 9 9 9 1\n");
-    assert_eq!((with_normals.dimension, with_normals.mesh.vertices()[1]), (3, DVec4::new(4.0, 5.0, 6.0, 0.0)));
+    assert_eq!(
+        (with_normals.dimension, with_normals.mesh.vertices()[1]),
+        (3, DVec4::new(4.0, 5.0, 6.0, 0.0))
+    );
 }
 
 #[test]

@@ -16,12 +16,13 @@ fn through_4off(mesh: &Mesh4) -> Mesh4 {
 fn four_off_loses_no_digit_colour_or_element() {
     let mut random = fastrand::Rng::with_seed(6);
     for round in 0..40 {
-        let mut data = shapes::parse(&format!("duoprism:{},4", 3 + round % 5)).unwrap().into_data();
+        let mut data = shapes::duoprism(3 + round % 5, 4).unwrap().into_data();
         let mut number = || (random.f64() - 0.5) * 10f64.powi(random.i32(-300..30));
         data.vertices.fill_with(|| DVec4::from([(); 4].map(|()| number())));
         // Components of 0 and 1 alone would pass for fractions.
         let brightest = [1, 255][round % 2];
-        let mut color = |element| (element % 3 != 1).then(|| Color([(); 4].map(|()| random.u8(..=brightest))));
+        let mut color =
+            |element| (element % 3 != 1).then(|| Color([(); 4].map(|()| random.u8(..=brightest))));
         data.face_colors = (0..data.faces.len()).map(&mut color).collect();
         data.cell_colors = (0..data.cells.len()).map(&mut color).collect();
         data.vertices.push(DVec4::ONE);

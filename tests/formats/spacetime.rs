@@ -50,19 +50,23 @@ fn the_boundary_faces_outward_and_encloses_the_region() {
 fn an_inclusion_is_walled_in_its_own_colour() {
     let (vertices, pentatopes) = grid(3);
     let central = |&corner: &u32| vertices[corner as usize].abs_diff_eq(DVec4::splat(1.5), 0.5);
-    let attributes: Vec<_> = pentatopes.iter().map(|corners| 1 + u32::from(corners.iter().all(central))).collect();
+    let attributes: Vec<_> =
+        pentatopes.iter().map(|corners| 1 + u32::from(corners.iter().all(central))).collect();
     let mesh = Mesh4::from_pentatopes(vertices.clone(), pentatopes, &attributes).unwrap();
     let cells = mesh.data().tetrahedra.iter().enumerate();
     let (walls, boundary): (Vec<_>, Vec<_>) = cells.partition(|(_, corners)| corners.iter().all(central));
     assert_eq!((walls.len(), boundary.len()), (48, 48 * 27));
     assert_eq!(enclosed_volume(&mesh, walls.iter().map(|wall| wall.1)), 1.0);
-    let colors = |cells: &[(usize, _)]| cells.iter().map(|cell| mesh.cell_color(cell.0)).collect::<HashSet<_>>();
+    let colors =
+        |cells: &[(usize, _)]| cells.iter().map(|cell| mesh.cell_color(cell.0)).collect::<HashSet<_>>();
     assert!(colors(&walls).len() == 1 && colors(&boundary).len() == 1 && colors(&walls) != colors(&boundary));
 }
 
 #[test]
 fn pentatopes_that_cannot_fill_a_region_are_named() {
-    let make = |pentatopes: &[[u32; 5]], attributes| Mesh4::from_pentatopes(POINTS.into(), pentatopes.into(), attributes);
+    let make = |pentatopes: &[[u32; 5]], attributes| {
+        Mesh4::from_pentatopes(POINTS.into(), pentatopes.into(), attributes)
+    };
     assert_refused(make(&[[0, 1, 2, 3, 5]], &[]), &["pentatope 0", "vertex 5"]);
     assert_refused(make(&[[0, 1, 2, 3, 3]], &[]), &["pentatope 0", "twice"]);
     assert_refused(make(&[[0, 1, 2, 3, 4], [4, 3, 2, 1, 0]], &[]), &["[0, 1] overlap"]);

@@ -65,7 +65,11 @@ pub fn assert_refused<T: Debug>(result: Result<T>, parts: &[&str]) {
 
 #[track_caller]
 pub fn assert_warned(model: &Model, part: &str) {
-    assert!(model.warnings.iter().any(|warning| warning.contains(part)), "{:?} lacks {part:?}", model.warnings);
+    assert!(
+        model.warnings.iter().any(|warning| warning.contains(part)),
+        "{:?} lacks {part:?}",
+        model.warnings
+    );
 }
 
 /// Vertices, edges, faces and cells.

@@ -13,7 +13,9 @@ fn with_columns(text: &str, columns: &str) -> Result<Model> {
 }
 
 fn with_edges(edges: &str, one_based: bool) -> Result<Model> {
-    read_with(fixture("plain.txt"), edges, |options, path| (options.edges, options.one_based) = (path, one_based))
+    read_with(fixture("plain.txt"), edges, |options, path| {
+        (options.edges, options.one_based) = (path, one_based)
+    })
 }
 
 #[test]
@@ -114,7 +116,8 @@ fn elements_refer_to_ids_that_are_not_row_numbers() {
 
 #[test]
 fn values_come_from_a_column_or_a_file() {
-    let named = |name: &str| read_with("a,b,c,d,e\n5,1,2,3,4\n", "", |options, _| options.values = Some(name.into()));
+    let named =
+        |name: &str| read_with("a,b,c,d,e\n5,1,2,3,4\n", "", |options, _| options.values = Some(name.into()));
     let model = named("b").unwrap();
     assert_eq!(model.mesh.vertices(), [DVec4::new(5.0, 2.0, 3.0, 4.0)]);
     assert_eq!((&model.mesh.data().values[..], model.value_name.as_deref()), (&[1.0][..], Some("b")));

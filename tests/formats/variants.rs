@@ -18,7 +18,8 @@ fn every_text_format_survives_editors() {
             ("comment", format!("# 多胞体, 5\" wide\n{text}")),
         ];
         let encodings = [("UTF-16", utf16), ("Latin-1", [b"# Schl\xe4fli\n", text.as_bytes()].concat())];
-        for (edit, bytes) in edits.map(|(edit, text)| (edit, text.into_bytes())).into_iter().chain(encodings) {
+        for (edit, bytes) in edits.map(|(edit, text)| (edit, text.into_bytes())).into_iter().chain(encodings)
+        {
             let model = try_read(bytes).unwrap_or_else(|error| panic!("{name}, {edit}: {error}"));
             assert_eq!(model.mesh.data(), read(&text).mesh.data(), "{name}, {edit}");
         }
@@ -57,7 +58,10 @@ fn tables_survive_spreadsheets_and_scripts() {
         format!("# x y z w\n{plain}"),
         format!("0,1,2,3\n1.5,1.5,1.5,1.5\n{commas}"),
         format!(",0,1,2,3\n{}", each_row(&commas, &|row, line| format!("{row},{line}"))),
-        format!("\"x\" \"y\" \"z\" \"w\"\n{}", each_row(&plain, &|row, line| format!("\"{}\" {line}", row + 1))),
+        format!(
+            "\"x\" \"y\" \"z\" \"w\"\n{}",
+            each_row(&plain, &|row, line| format!("\"{}\" {line}", row + 1))
+        ),
         each_row(&plain, &|_, line| format!("\"{}\"", line.replace('.', ",").replace(' ', "\",\""))),
         each_row(&plain, &|row, line| format!("{}\troom {}", line.replace(' ', "\t"), 7 * row)),
         each_row(&plain, &|row, line| format!("{line} {}", ["far end", "hall", ""][row % 3])),

@@ -42,7 +42,7 @@ impl Model {
 pub struct Counts {
     /// Vertices, used or not.
     pub vertices: usize,
-    /// Listed edges, and the sides of faces and tetrahedra.
+    /// Listed edges, and the sides of faces and tetrahedra. Those inside pentatopes do not count.
     pub edges: usize,
     /// Polygons.
     pub faces: usize,

@@ -51,7 +51,7 @@ impl Dialect {
     pub fn is_row(self, record: &ByteRecord) -> bool {
         let all = record.as_slice().trim_ascii_start();
         let first = || self.fields(record).next().unwrap_or_default().trim_ascii();
-        !all.is_empty() && !(matches!(all[0], b'#' | b'%') && is_comment(first()))
+        all.first().is_some_and(|byte| !(matches!(byte, b'#' | b'%') && is_comment(first())))
     }
 
     /// Spaces count for less, since they also find the numbers within labels.

@@ -70,11 +70,12 @@ fn choose_columns(
     let mut corners = table.numeric_columns();
     let mut attribute = corners.iter().copied().find(|&column| called(column, &ATTRIBUTES));
     corners.retain(|&column| !called(column, &ATTRIBUTES) && !called(column, &MEASURES));
-    if corners.len() > needed
+    let most = needed + if needed == 5 { 2 } else { 1 };
+    if (needed + 1..=most).contains(&corners.len())
         && let Some(ids) = table.remove_ids(&mut corners, needed)
-        && table.columns[corners[0]].name.is_empty()
+        && !table.is_headed_id(ids)
     {
-        warnings.push(format!("column {} numbers the rows and is left out", ids + 1));
+        warnings.push(format!("column {} numbers the rows and is left out", table.list([ids])));
     }
     if needed == 5 && corners.len() == 6 && attribute.is_none() {
         attribute = corners.pop();

@@ -65,17 +65,25 @@ impl<T: Cell> Table<'_, T> {
         from(0) || from(1)
     }
 
-    /// Removes from `candidates` the column of ids, and returns it. One that is not named so must
-    /// come first, count the rows, and be more than is `needed`.
-    fn remove_ids(&self, candidates: &mut Vec<usize>, needed: usize) -> Option<usize> {
+    /// Whether the header marks a column as ids: by a name, or by leaving the first one without.
+    fn is_headed_id(&self, column: usize) -> bool {
         const NAMES: [&str; 10] =
             ["id", "index", "idx", "#", "no", "no.", "nr", "node", "vertex", "unnamed: 0"];
-        let &first = candidates.first()?;
-        let unnamed = |column: &Column| column.name.is_empty();
-        let spare =
-            candidates.len() > needed || (unnamed(&self.columns[first]) && !self.columns.iter().all(unnamed));
-        let named = candidates.iter().position(|&column| self.columns[column].is_called(&NAMES));
-        Some(candidates.remove(named.or_else(|| (spare && self.counts_rows(first)).then_some(0))?))
+        let named = |column: &Column| !column.name.is_empty();
+        self.columns[column].is_called(&NAMES)
+            || (column == 0
+                && !named(&self.columns[0])
+                && self.columns.iter().any(named)
+                && self.counts_rows(0))
+    }
+
+    /// Removes from `candidates` the column of ids, and returns it. Unless the header marks it, it
+    /// must come first, count the rows, and be more than is `needed`.
+    fn remove_ids(&self, candidates: &mut Vec<usize>, needed: usize) -> Option<usize> {
+        let headed = candidates.iter().position(|&column| self.is_headed_id(column));
+        let guessed = || (candidates.len() > needed && self.counts_rows(candidates[0])).then_some(0);
+        let place = headed.or_else(guessed)?;
+        Some(candidates.remove(place))
     }
 
     /// The column with this name, or with this number from 1.

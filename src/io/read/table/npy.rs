@@ -125,7 +125,7 @@ impl Data<'_> {
                 entries.iter_mut().for_each(|bytes| bytes.reverse());
             }
             // Touching fresh memory is most of the cost, and threads share it.
-cells.par_extend(entries.par_iter().with_min_len(1 << 15).map(|&bytes| cell(bytes)));
+            cells.par_extend(entries.par_iter().with_min_len(1 << 15).map(|&bytes| cell(bytes)));
         }
         let surplus = self.stream.take(1).read_to_end(&mut block)?;
         ensure!(surplus == 0, Invalid, "more bytes follow the {needed} that the array's shape needs");

@@ -28,9 +28,10 @@ pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &Re
     } else {
         check_unambiguous(&table, &spare)?;
         match ids {
-            Some(ids) if format == Format::Npy || table.columns[spare[0]].name.is_empty() => warnings.push(
-                format!("column {} numbers the rows and is left out; --columns overrides this", ids + 1),
-            ),
+            Some(ids) if !table.is_headed_id(ids) => warnings.push(format!(
+                "column {} numbers the rows and is left out; --columns overrides this",
+                table.list([ids])
+            )),
             None if table.rows() > 3 && table.counts_rows(spare[0]) => warnings.push(format!(
                 "column {} counts the rows but is read as x; --columns overrides this",
                 table.list([spare[0]])
