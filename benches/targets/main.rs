@@ -1,0 +1,129 @@
+//! The speed targets, each as a ratio to a plain baseline in the same run.
+//!
+//! `cargo bench --bench targets` runs them all. After `--`, name any of `slice`, `wire`, `upload` and
+//! `instances` to run only those, and any meshes to use in place of the usual ones.
+
+mod instances;
+mod plain_cpu;
+mod plain_gpu;
+#[path = "../support/mod.rs"]
+mod support;
+mod upload;
+
+use hyperslice::glam::Vec4;
+use hyperslice::{Backend, EdgeStyle, Headless, Mesh4, Raster, Result, Show, request_device, wgpu};
+use plain_cpu::PlainCpu;
+use plain_gpu::{PlainGpu, Uniforms};
+use support::Subject;
+
+const MESHES: [&str; 5] =
+    ["lattice:40", "hopf:2000,5000", "shuffled:lattice:40", "random:1000000", "lattice:4"];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let (meshes, parts): (Vec<&str>, Vec<&str>) =
+        arguments.iter().map(String::as_str).partition(|word| word.contains(':'));
+    let meshes = if meshes.is_empty() { MESHES.to_vec() } else { meshes };
+    let wanted = |part| parts.is_empty() || parts.contains(&part);
+    if parts == [upload::CHILD] {
+        return upload::measure_alone(meshes[0]);
+    }
+
+    let (device, queue) = request_device(true)?;
+    println!(
+        "{}; {}",
+        Headless::with_device(&device, &queue)?.describe(),
+        Headless::new(Backend::Cpu)?.describe()
+    );
+    for name in meshes.iter().filter(|_| wanted("slice") || wanted("wire") || wanted("upload")) {
+        let mesh = support::mesh(name);
+        let (positions, edges) = in_vertex_order(&mesh);
+        let mut cut = Subject::new(mesh.clone(), Show::Slice);
+        let mut plain_cpu = PlainCpu::new(&positions, &edges);
+        let plain_loop_ms = cut.median_ms(21, |subject| {
+            _ = plain_cpu.slice(uniforms(subject).view_from_object, subject.frame.at as f32)
+        });
+        println!("\n{name}: {} edges", edges.len());
+        if wanted("upload") {
+            upload::report(name, edges.len(), plain_loop_ms)?;
+        }
+
+        let plain = PlainGpu::new(&device, &queue, &positions, &edges);
+        let mut gpu = Headless::with_device(&device, &queue)?;
+        if wanted("slice") {
+            let expected = plain_cpu.slice(uniforms(&cut).view_from_object, cut.frame.at as f32);
+            let slicer = plain.slicer();
+            let plain_gpu_ms = cut.median_ms(21, |subject| slicer(uniforms(subject)));
+            for (label, path, plain_ms) in [
+                ("GPU slice", &mut gpu, plain_gpu_ms),
+                ("CPU slice", &mut Headless::new(Backend::Cpu)?, plain_loop_ms),
+            ] {
+                let mut found = 0;
+                let ms = cut.median_ms(21, |subject| {
+                    found = path.run_geometry(&subject.scene, &subject.frame).expect("the slice runs")
+                });
+                assert!(
+                    found.abs_diff(expected) <= 8 + expected / 1000,
+                    "{label} finds {found} crossings, not {expected}"
+                );
+                report(label, ms, plain_ms);
+            }
+        }
+        if wanted("wire") {
+            wires(&mut Subject::new(mesh, Show::Wire), &mut gpu, &plain);
+        }
+    }
+    if wanted("instances") {
+        instances::report(&device, &queue)?;
+    }
+    Ok(())
+}
+
+fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
+    let mut time = |subject: &mut Subject| {
+        subject.median_ms(5, |subject| {
+            gpu.run_frame(&subject.scene, &subject.frame, subject.spec).expect("the frame draws")
+        })
+    };
+    for (label, style) in [("GPU lines", EdgeStyle::Lines), ("GPU density", EdgeStyle::Density)] {
+        let drawer = plain.drawer(subject.spec.size, style == EdgeStyle::Density);
+        let plain_ms = subject.median_ms(5, |subject| drawer(uniforms(subject)));
+        subject.frame.style.edges = style;
+        let ms = time(subject);
+        report(label, ms, plain_ms);
+        if style == EdgeStyle::Lines {
+            subject.frame.style.raster = Raster::Draw;
+            report("  by indirect draws", time(subject), plain_ms);
+            subject.frame.style.raster = Raster::Auto;
+        }
+    }
+}
+
+fn report(label: &str, ms: f64, plain_ms: f64) {
+    println!("  {label:<20}{ms:>10.2} ms   plain {plain_ms:>9.2} ms {:>7.1}×", plain_ms / ms);
+}
+
+/// The baselines' input, in the order that suits them best.
+fn in_vertex_order(mesh: &Mesh4) -> (Vec<Vec4>, Vec<[u32; 2]>) {
+    let mut edges: Vec<[u32; 2]> = mesh.edges().iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    edges.sort_unstable();
+    (mesh.vertices().iter().map(|vertex| vertex.as_vec4()).collect(), edges)
+}
+
+fn uniforms(subject: &Subject) -> Uniforms {
+    let frame = &subject.frame;
+    Uniforms {
+        view_from_object: subject.rotation.to_matrix().as_mat4(),
+        clip_from_space: frame
+            .camera3
+            .clip_from_world(subject.spec.aspect(), true)
+            .expect("the camera is sound")
+            .as_mat4(),
+        distance_and_at: Vec4::new(frame.camera4.distance() as f32, frame.at as f32, 0.0, 0.0),
+    }
+}
+
+fn wait(device: &wgpu::Device) {
+    device.poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
+}
