@@ -4,6 +4,9 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
+/// Crossings grow with the square of the sides, so one outline may have no more than this.
+pub(super) const MOST_CROSSINGS: usize = 1 << 18;
+
 /// A point where two sides cross, given along one of them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crossing {
@@ -13,13 +16,13 @@ pub(crate) struct Crossing {
 }
 
 /// Counter-clockwise triangles over the hull of `points`, to which the crossings are appended. Points
-/// within about `noise` of each other are one.
+/// within about `noise` of each other are one. None past [`MOST_CROSSINGS`].
 pub(super) fn triangulate(
     points: &mut Vec<DVec2>,
     sides: &[[u32; 2]],
     noise: f64,
-) -> (Vec<[u32; 3]>, Vec<Crossing>) {
-    let (stops, crossings) = find_stops(points, sides, noise);
+) -> Option<(Vec<[u32; 3]>, Vec<Crossing>)> {
+    let (stops, crossings) = find_stops(points, sides, noise)?;
 
     let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
     let mut point_of_vertex = Vec::new();
@@ -44,14 +47,18 @@ pub(super) fn triangulate(
         }
     }
     let triangles = mesh.inner_faces().map(|face| face.vertices().map(|v| point_of_vertex[v.fix().index()]));
-    (triangles.collect(), crossings)
+    Some((triangles.collect(), crossings))
 }
 
 /// A point on a side, after its share of the way along.
 type Stop = (f64, u32);
 
 /// For each side its ends and the points where others cross or touch it.
-fn find_stops(points: &mut Vec<DVec2>, sides: &[[u32; 2]], noise: f64) -> (Vec<Vec<Stop>>, Vec<Crossing>) {
+fn find_stops(
+    points: &mut Vec<DVec2>,
+    sides: &[[u32; 2]],
+    noise: f64,
+) -> Option<(Vec<Vec<Stop>>, Vec<Crossing>)> {
     let ends: Vec<[DVec2; 2]> = sides.iter().map(|side| side.map(|end| points[end as usize])).collect();
     let left = |side: usize| ends[side][0].x.min(ends[side][1].x);
     let mut order: Vec<usize> = (0..sides.len()).filter(|&side| ends[side][0] != ends[side][1]).collect();
@@ -82,6 +89,9 @@ fn find_stops(points: &mut Vec<DVec2>, sides: &[[u32; 2]], noise: f64) -> (Vec<V
                 crossings.push(Crossing { side: sides[first], share });
             }
         }
+        if crossings.len() > MOST_CROSSINGS {
+            return None;
+        }
     }
-    (stops, crossings)
+    Some((stops, crossings))
 }

@@ -8,6 +8,11 @@ use glam::{DVec3, DVec4};
 
 use super::polyhedron::{Polyhedron, THICKNESS, Wall};
 use super::rays::bounding_box;
+use crate::error::{Result, ensure};
+
+/// Faces that cross each other make a number of parts that grows with their cube. A piece may have this
+/// many, and this many more for each triangle.
+const MOST_LEAVES: [usize; 2] = [1 << 19, 64];
 
 /// Planes of faces that are weighed for each cut.
 const CANDIDATES: usize = 8;
@@ -47,10 +52,15 @@ enum Task {
 }
 
 /// The solid parts with their `sense`, which is 1 or −1 for a point inside and 0 for one outside.
-pub(super) fn carve(fragments: Vec<Fragment>, sense: impl Fn(DVec4) -> i32) -> Vec<(Polyhedron, i32)> {
+pub(super) fn carve(
+    fragments: Vec<Fragment>,
+    sense: impl Fn(DVec4) -> i32,
+    cell: u32,
+) -> Result<Vec<(Polyhedron, i32)>> {
     if fragments.is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
+    let most = MOST_LEAVES[0] + MOST_LEAVES[1] * fragments.len();
     let [min, max] = bounding_box(fragments.iter().flat_map(|f| &f.corners).map(|corner| corner.extend(0.0)));
     let mut tasks = vec![Task::Cut(Polyhedron::cuboid(min.truncate(), max.truncate()), fragments)];
     let mut parts = Vec::new();
@@ -61,6 +71,11 @@ pub(super) fn carve(fragments: Vec<Fragment>, sense: impl Fn(DVec4) -> i32) -> V
             Task::Cut(part, fragments) if fragments.is_empty() => {
                 let sense = sense(part.probe());
                 met[(sense + 1) as usize] += 1;
+                ensure!(
+                    met.iter().sum::<usize>() <= most,
+                    Unfillable,
+                    "the faces of cell {cell} cut it into more than {most} parts"
+                );
                 parts.extend((sense != 0).then_some((part, sense)));
             }
             Task::Cut(whole, fragments) => {
@@ -85,7 +100,7 @@ pub(super) fn carve(fragments: Vec<Fragment>, sense: impl Fn(DVec4) -> i32) -> V
             }
         }
     }
-    parts
+    Ok(parts)
 }
 
 /// A wall that leaves few fragments on either side, and fewer than there were. On a large, smooth

@@ -3,6 +3,7 @@
 use glam::DVec4;
 
 use super::{AddedVertex, Frame, Region, Rule, fan, sides};
+use crate::error::Result;
 use crate::mesh::Mesh4;
 
 /// The inside of a face.
@@ -18,7 +19,7 @@ pub(super) struct FilledFace {
 
 impl FilledFace {
     /// A convex face is fanned from its lowest vertex, which the cones of its cells rely on.
-    pub fn of(mesh: &Mesh4, face: usize) -> Self {
+    pub fn of(mesh: &Mesh4, face: usize) -> Result<Self> {
         let ring = &mesh.data().faces[face];
         let mut vertices = ring.to_vec();
         vertices.sort_unstable();
@@ -28,7 +29,7 @@ impl FilledFace {
         let outline: Vec<_> = sides(ring).filter(|[a, b]| a != b).map(|side| side.map(local)).collect();
 
         let frame = Frame::of(&points);
-        let region = Region::of(&points, &frame, &outline, Rule::NonZero);
+        let region = Region::of(&points, &frame, &outline, Rule::NonZero, format_args!("face {face}"))?;
         let global = |corner: u32| match vertices.get(corner as usize) {
             Some(&vertex) => vertex,
             None => (mesh.vertices().len() + corner as usize - vertices.len()) as u32,
@@ -38,12 +39,12 @@ impl FilledFace {
             let weights = DVec4::new(1.0 - crossing.share, crossing.share, 0.0, 0.0);
             AddedVertex { vertices: [from, to, from, from], weights }
         });
-        Self {
+        Ok(Self {
             triangles: region.polygons.iter().flat_map(fan).map(|triangle| triangle.map(global)).collect(),
             added: added.collect(),
             simple: region.crossings.is_empty() && !region.overlaps,
             warp: frame.extents[2],
-        }
+        })
     }
 
     /// The corners of each triangle.

@@ -80,12 +80,15 @@ impl AddedVertex {
 }
 
 impl Filling {
-    /// Fails where a cell is open or spans four dimensions.
+    /// Fails where a cell is open or spans four dimensions, or an element crosses itself past all reason.
     pub fn of(mesh: &Mesh4) -> Result<Self> {
         let shells = Shell::all(mesh)?;
-        let faces: Vec<_> =
-            (0..mesh.data().faces.len()).into_par_iter().map(|f| FilledFace::of(mesh, f)).collect();
-        let solids: Vec<_> = shells.par_iter().map(|shell| Solid::of(mesh, shell, &faces)).collect();
+        let faces: Vec<_> = (0..mesh.data().faces.len())
+            .into_par_iter()
+            .map(|f| FilledFace::of(mesh, f))
+            .collect::<Result<_>>()?;
+        let solids: Vec<_> =
+            shells.par_iter().map(|shell| Solid::of(mesh, shell, &faces)).collect::<Result<_>>()?;
 
         let mut filling = Self::default();
         for (number, face) in (0..).zip(faces) {

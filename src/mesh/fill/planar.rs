@@ -7,8 +7,9 @@
 use glam::{DVec2, DVec4};
 use rustc_hash::FxHashMap;
 
-use super::arrangement::{Crossing, triangulate};
+use super::arrangement::{Crossing, MOST_CROSSINGS, triangulate};
 use super::{Frame, Rule};
+use crate::error::{Error, Result};
 use crate::mesh::IndexLists;
 
 /// Corners of a loop that are tried as the apex of a fan, which keeps the search linear.
@@ -27,18 +28,27 @@ pub(crate) struct Region {
 
 impl Region {
     /// Fills directed `sides` between `points`, whose frame is given. Fans prefer the lowest corner.
-    pub fn of(points: &[DVec4], frame: &Frame, sides: &[[u32; 2]], rule: Rule) -> Self {
+    /// An error begins with `name`.
+    pub fn of(
+        points: &[DVec4],
+        frame: &Frame,
+        sides: &[[u32; 2]],
+        rule: Rule,
+        name: std::fmt::Arguments,
+    ) -> Result<Self> {
         if !frame.spans(2) {
-            return Self::default();
+            return Ok(Self::default());
         }
         let noise = frame.noise() / frame.size();
         let mut points: Vec<DVec2> = points.iter().map(|&point| frame.in_plane(point)).collect();
         if let Some(polygon) = single_loop(points.len(), sides).and_then(|ring| as_fan(ring, &points, noise))
         {
-            return Self { polygons: [polygon].into_iter().collect(), ..Self::default() };
+            return Ok(Self { polygons: [polygon].into_iter().collect(), ..Self::default() });
         }
 
-        let (mut triangles, crossings) = triangulate(&mut points, sides, noise);
+        let (mut triangles, crossings) = triangulate(&mut points, sides, noise).ok_or_else(|| {
+            Error::Unfillable(format!("{name} crosses itself more than {MOST_CROSSINGS} times"))
+        })?;
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| points[corner as usize]);
         triangles.retain(|triangle| turn(corners(triangle), noise) != 0);
         let centers: Vec<DVec2> = triangles.iter().map(|t| corners(t).iter().sum::<DVec2>() / 3.0).collect();
@@ -46,11 +56,11 @@ impl Region {
         let solid = (triangles.iter().zip(&windings))
             .filter(|&(_, &winding)| rule.fills(winding))
             .map(|(&[a, b, c], &winding)| if winding > 0 { [a, b, c] } else { [a, c, b] });
-        Self {
+        Ok(Self {
             polygons: join_convex(&solid.collect::<Vec<_>>(), &points, noise),
             crossings,
             overlaps: windings.iter().any(|winding| winding.abs() > 1),
-        }
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec4, Vec4Swizzles};
+use glam::{DMat3, DVec3, DVec4, Vec4Swizzles};
 
 use crate::math::cross;
 
@@ -36,63 +36,85 @@ pub(super) fn bounding_box(points: impl IntoIterator<Item = DVec4>) -> [DVec4; 2
 }
 
 /// A tree of boxes over facets, stored depth first.
-pub(super) struct Target<const N: usize> {
-    facets: Vec<([DVec4; N], usize)>,
+pub(super) struct Target {
+    /// Facets that lie along the rays have none.
+    shadows: Vec<Shadow>,
     nodes: Vec<Node>,
 }
 
 struct Node {
     bounds: [DVec4; 2],
     /// Empty except in a leaf.
-    facets: Range<usize>,
+    shadows: Range<usize>,
     /// The first node that is not below this one.
     skip: usize,
 }
 
-impl<const N: usize> Target<N> {
-    pub fn new(facets: impl Iterator<Item = [DVec4; N]>) -> Self {
-        let mut target = Self { facets: facets.zip(0..).collect(), nodes: Vec::new() };
-        target.split(0..target.facets.len());
+/// A facet as seen along x.
+struct Shadow {
+    facet: usize,
+    corner: DVec4,
+    /// From a y, z and w measured from `corner` to a share of each edge.
+    shares_from_offset: DMat3,
+    /// The x of each edge.
+    depths: DVec3,
+    sign: i32,
+}
+
+impl Shadow {
+    fn of<const N: usize>(corners: &[DVec4; N], facet: usize) -> Option<Self> {
+        let [a, b, c] = edges(corners);
+        Some(Self {
+            facet,
+            corner: corners[0],
+            shares_from_offset: DMat3::from_cols(a.yzw(), b.yzw(), c.yzw()).try_inverse()?,
+            depths: DVec3::new(a.x, b.x, c.x),
+            sign: if normal(corners).x > 0.0 { 1 } else { -1 },
+        })
+    }
+
+    fn is_hit_from(&self, origin: DVec4) -> bool {
+        let offset = origin - self.corner;
+        let shares = self.shares_from_offset * offset.yzw();
+        shares.cmpge(DVec3::ZERO).all() & (shares.element_sum() <= 1.0) & (self.depths.dot(shares) > offset.x)
+    }
+}
+
+impl Target {
+    pub fn new<const N: usize>(facets: impl Iterator<Item = [DVec4; N]>) -> Self {
+        let mut target = Self { shadows: Vec::new(), nodes: Vec::new() };
+        target.add(&mut facets.zip(0..).collect::<Vec<_>>());
         target
     }
 
-    fn split(&mut self, range: Range<usize>) {
-        let facets = &mut self.facets[range.clone()];
+    fn add<const N: usize>(&mut self, facets: &mut [([DVec4; N], usize)]) {
         let bounds = bounding_box(facets.iter().flat_map(|facet| facet.0));
-        let node = self.nodes.len();
-        self.nodes.push(Node { bounds, facets: 0..0, skip: 0 });
+        let (node, first) = (self.nodes.len(), self.shadows.len());
+        self.nodes.push(Node { bounds, shadows: 0..0, skip: 0 });
         if facets.len() <= LEAF {
-            self.nodes[node].facets = range;
+            self.shadows.extend(facets.iter().filter_map(|(corners, facet)| Shadow::of(corners, *facet)));
+            self.nodes[node].shadows = first..self.shadows.len();
         } else {
             let axis = 1 + (bounds[1] - bounds[0]).yzw().max_position();
             let along = |facet: &[DVec4; N]| facet.iter().map(|corner| corner[axis]).sum::<f64>();
             let half = facets.len() / 2;
             facets.select_nth_unstable_by(half, |a, b| along(&a.0).total_cmp(&along(&b.0)));
-            self.split(range.start..range.start + half);
-            self.split(range.start + half..range.end);
+            self.add(&mut facets[..half]);
+            self.add(&mut facets[half..]);
         }
         self.nodes[node].skip = self.nodes.len();
     }
 
-    /// Calls back with each facet that the ray meets, and 1 if it leaves by the front or else −1.
+    /// Calls back with each facet that the ray meets, with 1 if it leaves by the front or else −1.
     pub fn cast(&self, origin: DVec4, mut hit: impl FnMut(usize, i32)) {
         let mut next = 0;
-        while let Some(Node { bounds: [min, max], facets, skip }) = self.nodes.get(next) {
-            if !(origin.cmple(*max).all() && origin.yzw().cmpge(min.yzw()).all()) {
-                next = *skip;
-                continue;
+        while let Some(Node { bounds: [min, max], shadows, skip }) = self.nodes.get(next) {
+            let reached = origin.cmple(*max).all() && origin.yzw().cmpge(min.yzw()).all();
+            if reached {
+                let met = self.shadows[shadows.clone()].iter().filter(|shadow| shadow.is_hit_from(origin));
+                met.for_each(|shadow| hit(shadow.facet, shadow.sign));
             }
-            for (facet, number) in &self.facets[facets.clone()] {
-                let [a, b, c] = edges(facet);
-                let shadow = DMat3::from_cols(a.yzw(), b.yzw(), c.yzw());
-                let Some(inverse) = shadow.try_inverse() else { continue };
-                let share = inverse * (origin - facet[0]).yzw();
-                let x = facet[0].x + a.x * share.x + b.x * share.y + c.x * share.z;
-                if share.min_element() >= 0.0 && share.element_sum() <= 1.0 && x > origin.x {
-                    hit(*number, if shadow.determinant() < 0.0 { 1 } else { -1 });
-                }
-            }
-            next += 1;
+            next = if reached { next + 1 } else { *skip };
         }
     }
 

@@ -92,16 +92,16 @@ impl Shell {
         );
         let mut shell = Self { cell: cell as u32, faces, vertices, frame, rule };
         if rule == Rule::EvenOdd && frame.spans(3) {
-            shell.turn_faces_outward(mesh);
+            shell.turn_faces_outward(mesh)?;
         }
         Ok(shell)
     }
 
     /// Orients by geometry where topology cannot. That is exact for solids that only touch along an edge.
-    fn turn_faces_outward(&mut self, mesh: &Mesh4) {
+    fn turn_faces_outward(&mut self, mesh: &Mesh4) -> Result<()> {
         let skin = self.skin(mesh);
         for (face, forward) in &mut self.faces {
-            let filled = FilledFace::of(mesh, *face as usize);
+            let filled = FilledFace::of(mesh, *face as usize)?;
             if let Some(triangle) = filled.positions(mesh).next() {
                 let corners = triangle.map(|corner| self.frame.in_space(corner).extend(0.0));
                 let step = 1e-7 + 2.0 * filled.warp / self.frame.size();
@@ -109,11 +109,12 @@ impl Shell {
                 *forward = Rule::EvenOdd.fills(skin.winding(behind));
             }
         }
+        Ok(())
     }
 
     /// The surface in the coordinates of its frame. Plain fans wind round a point as the faces do,
     /// whatever their shape.
-    pub(super) fn skin(&self, mesh: &Mesh4) -> Target<3> {
+    pub(super) fn skin(&self, mesh: &Mesh4) -> Target {
         let local = |vertex: u32| self.frame.in_space(mesh.vertices()[vertex as usize]).extend(0.0);
         Target::new(self.faces.iter().flat_map(|&(face, forward)| {
             fan(&mesh.data().faces[face as usize]).map(move |triangle| directed(triangle, forward).map(local))

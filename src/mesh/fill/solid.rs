@@ -14,6 +14,7 @@ use super::face::FilledFace;
 use super::polyhedron::THICKNESS;
 use super::shell::directed;
 use super::{AddedVertex, Rule, Shell};
+use crate::error::Result;
 use crate::mesh::Mesh4;
 
 /// The most that a face's triangles may stray from one plane and still split space as one, as a share of
@@ -29,12 +30,12 @@ pub(super) struct Solid {
 }
 
 impl Solid {
-    pub fn of(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Self {
+    pub fn of(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Result<Self> {
         if !shell.frame.spans(3) {
-            return Self::default();
+            return Ok(Self::default());
         }
         let piece = Piece { mesh, shell, faces };
-        piece.coned().unwrap_or_else(|| piece.carved())
+        piece.coned().map_or_else(|| piece.carved(), Ok)
     }
 }
 
@@ -93,8 +94,8 @@ impl Piece<'_> {
         Some(Solid { tetrahedra: bases.map(|[a, b, c]| [apex, a, b, c]).collect(), added })
     }
 
-    fn carved(&self) -> Solid {
-        let Shell { faces, vertices, frame, rule, .. } = self.shell;
+    fn carved(&self) -> Result<Solid> {
+        let Shell { cell, faces, vertices, frame, rule, .. } = self.shell;
         let fragments = faces.iter().flat_map(|&(face, _)| {
             let face = &self.faces[face as usize];
             let slack = (4.0 * face.warp / frame.size()).min(MOST_SLACK);
@@ -107,7 +108,7 @@ impl Piece<'_> {
         let key = |point: DVec3| (point / THICKNESS).round().as_ivec3();
         let mut known: FxHashMap<_, u32> = vertices.iter().map(|&v| (key(self.local(v)), v)).collect();
         let mut solid = Solid::default();
-        for (part, sense) in carve(fragments.collect(), sense) {
+        for (part, sense) in carve(fragments.collect(), sense, *cell)? {
             for corners in part.tetrahedra() {
                 let [a, b, c, d] = corners.map(|corner| {
                     *known.entry(key(corner)).or_insert_with(|| {
@@ -118,7 +119,7 @@ impl Piece<'_> {
                 solid.tetrahedra.push(if sense > 0 { [a, b, c, d] } else { [a, b, d, c] });
             }
         }
-        solid
+        Ok(solid)
     }
 }
 

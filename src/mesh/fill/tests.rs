@@ -240,4 +240,6 @@ fn a_cell_with_no_inside_is_named() {
     let mut bent = duoprism(&square(1.0), &square(1.0));
     bent.vertices[0].w -= 0.1;
     assert!(fault(bent).starts_with("cell 0 spans four dimensions"));
+
+    assert!(fault(duoprism(&star(2001, 1000), &square(1.0))).contains("crosses itself more than"));
 }

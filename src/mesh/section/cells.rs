@@ -3,6 +3,7 @@
 use glam::DVec4;
 
 use super::posed::{Cut, Posed};
+use crate::error::Result;
 use crate::mesh::fill::{Frame, Region, Shell, sides};
 
 /// A directed part of the line in which the hyperplane meets a face.
@@ -54,7 +55,7 @@ pub(super) struct CutShell {
 }
 
 impl CutShell {
-    pub fn of(posed: &Posed, shell: &Shell) -> Self {
+    pub fn of(posed: &Posed, shell: &Shell) -> Result<Self> {
         let (mut borders, mut outline) = (Vec::new(), Vec::new());
         for &(face, forward) in &shell.faces {
             let Some(spans) = cut_face(posed, &posed.mesh.data().faces[face as usize]) else { continue };
@@ -69,7 +70,8 @@ impl CutShell {
         let number = |cut: Cut| cuts.partition_point(|&other| other < cut) as u32;
         let outline: Vec<[u32; 2]> = outline.into_iter().map(|side| side.map(number)).collect();
         let points: Vec<DVec4> = cuts.iter().map(|&cut| posed.sample(cut).position.extend(0.0)).collect();
-        let region = Region::of(&points, &Frame::of(&points), &outline, shell.rule);
-        Self { cell: shell.cell as usize, borders, cuts, region }
+        let name = format_args!("the section of cell {}", shell.cell);
+        let region = Region::of(&points, &Frame::of(&points), &outline, shell.rule, name)?;
+        Ok(Self { cell: shell.cell as usize, borders, cuts, region })
     }
 }

@@ -84,6 +84,7 @@ impl<'a> Posed<'a> {
     }
 
     /// Whether the vertices are on both sides.
+    #[inline]
     pub fn straddles(&self, vertices: &[u32]) -> bool {
         let above = vertices.iter().filter(|&&vertex| self.is_above(vertex)).count();
         above > 0 && above < vertices.len()
@@ -108,8 +109,12 @@ impl<'a> Posed<'a> {
         elements: &[[u32; N]],
         visit: impl Fn(usize, [u32; N]) -> T + Sync,
     ) -> Vec<T> {
-        let cut = elements.par_iter().enumerate().filter(|(_, corners)| self.straddles(*corners));
-        cut.map(|(number, &corners)| visit(number, corners)).collect()
+        const RUN: usize = 1 << 14;
+        let runs = elements.par_chunks(RUN).enumerate().flat_map_iter(|(run, elements)| {
+            let cut = (run * RUN..).zip(elements).filter(|(_, corners)| self.straddles(*corners));
+            cut.map(|(number, &corners)| visit(number, corners)).collect::<Vec<_>>()
+        });
+        runs.collect()
     }
 
     /// The result of `visit` for the point on each edge that is cut, in order.

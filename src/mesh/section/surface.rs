@@ -21,7 +21,7 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     let (mesh, data) = (posed.mesh, posed.mesh.data());
     let shells = Shell::all(mesh)?;
     let cut = shells.par_iter().filter(|shell| posed.straddles(&shell.vertices));
-    let shells: Vec<_> = cut.map(|shell| CutShell::of(posed, shell)).collect();
+    let shells: Vec<_> = cut.map(|shell| CutShell::of(posed, shell)).collect::<Result<_>>()?;
     let tetrahedra = posed.straddling(&data.tetrahedra, |number, corners| {
         CutTetrahedron::of(posed, data.cells.len() + number, corners)
     });
