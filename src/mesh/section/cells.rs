@@ -23,7 +23,7 @@ pub(super) fn cut_face(posed: &Posed, face: &[u32]) -> Option<Vec<Span>> {
     let mut stops: Vec<(Cut, i32)> = Vec::new();
     for [from, to] in sides(face) {
         match i32::from(posed.is_above(to)) - i32::from(posed.is_above(from)) {
-            0 => stops.extend(posed.is_tied(from).then_some(([from; 2], 0))),
+            0 => stops.extend(posed.is_tied(from).then(|| (posed.cut([from; 2]), 0))),
             change => stops.push((posed.cut([from, to]), change)),
         }
     }

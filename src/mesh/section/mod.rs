@@ -37,7 +37,8 @@ impl Mesh4 {
     /// # Ok::<(), hyperslice::Error>(())
     /// ```
     pub fn section(&self, transform: &Transform4, hyperplane: &Hyperplane) -> Result<Mesh3> {
-        let posed = Posed::new(self, transform, hyperplane)?;
+        let mut posed = Posed::new(self, transform, hyperplane)?;
+        posed.merge_twins();
         if self.cell_count() > 0 {
             return surface::section(&posed);
         }

@@ -2,10 +2,11 @@
 
 use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
-use crate::mesh::Mesh4;
+use crate::mesh::{Mesh4, sides};
 
 /// A point of the section, named by the ends of its edge in rising order. A vertex on the hyperplane is
 /// named twice, so that all its edges meet in one point.
@@ -38,6 +39,8 @@ pub(super) struct Posed<'a> {
     center_height: f64,
     band: f64,
     above: Vec<bool>,
+    /// The vertex that stands for each end of an edge of no length.
+    twins: FxHashMap<u32, u32>,
 }
 
 impl<'a> Posed<'a> {
@@ -64,7 +67,26 @@ impl<'a> Posed<'a> {
             center_height: located.w,
             band: ties.band,
             above: mesh.vertices().par_iter().map(|&vertex| height(vertex) > ties.threshold).collect(),
+            twins: FxHashMap::default(),
         })
+    }
+
+    /// Makes one vertex of the ends of each edge that has no length, or its faces would have no area.
+    /// Vertices that merely coincide stay apart, as the parts of a compound need.
+    pub fn merge_twins(&mut self) {
+        let data = self.mesh.data();
+        let position = |vertex: u32| data.vertices[vertex as usize];
+        let is_point = |&[a, b]: &[u32; 2]| a != b && position(a) == position(b);
+        let of_tetrahedra = self.straddling(&data.tetrahedra, |_, [a, b, c, d]| {
+            [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]].into_iter().filter(is_point)
+        });
+        let of_faces = data.faces.iter().flat_map(sides).filter(is_point);
+        let mut first_at = FxHashMap::default();
+        for vertex in of_faces.chain(of_tetrahedra.into_iter().flatten()).flatten() {
+            // Adding zero gives −0 the bits of 0.
+            let place = (position(vertex) + 0.0).to_array().map(f64::to_bits);
+            self.twins.insert(vertex, *first_at.entry(place).or_insert(vertex));
+        }
     }
 
     /// A vertex's position from [`origin`](Self::origin), with its height above the hyperplane as w.
@@ -90,8 +112,9 @@ impl<'a> Posed<'a> {
         above > 0 && above < vertices.len()
     }
 
-    /// The point on an edge that straddles the hyperplane.
-    pub fn cut(&self, [a, b]: [u32; 2]) -> Cut {
+    /// The point on an edge that straddles the hyperplane or ends on it.
+    pub fn cut(&self, edge: [u32; 2]) -> Cut {
+        let [a, b] = edge.map(|end| self.twins.get(&end).copied().unwrap_or(end));
         [a, b].into_iter().find(|&end| self.is_tied(end)).map_or([a.min(b), a.max(b)], |tied| [tied; 2])
     }
 
