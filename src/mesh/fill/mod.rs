@@ -23,7 +23,7 @@ use rayon::prelude::*;
 
 use self::face::FilledFace;
 pub(super) use self::frame::Frame;
-pub(super) use self::orient::{Contact, outward_flips};
+pub(super) use self::orient::{Contact, Sheets, outward_flips};
 pub(super) use self::planar::Region;
 pub(crate) use self::planar::{fan, sides};
 pub(super) use self::shell::Shell;

@@ -19,7 +19,7 @@ pub(crate) struct Contact<Border> {
 }
 
 /// Patches joined into sheets: a union-find forest that also knows which are upside down.
-pub(super) struct Sheets {
+pub(crate) struct Sheets {
     /// A patch of the same sheet, and whether this one is flipped against it.
     parents: Vec<(u32, bool)>,
 }

@@ -5,9 +5,8 @@ use rayon::prelude::*;
 
 use super::face::FilledFace;
 use super::hollow::absorb_cavities;
-use super::orient::Sheets;
 use super::rays::{Target, generic_point, normal};
-use super::{Contact, Frame, Rule, fan, sides};
+use super::{Contact, Frame, Rule, Sheets, fan, sides};
 use crate::error::{Result, ensure};
 use crate::mesh::Mesh4;
 
