@@ -1,0 +1,9 @@
+//! Exact sections against closed forms, and the files that they are written to.
+
+mod closed_forms;
+mod kinds;
+mod measure;
+mod output;
+mod properties;
+mod ranks;
+mod volumes;
