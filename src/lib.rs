@@ -1,5 +1,6 @@
 //! Transforms, slices and projects 4D geometry in WGSL compute passes.
 
+mod animation;
 mod cpu;
 mod error;
 mod gpu;
@@ -11,6 +12,7 @@ mod plan;
 mod scene;
 pub mod shapes;
 
+pub use animation::{Animation, Ease, Harmonic, Rhythm, Space, Spin, Sweep};
 pub use error::{Error, Result};
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, request_device};

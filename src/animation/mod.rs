@@ -1,0 +1,128 @@
+//! Motion as plain data. Every pose is a pure function of absolute seconds, never of the frame before,
+//! so any frame rate, and any frame drawn alone, gives the same picture.
+
+mod bend;
+mod envelope;
+mod rhythm;
+mod spin;
+
+use std::f64::consts::TAU;
+
+pub use self::bend::{Ease, Space};
+pub use self::rhythm::{Harmonic, Rhythm};
+pub use self::spin::Spin;
+use crate::error::{Result, ensure};
+use crate::math::{Plane, Transform4};
+use crate::scene::{Frame, InstanceId, Scene};
+
+/// What changes in a scene and its frame as time passes. The default changes nothing.
+///
+/// ```
+/// use hyperslice::{Animation, Frame, Scene, Spin, Transform4, shapes};
+///
+/// let (mut scene, tesseract) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;
+/// let spin = Spin { rate: "xw=10".parse()?, ..Spin::default() };
+/// let animation = Animation { spins: vec![(tesseract, spin)], ..Animation::default() };
+/// animation.apply(4.5, &mut scene, &mut Frame::default())?;
+/// assert_eq!(scene.instance(tesseract)?.transform.rotation.xw, 45.0);
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Animation {
+    /// Each sets the rotation of one instance.
+    pub spins: Vec<(InstanceId, Spin)>,
+    /// Sets the frame's `at`.
+    pub sweep: Option<Sweep>,
+    /// Warps the clock of the spins and the sweep.
+    pub rhythm: Rhythm,
+    /// Moves the frame's trail, if it has one, over all the edges once in this many seconds.
+    pub lap_s: Option<f64>,
+    /// Sets the frame's world bending.
+    pub bend: Option<Ease>,
+}
+
+/// The hyperplane's journey there and back, slowing at both ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep {
+    /// Where it is at time zero.
+    pub from: f64,
+    /// Where it is half a period later.
+    pub to: f64,
+    /// The seconds for both ways.
+    pub period_s: f64,
+}
+
+impl Sweep {
+    /// Where the hyperplane is.
+    pub fn at(&self, seconds: f64) -> f64 {
+        let share = 0.5 - 0.5 * cycle_angle(seconds, self.period_s).cos();
+        self.from + (self.to - self.from) * share
+    }
+}
+
+impl Animation {
+    /// Puts a scene and its frame as they are at a time.
+    pub fn apply(&self, seconds: f64, scene: &mut Scene, frame: &mut Frame) -> Result<()> {
+        ensure!(seconds.is_finite(), Invalid, "a time of {seconds} seconds is not finite");
+        let clock = self.rhythm.clock(seconds);
+        for (id, spin) in &self.spins {
+            let transform = Transform4 { rotation: spin.rotation(clock)?, ..scene.instance(*id)?.transform };
+            scene.set_transform(*id, transform)?;
+        }
+        if let Some(sweep) = self.sweep {
+            frame.at = sweep.at(clock);
+        }
+        if let (Some(trail), Some(lap_s)) = (&mut frame.style.trail, self.lap_s) {
+            trail.laps = seconds / lap_s;
+        }
+        if let Some(bend) = self.bend {
+            frame.style.bend = bend.value(seconds);
+        }
+        Ok(())
+    }
+
+    /// The nearest animation that repeats exactly after `length_s` seconds: each turn, sweep, lap and
+    /// rhythm is made to fit a whole number of times, and at least once.
+    ///
+    /// Fails if the bend changes, which it does only once.
+    pub fn looped(mut self, length_s: f64) -> Result<Self> {
+        check_period("a loop", length_s)?;
+        ensure!(
+            self.bend.is_none_or(|bend| bend.from == bend.to),
+            Invalid,
+            "a bend that eases in never comes back, so it cannot be part of a loop"
+        );
+        let fitted =
+            |period_s: f64| period_s.signum() * length_s / (length_s / period_s.abs()).round().max(1.0);
+        for (_, Spin { rate, .. }) in &mut self.spins {
+            for plane in Plane::ALL {
+                if rate[plane] != 0.0 {
+                    rate[plane] = 360.0 / fitted(360.0 / rate[plane]);
+                }
+            }
+        }
+        self.sweep = self.sweep.map(|sweep| Sweep { period_s: fitted(sweep.period_s), ..sweep });
+        self.lap_s = self.lap_s.map(fitted);
+        self.rhythm = self.rhythm.stretched_to(fitted(self.rhythm.period_s()));
+        Ok(self)
+    }
+
+    /// Whether any instance turns as time passes.
+    pub fn turns(&self) -> bool {
+        self.spins.iter().any(|(_, spin)| spin.turns())
+    }
+}
+
+pub(crate) fn check_period(name: &str, seconds: f64) -> Result<f64> {
+    ensure!(
+        seconds > 0.0 && seconds.is_finite(),
+        Invalid,
+        "{name} needs a positive time, not {seconds} seconds"
+    );
+    Ok(seconds)
+}
+
+/// How far round a cycle a time is, in radians. Whole periods are dropped first, which is exact.
+fn cycle_angle(seconds: f64, period_s: f64) -> f64 {
+    TAU * (seconds % period_s) / period_s
+}

@@ -1,0 +1,55 @@
+//! What the command says. Results go to stdout and all else to stderr; neither panics when it is closed.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use hyperslice::io::Shot;
+use hyperslice::{Error, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::from(error).in_file("standard output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn note(text: impl Display) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+pub fn fail(error: &Error) -> ExitCode {
+    note(format_args!("error: {error}"));
+    ExitCode::FAILURE
+}
+
+/// Shows only on a terminal, and only for several frames.
+pub fn progress(frames: usize) -> ProgressBar {
+    let bar = if frames > 1 { ProgressBar::new(frames as u64) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Says that a section is empty, and which hyperplanes would meet the scene.
+pub fn note_empty_slice(shot: &Shot) {
+    let at = shot.unframed_w(shot.frame.at);
+    match shot.scene.w_range(&shot.frame.camera4).map(|range| range.map(|w| shot.unframed_w(w))) {
+        None => note("the scene is empty: it has no visible vertex"),
+        Some([least, most]) => {
+            // To a billionth of the range, which is inside the band in which a vertex counts as hit.
+            let decimals = (9.0 - (most - least).log10()).clamp(0.0, 40.0) as usize;
+            let [at, least, most] =
+                [at, least, most].map(|w| format!("{w:.decimals$}").parse().unwrap_or(w) + 0.0);
+            note(format_args!("the slice at w = {at} is empty; the scene spans --at {least} to {most}"));
+        }
+    }
+}

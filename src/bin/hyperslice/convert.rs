@@ -1,0 +1,48 @@
+//! `hyperslice convert`.
+
+use std::path::PathBuf;
+
+use hyperslice::io::{InstanceSettings, MeshSettings, Output, SceneFile, Settings, write_4off};
+use hyperslice::{Error, Mesh4, Result, Transform4};
+
+use crate::{console, flags, help};
+
+#[derive(clap::Args)]
+#[command(after_help = help::with_examples("hyperslice convert points.csv --hull -o hull.off"))]
+#[command(mut_arg("spin", |flag| flag.hide(true)), mut_arg("color", |flag| flag.hide(true)))]
+pub struct Convert {
+    #[arg(help = flags::INPUT)]
+    input: PathBuf,
+    /// The 4OFF file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    mesh: MeshSettings,
+    #[command(flatten)]
+    instance: InstanceSettings,
+}
+
+impl Convert {
+    pub fn run(self) -> Result<()> {
+        let Self { input, output: path, mesh, instance } = self;
+        if path.extension().is_some() && !["off", "4off"].iter().any(|name| flags::has_extension(&path, name))
+        {
+            return Err(
+                Error::Invalid("convert writes 4OFF, so the name must end in .off".into()).in_file(path)
+            );
+        }
+        let mut output = Output::create(&path)?;
+        let file = SceneFile::open(input)?.with(&Settings { mesh, instance, ..Settings::default() });
+        let scene = flags::load_unframed(&file)?.scene;
+
+        let visible = scene.instances().filter(|(_, instance)| instance.visible);
+        let parts = visible.map(|(_, instance)| Ok((&**scene.mesh(instance.mesh)?, instance.transform)));
+        let written = match parts.collect::<Result<Vec<_>>>()?[..] {
+            // Even the identity would turn −0 into 0.
+            [(mesh, transform)] if transform == Transform4::IDENTITY => write_4off(&mut output, mesh),
+            ref parts => write_4off(&mut output, &Mesh4::compose(parts.iter().copied())?),
+        };
+        console::warn(&written.map_err(|error| error.in_file(path))?);
+        output.commit()
+    }
+}

@@ -1,0 +1,23 @@
+//! The text below the flags in `--help`.
+
+use hyperslice::shapes::CATALOG;
+
+pub const RENDER: &str = "\
+  hyperslice render 120-cell --rotate xw=20 -o wire.png
+  hyperslice render 600-cell --at 0.3 --show wire,slice -o cut.png
+  hyperslice render hopf:2000,5000 --eye 0,0,0,1.3 -o hopf.png
+  hyperslice render tesseract --spin xw=45 --loop 8 --size 480x480 -o spin.gif";
+
+pub const SLICE: &str = "\
+  hyperslice slice tesseract --rotate xw=20,yw=-35 --at 0.1 -o cut.obj
+  hyperslice slice points.npy --edges edges.npy --at -2 -o crossings.csv";
+
+pub fn overview() -> String {
+    with_examples(&format!("{RENDER}\n  {SLICE}\n  hyperslice info model.off --json"))
+}
+
+pub fn with_examples(examples: &str) -> String {
+    let shapes: String =
+        CATALOG.iter().map(|shape| format!("\n  {:<18}{}", shape.usage, shape.summary)).collect();
+    format!("Examples:\n  {examples}\n\nShapes:{shapes}")
+}

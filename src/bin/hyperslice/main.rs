@@ -1,0 +1,36 @@
+//! The `hyperslice` command. It uses the library's public API alone.
+
+mod console;
+mod convert;
+mod flags;
+mod help;
+mod info;
+mod render;
+mod slice;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(version, about, after_help = help::overview())]
+enum Command {
+    /// Draw a picture or a film
+    Render(render::Render),
+    /// Write the section as geometry
+    Slice(slice::Slice),
+    /// Print counts, bounds and warnings
+    Info(info::Info),
+    /// Write a mesh, shape or scene as 4OFF
+    Convert(convert::Convert),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Render(command) => command.run(),
+        Command::Slice(command) => command.run(),
+        Command::Info(command) => command.run(),
+        Command::Convert(command) => command.run(),
+    };
+    outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,63 @@
+//! From the settings of the cameras to cameras that frame a scene.
+
+use glam::{DVec2, DVec3, DVec4};
+
+use super::{Camera3Settings, Camera4Settings};
+use crate::error::{Result, ensure};
+use crate::math::{Camera3, Camera4};
+use crate::scene::{Frame, Scene};
+
+impl Camera4Settings {
+    /// The camera in whose coordinates `at` and exported sections are measured.
+    pub(super) fn camera(&self) -> Result<Camera4> {
+        let (up, over) = (self.up.unwrap_or(DVec4::Y), self.over.unwrap_or(DVec4::Z));
+        let center = self.center.unwrap_or_default();
+        let camera = match self.eye {
+            Some(eye) => Camera4::look_at(eye, center, up, over)?,
+            // Adding W to a centre as large as a time stamp could change nothing.
+            None => Camera4::look_at(DVec4::W, DVec4::ZERO, up, over)?.moved_to(center, 1.0)?,
+        };
+        Ok(camera.with_projection(self.projection.unwrap_or_default()))
+    }
+
+    /// Places whatever the settings leave open, and keeps the cut.
+    pub(super) fn fit(&self, frame: &mut Frame, scene: &Scene) -> Result<()> {
+        match (self.eye, self.center) {
+            (None, None) => frame.fit_camera4(scene)?,
+            (None, Some(center)) => {
+                let (middle, radius) = scene.bounding_sphere();
+                let distance = 3.0 * (middle.distance(center) + radius);
+                frame.camera4 =
+                    frame.camera4.moved_to(center, if distance > 0.0 { distance } else { 1.0 })?;
+            }
+            (Some(_), _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Camera3Settings {
+    /// The camera's direction and lens. It has yet to be fitted.
+    pub(super) fn camera(&self) -> Result<Camera3> {
+        for (name, value) in [("zoom", self.zoom), ("distance", self.distance)] {
+            let value = value.unwrap_or(1.0);
+            ensure!(value > 0.0, Invalid, "the 3D camera's {name} is {value}; it must be positive");
+        }
+        let turned = |DVec2 { x: yaw, y: pitch }| Camera3::orbit(DVec3::ZERO, 1.0, yaw, pitch);
+        let mut camera = self.orbit.map_or_else(Camera3::default, turned);
+        if let (Camera3::LookAt { fov_y_deg, .. }, Some(fov)) = (&mut camera, self.fov) {
+            *fov_y_deg = fov;
+        }
+        Ok(camera)
+    }
+
+    /// A fitted camera, with what the settings say in place of what fitting found.
+    pub(super) fn adjusted(&self, fitted: Camera3) -> Camera3 {
+        let Camera3::LookAt { eye, target, up, fov_y_deg } = fitted else { return fitted };
+        let sight = self.distance.map_or(eye - target, |distance| (eye - target).normalize() * distance);
+        let target = self.target.unwrap_or(target);
+        // A longer lens rather than a step closer, which could end inside the scene.
+        let zoomed = |zoom: f64| 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();
+        Camera3::LookAt { eye: target + sight, target, up, fov_y_deg: self.zoom.map_or(fov_y_deg, zoomed) }
+    }
+}

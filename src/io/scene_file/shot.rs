@@ -1,0 +1,151 @@
+//! A scene file once it is loaded.
+
+use super::look::LARGEST_CANVAS;
+use super::source::check_filling;
+use super::{SceneFile, Settings};
+use crate::animation::{Animation, Sweep};
+use crate::error::{Error, Result};
+use crate::headless::ImageSpec;
+use crate::plan::Plan;
+use crate::scene::{Frame, Instance, MeshId, Scene, Show};
+
+/// A scene with all that it takes to draw it, as it is at some moment.
+#[derive(Debug)]
+pub struct Shot {
+    /// The meshes and their instances.
+    pub scene: Scene,
+    /// The cameras, the hyperplane and the style.
+    pub frame: Frame,
+    /// The size and background to render with.
+    pub spec: ImageSpec,
+    /// What [`seek`](Self::seek) changes.
+    pub animation: Animation,
+    /// Each mesh's name.
+    pub meshes: Vec<(String, MeshId)>,
+    /// What the values are called, if a file said.
+    pub value_name: Option<String>,
+    /// What was left out or assumed, a sentence each.
+    pub warnings: Vec<String>,
+    /// What framing added to `at` when it moved the 4D camera.
+    at_shift: f64,
+}
+
+impl SceneFile {
+    /// Reads the meshes and frames them for a picture, at the time that the settings give. The cameras
+    /// suit the whole animation, whatever that time is.
+    ///
+    /// A mesh that cannot be filled shows as a wireframe, with a warning that names the cell.
+    pub fn load(&self) -> Result<Shot> {
+        let mut shot = self.stage()?;
+        shot.spare_unfillable()?;
+        shot.fit(&self.settings)?;
+        self.start(shot)
+    }
+
+    /// Reads the meshes for an export. The frame cuts what that of [`load`](Self::load) cuts, but its 4D
+    /// camera stays where the settings put it, so sections keep their coordinates.
+    pub fn load_unframed(&self) -> Result<Shot> {
+        self.start(self.stage()?)
+    }
+
+    fn stage(&self) -> Result<Shot> {
+        let Settings { camera4, camera3, picture, animation: time, .. } = &self.settings;
+        let mut shot = Shot {
+            scene: Scene::new(),
+            frame: Frame {
+                camera4: camera4.camera()?,
+                at: camera4.at.unwrap_or_default(),
+                camera3: camera3.camera()?,
+                show: self.settings.show(),
+                style: picture.style(),
+            },
+            spec: picture.spec(),
+            animation: Animation {
+                rhythm: time.rhythm.clone().unwrap_or_default(),
+                lap_s: picture.lap_s()?,
+                bend: self.settings.bend_ease(),
+                ..Animation::default()
+            },
+            meshes: Vec::new(),
+            value_name: None,
+            warnings: Vec::new(),
+            at_shift: 0.0,
+        };
+        // Planning the empty scene finds a bad size, lens or style before the slow part.
+        Plan::picture(&shot.scene, &shot.frame, shot.spec.size, false, LARGEST_CANVAS)?;
+        self.populate(&mut shot)?;
+        shot.animation.sweep = time.sweep(&shot, &shot.frame.camera4)?;
+        if let Some(length_s) = time.r#loop {
+            shot.animation = shot.animation.looped(length_s)?;
+        }
+        Ok(shot)
+    }
+
+    fn start(&self, mut shot: Shot) -> Result<Shot> {
+        shot.seek(self.settings.animation.time_of(0)?)?;
+        Ok(shot)
+    }
+}
+
+impl Shot {
+    /// Puts the scene and the frame as they are at a time.
+    pub fn seek(&mut self, seconds: f64) -> Result<()> {
+        self.animation.apply(seconds, &mut self.scene, &mut self.frame)
+    }
+
+    /// One of the frame's values of `at`, or a view w, as the settings measure it. The two differ where
+    /// framing has moved the 4D camera.
+    pub fn unframed_w(&self, w: f64) -> f64 {
+        w - self.at_shift
+    }
+
+    fn unfillable(&self) -> impl Iterator<Item = (MeshId, Error)> {
+        self.meshes.iter().filter_map(|(name, id)| {
+            Some((*id, check_filling(self.scene.mesh(*id).ok()?).err()?.in_file(name)))
+        })
+    }
+
+    fn spare_unfillable(&mut self) -> Result<()> {
+        let fills = self.frame.show.slice() || self.frame.style.glass.is_some();
+        let faults: Vec<_> = if fills { self.unfillable().collect() } else { Vec::new() };
+        if faults.is_empty() {
+            return Ok(());
+        }
+        self.warnings.extend(faults.iter().map(|(_, error)| format!("{error}; only its wireframe is drawn")));
+        self.frame.style.glass = None;
+
+        // The frame must now show wires, but only for the instances that have nothing else to show.
+        let asked = std::mem::replace(&mut self.frame.show, Show::Wire);
+        for (id, instance) in self.scene.instances().map(|(id, instance)| (id, *instance)).collect::<Vec<_>>()
+        {
+            let faulty = faults.iter().any(|&(mesh, _)| mesh == instance.mesh);
+            let wire = faulty || (asked.wire() && instance.show.wire());
+            let slice = !faulty && asked.slice() && instance.show.slice();
+            let show = [Show::Wire, Show::Slice, Show::Both][usize::from(slice) * (1 + usize::from(wire))];
+            let visible = instance.visible && (wire || slice);
+            self.scene.set_instance(id, Instance { show, visible, ..instance })?;
+            if visible && slice {
+                self.frame.show = Show::Both;
+            }
+        }
+        Ok(())
+    }
+
+    fn fit(&mut self, settings: &Settings) -> Result<()> {
+        let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
+        let at = std::mem::take(&mut self.frame.at);
+        settings.camera4.fit(&mut self.frame, envelope.as_ref().unwrap_or(&self.scene))?;
+        self.at_shift = self.frame.at;
+        self.frame.at += at;
+        if let Some(Sweep { from, to, .. }) = &mut self.animation.sweep {
+            (*from, *to) = (*from + self.at_shift, *to + self.at_shift);
+        }
+
+        match &envelope {
+            Some(envelope) => self.frame.fit_camera3_to_any_turn(envelope, self.spec.aspect()),
+            None => self.frame.fit_camera3(&self.scene, self.spec.aspect()),
+        }
+        self.frame.camera3 = settings.camera3.adjusted(self.frame.camera3);
+        Ok(())
+    }
+}
