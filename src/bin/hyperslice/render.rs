@@ -1,11 +1,14 @@
 //! `hyperslice render`.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use hyperslice::glam::DVec2;
-use hyperslice::io::{AnimationSettings, Film, Numbered, Setting, Shot};
+use hyperslice::glam::{DVec2, UVec2, Vec2};
+use hyperslice::io::{
+    AnimationSettings, Captions, Film, Numbered, Output, Setting, Settings, Shot, write_svg,
+};
 use hyperslice::{Element, Error, Headless, Probe, Result};
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::flags::{self, Flags};
@@ -26,67 +29,104 @@ pub struct Render {
     flags: Flags,
 }
 
+/// Where the frames go.
+enum Destination {
+    Film(Film),
+    Svgs(Numbered),
+}
+
 impl Render {
     pub fn run(self) -> Result<()> {
         let file = self.flags.open(&self.input)?;
-        let (time, spec) = (&file.settings().animation, file.settings().picture.spec());
+        let Settings { picture, animation: time, .. } = file.settings();
         let frames = self.frames(time)?;
-        let fps = time.frame_rate()?;
-        let film =
-            self.output.as_ref().map(|path| Film::create(path, frames.clone(), fps, spec)).transpose()?;
-        if let Some(pixel) =
-            self.probe.filter(|pixel| pixel.min_element() < 0.0 || pixel.cmpge(spec.size.into()).any())
-        {
-            let (width, height) = spec.size.into();
-            return Err(Error::Invalid(format!(
-                "--probe {},{} is outside the {width}x{height} picture",
-                pixel.x, pixel.y
-            )));
-        }
-        let mut headless = self.flags.headless()?;
+        let create = |path: &PathBuf| match flags::has_extension(path, "svg") {
+            true => Numbered::create(path, frames.clone()).map(Destination::Svgs),
+            false => {
+                Film::create(path, frames.clone(), time.frame_rate()?, picture.spec()).map(Destination::Film)
+            }
+        };
+        let destination = self.output.as_ref().map(create).transpose()?;
+        let probe = self.probe.map(|pixel| middle_of_pixel(pixel, picture.spec().size)).transpose()?;
+        let rasterises = probe.is_some() || matches!(destination, Some(Destination::Film(_)));
+        let mut headless = rasterises.then(|| self.flags.headless()).transpose()?;
         let mut shot = flags::load(&file)?;
 
         shot.seek(time.time_of(frames.start)?)?;
         note_if_empty(&shot);
-        if let Some(pixel) = self.probe {
-            let found = headless.probe(&shot.scene, &shot.frame, shot.spec.size, (pixel + 0.5).as_vec2())?;
+        if let (Some(point), Some(headless)) = (probe, &mut headless) {
+            let found = headless.probe(&shot.scene, &shot.frame, shot.spec.size, point)?;
             console::print(found.map(|probe| describe(&probe, &shot)).unwrap_or_default())?;
         }
-        if let Some(film) = film {
-            record(film, frames, time, &mut shot, &mut headless)?;
+        let progress = console::progress(frames.len());
+        match (destination, &mut headless) {
+            (Some(Destination::Film(film)), Some(headless)) => {
+                record(film, time, &mut shot, headless, &progress)?
+            }
+            (Some(Destination::Svgs(names)), _) => {
+                for frame in progress.wrap_iter(frames.clone()) {
+                    shot.seek(time.time_of(frame)?)?;
+                    let warnings = draw_svg(&names.path(frame), &shot, picture.title.as_deref())?;
+                    console::warn(if frame == frames.start { &warnings } else { &[] });
+                }
+            }
+            _ => {}
         }
-        console::note(headless.describe());
+        progress.finish_and_clear();
+        console::note(headless.map_or("SVG, drawn on the CPU".into(), |headless| headless.describe()));
         Ok(())
     }
 
     /// A plain picture of a scene file is one frame, even if the file gives the frames of its film.
     fn frames(&self, time: &AnimationSettings) -> Result<Range<u32>> {
-        let is_film = self.output.as_ref().is_some_and(|path| {
-            Numbered::is_pattern(path)
-                || flags::has_extension(path, "gif")
-                || flags::has_extension(path, "mp4")
-        });
-        if is_film {
-            time.frame_range()
-        } else {
-            Ok(self.flags.settings.animation.frames.clone().unwrap_or(0..1))
+        let asked = self.flags.settings.animation.frames.clone().unwrap_or(0..1);
+        let Some(path) = &self.output else { return Ok(asked) };
+        let is_any =
+            |extensions: [&str; 2]| extensions.iter().any(|extension| flags::has_extension(path, extension));
+        match (is_any(["png", "svg"]), is_any(["gif", "mp4"])) {
+            (true, _) if !Numbered::is_pattern(path) => Ok(asked),
+            (false, false) => {
+                Err(Error::Invalid("the name of a picture must end in .png, .svg, .gif or .mp4".into())
+                    .in_file(path))
+            }
+            _ => time.frame_range(),
         }
     }
 }
 
 fn record(
     film: Film,
-    frames: Range<u32>,
     time: &AnimationSettings,
     shot: &mut Shot,
     headless: &mut Headless,
+    progress: &ProgressBar,
 ) -> Result<()> {
-    let progress = &console::progress(frames.len());
+    let color_bar = &shot.color_bar.clone();
     film.record(|frame| {
         shot.seek(time.time_of(frame)?)?;
         let pending = headless.start_render(&shot.scene, &shot.frame, shot.spec)?;
-        Ok(move || pending.wait().inspect(|_| progress.inc(1)))
+        Ok(move || {
+            let picture = pending.wait()?;
+            progress.inc(1);
+            Ok(color_bar.as_ref().map(|bar| bar.attach(&picture)).unwrap_or(picture))
+        })
     })
+}
+
+fn draw_svg(path: &Path, shot: &Shot, title: Option<&str>) -> Result<Vec<String>> {
+    let mut output = Output::create(path)?;
+    let captions = Captions { title, color_bar: shot.color_bar.as_ref() };
+    let warnings = write_svg(&mut output, &shot.scene, &shot.frame, shot.spec, captions)
+        .map_err(|error| error.in_file(path))?;
+    output.commit().map(|()| warnings)
+}
+
+fn middle_of_pixel(pixel: DVec2, size: UVec2) -> Result<Vec2> {
+    if pixel.min_element() < 0.0 || pixel.cmpge(size.into()).any() {
+        let fault = format!("--probe {},{} is outside the {}x{} picture", pixel.x, pixel.y, size.x, size.y);
+        return Err(Error::Invalid(fault));
+    }
+    Ok((pixel + 0.5).as_vec2())
 }
 
 /// A hyperplane that sweeps is expected to miss at times.

@@ -6,8 +6,9 @@ use super::{SceneFile, Settings};
 use crate::animation::{Animation, Sweep};
 use crate::error::{Error, Result};
 use crate::headless::ImageSpec;
+use crate::io::ColorBar;
 use crate::plan::Plan;
-use crate::scene::{Frame, Instance, MeshId, Scene, Show};
+use crate::scene::{EdgeStyle, Frame, Instance, Layer, MeshEntry, MeshId, Placed, Scene, Show};
 
 /// A scene with all that it takes to draw it, as it is at some moment.
 #[derive(Debug)]
@@ -16,8 +17,10 @@ pub struct Shot {
     pub scene: Scene,
     /// The cameras, the hyperplane and the style.
     pub frame: Frame,
-    /// The size and background to render with.
+    /// The size and background to render with. It leaves out the strip of the colour bar.
     pub spec: ImageSpec,
+    /// To [attach](ColorBar::attach) to each picture, where values are shown.
+    pub color_bar: Option<ColorBar>,
     /// What [`seek`](Self::seek) changes.
     pub animation: Animation,
     /// Each mesh's name.
@@ -38,6 +41,9 @@ impl SceneFile {
     pub fn load(&self) -> Result<Shot> {
         let mut shot = self.stage()?;
         shot.spare_unfillable()?;
+        if self.settings.picture.color_bar != Some(false) {
+            shot.make_room_for_color_bar();
+        }
         shot.fit(&self.settings)?;
         self.start(shot)
     }
@@ -60,6 +66,7 @@ impl SceneFile {
                 style: picture.style(),
             },
             spec: picture.spec(),
+            color_bar: None,
             animation: Animation {
                 rhythm: time.rhythm.clone().unwrap_or_default(),
                 lap_s: picture.lap_s()?,
@@ -129,6 +136,21 @@ impl Shot {
             }
         }
         Ok(())
+    }
+
+    fn make_room_for_color_bar(&mut self) {
+        let by_value = |(_, placed, entry): (_, &Placed, &MeshEntry)| {
+            placed.instance.visible && placed.instance.color.is_none() && entry.mesh.value_range().is_some()
+        };
+        // Density is coloured by its count.
+        let has_solids = self.frame.show.slice() && self.scene.layer(Layer::Solids).any(by_value);
+        let has_strokes = self.frame.style.edges != EdgeStyle::Density && self.scene.placed().any(by_value);
+        let Some(range) = self.scene.value_range().filter(|_| has_solids || has_strokes) else { return };
+        self.color_bar = ColorBar::new(range, self.value_name.as_deref().unwrap_or_default(), self.spec);
+        match &self.color_bar {
+            Some(bar) => self.spec = bar.picture(),
+            None => self.warnings.push("the picture is too small for a colour bar".into()),
+        }
     }
 
     fn fit(&mut self, settings: &Settings) -> Result<()> {

@@ -1,0 +1,79 @@
+//! Hidden-line removal. A convex polygon hides one span of a segment: the part that is inside all of its
+//! sides and behind its plane. A grid over the page finds the polygons that are worth trying.
+
+use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
+
+use super::clip::{Corner, part, span};
+use super::marks::Sheet;
+use super::order::{FLAT_PX, area_vector, plane_of};
+
+/// Shorter remains of a stroke are left out: they are where it passes behind an edge that it meets.
+const LEAST_PX: f64 = 0.25;
+
+pub(super) struct Occluders {
+    /// For each polygon, the planes around the space that it hides.
+    shadows: Vec<Vec<DVec4>>,
+    /// Row by row, the polygons that reach each square.
+    squares: Vec<Vec<u32>>,
+    side: u32,
+    square_px: DVec2,
+}
+
+impl Occluders {
+    pub fn new(sheets: &[Sheet], page: DVec2) -> Self {
+        let side = (sheets.len() as u32).isqrt().clamp(1, 512);
+        let squares = vec![Vec::new(); side.pow(2) as usize];
+        let shadows = sheets.iter().map(|sheet| shadow(&sheet.corners)).collect();
+        let mut grid = Self { shadows, squares, side, square_px: page / f64::from(side) };
+        for (number, sheet) in (0..).zip(sheets) {
+            grid.squares_under(&sheet.corners).for_each(|square| grid.squares[square].push(number));
+        }
+        grid
+    }
+
+    /// The parts of a segment on the page that show, in order.
+    pub fn visible(&self, ends: [Corner; 2]) -> Vec<[Corner; 2]> {
+        let mut near: Vec<u32> =
+            self.squares_under(&ends).flat_map(|square| &self.squares[square]).copied().collect();
+        near.sort_unstable();
+        near.dedup();
+        let hidden_by = |number: u32| {
+            span(self.shadows[number as usize].iter().map(|plane| ends.map(|end| plane.dot(end.place))))
+        };
+        let mut hidden: Vec<_> = near.into_iter().map(hidden_by).filter(|[start, end]| start < end).collect();
+        if hidden.is_empty() {
+            return vec![ends];
+        }
+        hidden.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+
+        let length_px = ends[0].place.xy().distance(ends[1].place.xy());
+        let (mut parts, mut reached) = (Vec::new(), 0.0);
+        for [start, end] in hidden.into_iter().chain([[1.0; 2]]) {
+            parts.extend(part(ends, [reached, start]).filter(|_| (start - reached) * length_px > LEAST_PX));
+            reached = end.max(reached);
+        }
+        parts
+    }
+
+    fn squares_under(&self, corners: &[Corner]) -> impl Iterator<Item = usize> + use<> {
+        let side = self.side;
+        let squares = corners
+            .iter()
+            .map(|corner| (corner.place.xy() / self.square_px).as_uvec2().min(UVec2::splat(side - 1)));
+        let (low, high) = squares
+            .fold((UVec2::MAX, UVec2::ZERO), |(low, high), square| (low.min(square), high.max(square)));
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * side + x) as usize))
+    }
+}
+
+/// It starts a little behind the polygon, so that the polygon's own outline shows, and is a little wider,
+/// so that nothing shows between neighbours.
+fn shadow(corners: &[Corner]) -> Vec<DVec4> {
+    let turn = area_vector(corners.iter().map(|corner| corner.place.xyz())).z.signum();
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(|(from, to)| {
+        let side = (to.place - from.place).xy();
+        let inward = (side.length() > FLAT_PX).then(|| turn * side.perp().normalize())?;
+        Some(DVec4::new(inward.x, inward.y, 0.0, 0.1 * FLAT_PX - inward.dot(from.place.xy())))
+    });
+    sides.chain([-plane_of(corners) - 3.0 * FLAT_PX * DVec4::W]).collect()
+}

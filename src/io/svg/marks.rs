@@ -1,0 +1,286 @@
+//! What each step of a plan leaves on the page, with the widths and colours of `shading.wgsl`. Where that
+//! dims a stroke, this makes it translucent, which also suits a light background.
+
+use glam::{DVec3, DVec4, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
+
+use super::check_count;
+use super::clip::{Corner, part, polygon_part, span};
+use super::hidden::Occluders;
+use super::lens::Lens;
+use super::order::{FLAT_PX, area_vector, back_to_front};
+use crate::error::Result;
+use crate::mesh::{Color, Mesh3, Mesh4, MeshData, fan};
+use crate::plan::{Pen, Plan, Ramp, Role, Step};
+use crate::scene::{MeshEntry, Placed, Scene};
+
+/// Of a face or a loose tetrahedron that has no colour.
+const PLAIN: Color = Color::rgb(150, 184, 226);
+const OUTLINE: Color = Color::rgb(247, 247, 255);
+/// A polygon with values is cut into bands of one colour; the whole colour map has this many.
+const BANDS: f64 = 48.0;
+
+/// In the order in which they are painted.
+#[derive(Default)]
+pub(super) struct Marks {
+    pub sheets: Vec<Sheet>,
+    pub strokes: Vec<Stroke>,
+}
+
+pub(super) struct Sheet {
+    pub corners: Vec<Corner>,
+    pub color: Color,
+}
+
+/// A dot, a line or a curve.
+pub(super) struct Stroke {
+    pub corners: Vec<Corner>,
+    pub radius_px: f64,
+    /// At even steps from its start to its end.
+    pub colors: Vec<Color>,
+}
+
+/// One instance in one step.
+struct Painter<'a> {
+    plan: &'a Plan,
+    lens: &'a Lens<'a>,
+    step: &'a Step,
+    placed: &'a Placed,
+    entry: &'a MeshEntry,
+    value_range: [f64; 2],
+}
+
+impl Marks {
+    pub fn of(scene: &Scene, plan: &Plan, lens: &Lens) -> Result<Self> {
+        let value_range = scene.value_range().unwrap_or_default();
+        let painters = |roles: &'static [Role]| {
+            plan.steps.iter().filter(|step| roles.contains(&step.role)).flat_map(move |step| {
+                let instances = scene.layer(step.layer);
+                instances.map(move |(_, placed, entry)| Painter {
+                    plan,
+                    lens,
+                    step,
+                    placed,
+                    entry,
+                    value_range,
+                })
+            })
+        };
+        check_count(painters(&[Role::Wire]).map(|painter| painter.edges().len()).sum(), "edges")?;
+
+        let mut marks = Self::default();
+        for painter in painters(&[Role::Solid]) {
+            marks.sheets.extend(painter.solid()?);
+        }
+        let opaque = plan.steps.iter().any(|step| step.pen == Pen::Surface);
+        let occluders = Occluders::new(if opaque { &marks.sheets } else { &[] }, lens.size);
+        marks.sheets = back_to_front(marks.sheets)?;
+        marks.sheets.splice(..0, painters(&[Role::Faces]).flat_map(|painter| painter.glass()));
+
+        for painter in painters(&[Role::Wire, Role::Slab, Role::Points, Role::Outline]) {
+            let segments = painter.segments()?;
+            check_count(marks.strokes.len() + segments.len(), "lines")?;
+            marks
+                .strokes
+                .par_extend(segments.into_par_iter().flat_map_iter(|ends| painter.strokes(ends, &occluders)));
+        }
+        let nearness = |stroke: &Stroke| Corner::mean(&stroke.corners).place.z;
+        marks.strokes.par_sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        Ok(marks)
+    }
+}
+
+impl Painter<'_> {
+    /// A mesh of vertices alone has an edge of no length at each.
+    fn edges(&self) -> impl ExactSizeIterator<Item = [usize; 2]> {
+        let edges = self.entry.mesh.edges();
+        let count = if edges.is_empty() { self.entry.vertices().len() } else { edges.len() };
+        (0..count).map(|number| edges.get(number).map_or([number; 2], |ends| ends.map(|end| end as usize)))
+    }
+
+    /// The step's segments in view space.
+    fn segments(&self) -> Result<Vec<[Corner; 2]>> {
+        if self.step.role.is_cut() {
+            let section = self.section()?;
+            let corners = self.section_corners(&section);
+            return Ok(match self.step.role {
+                Role::Points => corners.into_iter().map(|corner| [corner; 2]).collect(),
+                _ => section.segments.iter().map(|ends| ends.map(|end| corners[end as usize])).collect(),
+            });
+        }
+        let corners = self.corners(self.lens.views(self.placed, self.entry), &self.entry.mesh.data().values);
+        let within_tones = |ends: [Corner; 2]| match self.step.role {
+            Role::Slab => part(ends, span([ends.map(|end| end.tone), ends.map(|end| 1.0 - end.tone)])),
+            _ => Some(ends),
+        };
+        Ok(self.edges().filter_map(|ends| within_tones(ends.map(|end| corners[end]))).collect())
+    }
+
+    fn corners(&self, views: impl Iterator<Item = DVec4>, values: &[f64]) -> Vec<Corner> {
+        let (at, thickness) = (self.lens.frame.at, self.lens.frame.style.thickness);
+        let ([far, near], [least, most]) = (self.lens.w_range, self.value_range);
+        let corner = |(vertex, place): (usize, DVec4)| Corner {
+            place,
+            tone: match self.step.role {
+                Role::Slab => 0.5 + 0.5 * (place.w - at) / thickness,
+                Role::Wire if near - far > self.plan.lens.flat_w.into() => (place.w - far) / (near - far),
+                _ => 0.75,
+            },
+            value: values
+                .get(vertex)
+                .map_or(-1.0, |value| (value - least) / (most - least).max(f64::MIN_POSITIVE)),
+        };
+        views.enumerate().map(corner).collect()
+    }
+
+    /// The exact section, of faces alone for an outline.
+    fn section(&self) -> Result<Mesh3> {
+        let (mesh, transform, hyperplane) =
+            (&self.entry.mesh, &self.placed.instance.transform, &self.lens.frame.hyperplane());
+        let vertices = || self.entry.vertices().to_vec();
+        let changed = match self.step.role {
+            Role::Outline => {
+                MeshData { vertices: vertices(), faces: mesh.data().faces.clone(), ..MeshData::default() }
+            }
+            _ if self.entry.motion != 0 => MeshData { vertices: vertices(), ..mesh.data().clone() },
+            _ => return mesh.section(transform, hyperplane),
+        };
+        Mesh4::new(changed)?.section(transform, hyperplane)
+    }
+
+    fn section_corners(&self, section: &Mesh3) -> Vec<Corner> {
+        self.corners(section.vertices.iter().map(|vertex| vertex.extend(self.lens.frame.at)), &section.values)
+    }
+
+    /// The runs of a segment that show.
+    fn strokes(&self, ends: [Corner; 2], occluders: &Occluders) -> Vec<Stroke> {
+        let mut runs: Vec<Vec<Corner>> = Vec::new();
+        for [from, to] in self.lens.segment(ends).into_iter().flat_map(|piece| occluders.visible(piece)) {
+            match runs.last_mut() {
+                Some(run) if run.last() == Some(&from) => run.push(to),
+                _ => runs.push(vec![from, to]),
+            }
+        }
+        let stroke = |corners: Vec<Corner>| {
+            let (first, last, middle) = (corners[0], corners[corners.len() - 1], Corner::mean(&corners));
+            // A stop for each eighth of a colour map.
+            let steps =
+                (8.0 * (first.tone - last.tone).abs().max((first.value - last.value).abs())).round() as u32;
+            let colors = match steps {
+                0 => vec![self.stroke_color(&middle)],
+                _ => (0..=steps)
+                    .map(|step| self.stroke_color(&first.lerp(last, f64::from(step) / f64::from(steps))))
+                    .collect(),
+            };
+            let hierarchy = match self.step.role {
+                Role::Wire => 0.58 + 0.84 * middle.tone,
+                _ => 0.4 + 0.6 * self.fade(&middle),
+            };
+            Stroke { corners, radius_px: f64::from(self.step.brush.radius) * hierarchy, colors }
+        };
+        runs.into_iter().map(stroke).collect()
+    }
+
+    fn fade(&self, corner: &Corner) -> f64 {
+        if self.step.role == Role::Slab { 1.0 - (2.0 * corner.tone - 1.0).abs() } else { 1.0 }
+    }
+
+    fn stroke_color(&self, corner: &Corner) -> Color {
+        let nearness = self.lens.nearness(corner);
+        let rank = if self.step.role == Role::Wire { corner.tone } else { nearness };
+        let brightness = (0.26 + 0.52 * rank + 0.22 * nearness).powf(1.0 / 2.2);
+        let (color, opacity) = match self.placed.instance.color {
+            _ if self.step.role == Role::Outline => (OUTLINE, brightness),
+            Some(tint) => (tint, brightness),
+            None if corner.value > -0.5 => (Ramp::Value.at(corner.value as f32), 1.0),
+            None => (Ramp::Depth.at(rank as f32), brightness),
+        };
+        Color::from_vec4(
+            color.to_vec4().with_w((opacity * self.fade(corner)) as f32 * self.step.brush.opacity),
+        )
+    }
+
+    fn glass(&self) -> Vec<Sheet> {
+        let (data, chosen) = (
+            self.entry.mesh.data(),
+            self.lens.frame.style.glass.as_ref().map_or(&[][..], |glass| &glass.faces),
+        );
+        let corners = self.corners(self.lens.views(self.placed, self.entry), &[]);
+        let faces = data
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|&(face, _)| chosen.is_empty() || chosen.contains(&(face as u32)));
+        let sheet = |(face, vertices): (usize, &[u32])| {
+            let color = self.placed.instance.color.or(data.face_colors.get(face).copied().flatten());
+            let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
+            self.sheet(self.lens.polygon(&outline), color.unwrap_or(PLAIN), 1.0)
+        };
+        faces.map(sheet).filter(|sheet| sheet.corners.len() > 2).collect()
+    }
+
+    /// The section's surface as convex polygons of one colour each.
+    fn solid(&self) -> Result<Vec<Sheet>> {
+        let section = self.section()?;
+        check_count(section.faces.len(), "polygons")?;
+        let (corners, tint) = (self.section_corners(&section), self.placed.instance.color);
+        let by_value = tint.is_none() && !section.values.is_empty();
+        let mut sheets = Vec::new();
+        for (face, vertices) in section.faces.iter().enumerate() {
+            let points: Vec<_> = vertices.iter().map(|&vertex| section.vertices[vertex as usize]).collect();
+            let normal = area_vector(points.iter().copied()).normalize_or_zero();
+            let light = self.light(normal);
+            let whole = !by_value && is_convex(&points, normal);
+            let convex = if whole { vec![vertices.to_vec()] } else { fan(vertices).map(Vec::from).collect() };
+            for vertices in convex {
+                let outline = self
+                    .lens
+                    .polygon(&vertices.iter().map(|&vertex| corners[vertex as usize]).collect::<Vec<_>>());
+                if by_value {
+                    sheets.extend(
+                        bands(&outline).map(|(band, color)| self.sheet(band, color, 0.55 + 0.45 * light)),
+                    );
+                } else {
+                    let color = tint.or(section.face_colors.get(face).copied().flatten());
+                    sheets.push(self.sheet(outline, color.unwrap_or(PLAIN), light));
+                }
+            }
+        }
+        // What is seen edge on covers nothing, and has no side toward the camera.
+        sheets.retain(|sheet| {
+            area_vector(sheet.corners.iter().map(|corner| corner.place.xyz())).z.abs() > FLAT_PX
+        });
+        Ok(sheets)
+    }
+
+    fn light(&self, normal: DVec3) -> f32 {
+        let [head_on, key] =
+            [self.plan.lens.toward_eye, self.plan.lens.key_light].map(|light| light.dot(normal.as_vec3()));
+        0.4 + 0.2 * head_on.abs() + 0.44 * (key * head_on.signum()).max(0.0)
+    }
+
+    fn sheet(&self, corners: Vec<Corner>, color: Color, light: f32) -> Sheet {
+        Sheet {
+            corners,
+            color: Color::from_vec4(Vec4::with_w(color.to_vec4() * light, self.step.brush.opacity)),
+        }
+    }
+}
+
+fn is_convex(points: &[DVec3], normal: DVec3) -> bool {
+    let point = |place: usize| points[place % points.len()];
+    let side = |place: usize| (point(place + 1) - point(place)).normalize_or_zero();
+    (0..points.len()).all(|place| side(place).cross(side(place + 1)).dot(normal) > -1e-9)
+}
+
+/// The parts of a polygon between successive levels of its values.
+fn bands(corners: &[Corner]) -> impl Iterator<Item = (Vec<Corner>, Color)> {
+    let levels = corners.iter().map(|corner| (corner.value * BANDS).round() as u32);
+    (levels.clone().min().unwrap_or(1)..=levels.max().unwrap_or(0)).map(|level| {
+        let beyond = |corner: &Corner| corner.value * BANDS - f64::from(level);
+        let band = polygon_part(&polygon_part(corners, |corner| 0.5 + beyond(corner)), |corner| {
+            0.5 - beyond(corner)
+        });
+        (band, Ramp::Value.at((f64::from(level) / BANDS) as f32))
+    })
+}

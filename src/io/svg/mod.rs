@@ -1,0 +1,86 @@
+//! Pictures as SVG, in f64 and with no GPU.
+//!
+//! The frame's plan says what is drawn and how thick, as it does for the passes. An SVG has no depth
+//! buffer, so visibility is settled exactly beforehand: a section's polygons are cut until they have an
+//! order from back to front, and strokes lose the parts that those polygons hide. Strokes then go on
+//! top, from far to near.
+
+mod clip;
+mod document;
+mod hidden;
+mod lens;
+mod marks;
+mod order;
+
+use std::io::{BufWriter, Write};
+
+use self::lens::Lens;
+use self::marks::Marks;
+use super::ColorBar;
+use crate::error::{Error, Result, ensure};
+use crate::headless::ImageSpec;
+use crate::plan::{CanvasLimits, Plan, Role};
+use crate::scene::{Frame, Scene, Style};
+
+/// The most lines, or polygons, that an SVG may have.
+pub const MAX_SVG_MARKS: usize = 2_000_000;
+
+/// What an SVG has besides geometry.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Captions<'a> {
+    /// The document's title, which is not drawn.
+    pub title: Option<&'a str>,
+    /// It widens the document by its strip.
+    pub color_bar: Option<&'a ColorBar>,
+}
+
+/// Writes what [`Headless::render`](crate::Headless::render) would draw, as lines and polygons whose width
+/// and opacity follow depth in W. Returns a warning for each thing that is left out.
+///
+/// Fails for a solid section under world bending or stereographic projection, whose surfaces curve.
+///
+/// ```
+/// use hyperslice::io::{Captions, write_svg};
+/// use hyperslice::{Frame, ImageSpec, Scene, Transform4, shapes};
+///
+/// let (scene, _) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;
+/// let mut file = Vec::new();
+/// write_svg(&mut file, &scene, &Frame::default(), ImageSpec::new(400, 400), Captions::default())?;
+/// assert_eq!(String::from_utf8_lossy(&file).matches("<line ").count(), 32);
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+pub fn write_svg(
+    writer: impl Write,
+    scene: &Scene,
+    frame: &Frame,
+    spec: ImageSpec,
+    captions: Captions,
+) -> Result<Vec<String>> {
+    // With one sample a pixel, the plan's sizes are in pixels.
+    let frame = &Frame { style: Style { supersampling: Some(1), ..frame.style.clone() }, ..frame.clone() };
+    let plan =
+        Plan::picture(scene, frame, spec.size, true, CanvasLimits { side: u32::MAX, samples: u64::MAX })?;
+    let has = |role| plan.steps.iter().any(|step| step.role == role);
+    if has(Role::Solid) && plan.curved() {
+        let fault = "an SVG cannot show a solid section under world bending or stereographic projection, since its \
+                     surfaces curve; write a PNG, or show the wireframe alone";
+        return Err(Error::Unsupported(fault.into()));
+    }
+    let lens = Lens::new(scene, frame, &plan)?;
+    let marks = Marks::of(scene, &plan, &lens)?;
+
+    let mut out = BufWriter::new(writer);
+    document::write(&mut out, &marks, spec, captions)?;
+    out.flush()?;
+    Ok(has(Role::Trail).then(|| "an SVG has no light trail, so it is left out".into()).into_iter().collect())
+}
+
+fn check_count(count: usize, kind: &str) -> Result<()> {
+    ensure!(
+        count <= MAX_SVG_MARKS,
+        TooLarge,
+        "an SVG of {count} {kind} would take about {} MB; the limit is {MAX_SVG_MARKS}, so write a PNG",
+        count / 8000
+    );
+    Ok(())
+}
