@@ -35,6 +35,17 @@ impl Sample {
         self.vertices.iter().map(|&[x, y, z, _]| [x, y, z]).collect()
     }
 
+    fn stl(&self) -> String {
+        let facet = |corners| {
+            format!("facet normal 0 0 1\nouter loop\n{}endloop\nendfacet\n", rows("vertex ", corners, ' '))
+        };
+        let points = self.points3();
+        format!(
+            "solid strip\n{}endsolid strip\n",
+            points[..points.len() / 2].windows(3).map(facet).collect::<String>()
+        )
+    }
+
     fn texts(&self) -> Vec<(&'static str, Vec<u8>)> {
         let size = self.vertices.len();
         let (faces, cells, pentatopes) =
@@ -55,6 +66,7 @@ impl Sample {
             ("model.4do", "4DO 2\n".to_owned() + &points("v ") + &rows("t ", &cells, ' ')),
             ("spacetime.mesh", mfem),
             ("model.obj", rows("v ", &self.points3(), ' ') + &rows("f ", &self.elements::<3>(1), ' ')),
+            ("model.stl", self.stl()),
             ("points.csv", rows("", &self.vertices, ',')),
             ("rounded.csv", rows("", &rounded, ',')),
             ("points.txt", points("")),

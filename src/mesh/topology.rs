@@ -6,6 +6,7 @@
 
 use rayon::prelude::*;
 
+use super::fill::{Contact, sides};
 use super::{Mesh4, MeshData, spacetime};
 
 /// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
@@ -48,7 +49,7 @@ fn of_faces(data: &MeshData) -> Topology {
 /// copies in other cells.
 fn of_cells(data: &MeshData) -> Topology {
     let uses: Vec<_> =
-        data.cells.iter().flatten().enumerate().map(|(piece, &face)| Side::new(face, piece, false)).collect();
+        data.cells.iter().flatten().enumerate().map(|(piece, &face)| contact(face, piece, true)).collect();
     let mut gluing = Gluing::new(uses.len());
     let mut first = 0;
     for cell in data.cells.iter() {
@@ -66,7 +67,7 @@ fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Topology {
         [[b, c, d], [a, d, c], [a, b, d], [a, c, b]].map(|mut corners| {
             let [p, q, r] = corners;
             corners.sort_unstable();
-            Side::new(corners, piece, (p > q) ^ (p > r) ^ (q > r))
+            contact(corners, piece, (p < q) ^ (p < r) ^ (q < r))
         })
     });
     let mut gluing = Gluing::new(tetrahedra.len());
@@ -74,22 +75,13 @@ fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Topology {
     gluing.topology
 }
 
-fn edges_of(piece: usize, corners: &[u32]) -> impl Iterator<Item = Side<[u32; 2]>> {
-    let ends = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to);
-    ends.map(move |(&from, &to)| Side::new([from.min(to), from.max(to)], piece, from > to))
+fn edges_of(piece: usize, corners: &[u32]) -> impl Iterator<Item = Contact<[u32; 2]>> {
+    let edges = sides(corners).filter(|[from, to]| from != to);
+    edges.map(move |[from, to]| contact([from.min(to), from.max(to)], piece, from < to))
 }
 
-struct Side<Key> {
-    key: Key,
-    piece: u32,
-    /// Whether the piece runs against the order of the key.
-    reversed: bool,
-}
-
-impl<Key> Side<Key> {
-    fn new(key: Key, piece: usize, reversed: bool) -> Self {
-        Self { key, piece: piece as u32, reversed }
-    }
+fn contact<Border>(border: Border, piece: usize, forward: bool) -> Contact<Border> {
+    Contact { border, patch: piece as u32, forward }
 }
 
 struct Gluing {
@@ -104,13 +96,13 @@ impl Gluing {
         Self { links, topology: Topology { closed: true, orientable: true } }
     }
 
-    fn glue<Key: Ord + Copy + Send>(&mut self, mut sides: Vec<Side<Key>>) {
-        sides.par_sort_unstable_by_key(|side| side.key);
-        for equal in sides.chunk_by(|a, b| a.key == b.key) {
+    fn glue<Key: Ord + Copy + Send>(&mut self, mut sides: Vec<Contact<Key>>) {
+        sides.par_sort_unstable_by_key(|side| side.border);
+        for equal in sides.chunk_by(|a, b| a.border == b.border) {
             self.topology.closed &= equal.len().is_multiple_of(2);
             if let [a, b] = equal {
-                let ((root_a, turned_a), (root_b, turned_b)) = (self.root(a.piece), self.root(b.piece));
-                let clash = a.reversed ^ turned_a == b.reversed ^ turned_b;
+                let ((root_a, turned_a), (root_b, turned_b)) = (self.root(a.patch), self.root(b.patch));
+                let clash = a.forward ^ turned_a == b.forward ^ turned_b;
                 if root_a == root_b {
                     self.topology.orientable &= !clash;
                 } else {

@@ -61,7 +61,8 @@ impl<'a> Layout<'a> {
         );
 
         let first = lines.iter().position(|line| line.is_data(usual_numbers)).unwrap_or(0);
-        let mut rows: Vec<&Line> = lines[first..].iter().filter(|line| line.is_row).collect();
+        let mut rows: Vec<_> =
+            lines[first..].iter().filter(|line| line.is_row && line.filled() > 0).collect();
         let mut above = &lines[..first];
         if rows.len() > 1 && rows[0].numbers_columns(rows[1]) && above.iter().all(|line| !line.is_row) {
             let line = line_at(text.as_bytes(), rows.remove(0).offset);
