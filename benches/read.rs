@@ -1,6 +1,8 @@
 //! Reading each format from the page cache, at a usual size and at ten times that.
 //!
 //! The files stay in `target/tmp/read`, where `read_numpy.py` times NumPy on the same tables.
+//! When comparing arrays with plain reads under glibc, set `MALLOC_MMAP_THRESHOLD_=8000000`. Otherwise
+//! some iterations get memory that is already mapped, as no first read of a file does.
 
 use std::fmt::Write;
 use std::fs;
@@ -12,8 +14,7 @@ use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput
 use hyperslice::io::{ReadOptions, read_model};
 use npyz::WriterBuilder;
 
-/// The numbers of vertices in text. Arrays have ten times as many. At the smaller of those sizes
-/// the allocator hands a plain read the same cached memory every time, which flatters it.
+/// The numbers of vertices in text. Arrays have ten times as many.
 const SIZES: [usize; 2] = [100_000, 1_000_000];
 
 /// Seeded coordinates with every digit, and elements whose corners lie close in the list.
