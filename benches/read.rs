@@ -1,8 +1,9 @@
 //! Reading each format from the page cache, at a usual size and at ten times that.
 //!
 //! The files stay in `target/tmp/read`, where `read_numpy.py` times NumPy on the same tables.
-//! When comparing arrays with plain reads under glibc, set `MALLOC_MMAP_THRESHOLD_=8000000`. Otherwise
-//! some iterations get memory that is already mapped, as no first read of a file does.
+//! Compare arrays with plain reads at the larger size, and under glibc set
+//! `MALLOC_MMAP_THRESHOLD_=8000000`. Otherwise iterations get memory that is already mapped, as no
+//! first read of a file does.
 
 use std::fmt::Write;
 use std::fs;

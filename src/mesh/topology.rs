@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::fill::{Contact, sides};
+use super::fill::{Contact, Sheets, sides};
 use super::{Mesh4, MeshData, spacetime};
 
 /// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
@@ -85,45 +85,22 @@ fn contact<Border>(border: Border, piece: usize, forward: bool) -> Contact<Borde
 }
 
 struct Gluing {
-    /// For each piece, its parent and whether it is turned relative to it.
-    links: Vec<(u32, bool)>,
+    sheets: Sheets,
     topology: Topology,
 }
 
 impl Gluing {
     fn new(pieces: usize) -> Self {
-        let links = (0..pieces as u32).map(|piece| (piece, false)).collect();
-        Self { links, topology: Topology { closed: true, orientable: true } }
+        Self { sheets: Sheets::new(pieces), topology: Topology { closed: true, orientable: true } }
     }
 
-    fn glue<Key: Ord + Copy + Send>(&mut self, mut sides: Vec<Contact<Key>>) {
-        sides.par_sort_unstable_by_key(|side| side.border);
-        for equal in sides.chunk_by(|a, b| a.border == b.border) {
-            self.topology.closed &= equal.len().is_multiple_of(2);
-            if let [a, b] = equal {
-                let ((root_a, turned_a), (root_b, turned_b)) = (self.root(a.patch), self.root(b.patch));
-                let clash = a.forward ^ turned_a == b.forward ^ turned_b;
-                if root_a == root_b {
-                    self.topology.orientable &= !clash;
-                } else {
-                    self.links[root_a.max(root_b) as usize] = (root_a.min(root_b), clash);
-                }
+    fn glue<Border: Ord + Copy + Send>(&mut self, mut contacts: Vec<Contact<Border>>) {
+        contacts.par_sort_unstable_by_key(|contact| contact.border);
+        for border in contacts.chunk_by(|a, b| a.border == b.border) {
+            self.topology.closed &= border.len().is_multiple_of(2);
+            if let [a, b] = border {
+                self.topology.orientable &= self.sheets.join(a, b);
             }
-        }
-    }
-
-    /// A piece's root and whether it is turned relative to it, halving the path on the way.
-    fn root(&mut self, mut piece: u32) -> (u32, bool) {
-        let mut turned = false;
-        loop {
-            let (parent, near) = self.links[piece as usize];
-            if parent == piece {
-                return (piece, turned);
-            }
-            let (grandparent, far) = self.links[parent as usize];
-            self.links[piece as usize] = (grandparent, near ^ far);
-            turned ^= near ^ far;
-            piece = grandparent;
         }
     }
 }

@@ -61,7 +61,8 @@ impl<T: Cell> Table<'_, T> {
 
     /// Whether a column goes 0, 1, 2, … or 1, 2, 3, …
     fn counts_rows(&self, column: usize) -> bool {
-        let from = |first: u32| self.column(column).zip(first..).all(|(cell, row)| cell.into() == row.into());
+        let from =
+            |first: u32| self.column(column).zip(first..).all(|(cell, row)| cell.into() == f64::from(row));
         from(0) || from(1)
     }
 
