@@ -7,6 +7,7 @@ mod help;
 mod info;
 mod render;
 mod slice;
+mod view;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,8 @@ enum Command {
     Info(info::Info),
     /// Write a mesh, shape or scene as 4OFF
     Convert(convert::Convert),
+    /// Open a window to turn, cut and probe the input
+    View(view::View),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
         Command::Slice(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::View(command) => command.run(),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
 }

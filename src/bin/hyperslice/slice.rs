@@ -80,7 +80,7 @@ fn cut_each<T>(shot: &Shot, cut: impl Fn(&Mesh4, &Instance) -> Result<T>) -> Res
     sliced.map(|(_, instance)| cut_one(instance)).collect()
 }
 
-fn exact_section(shot: &Shot, format: MeshFormat) -> Result<Mesh3> {
+pub fn exact_section(shot: &Shot, format: MeshFormat) -> Result<Mesh3> {
     let hyperplane = shot.frame.hyperplane();
     let parts = cut_each(shot, |mesh, instance| {
         if format.is_table() {

@@ -1,0 +1,134 @@
+//! The picture, drawn into a texture that egui shows, and only when it has changed.
+
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Color32, TextureId};
+use eframe::egui_wgpu::RenderState;
+use hyperslice::glam::{UVec2, Vec2};
+use hyperslice::{Error, Frame, Headless, ImageSpec, MeshId, Probe, Renderer, Result, Target, View, wgpu};
+
+use super::subject::Subject;
+
+/// The one that egui takes.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Staging memory is freed only after a submission, so a large mesh goes up in steps of this many bytes.
+const UPLOAD_STEP: u64 = 16 << 20;
+
+pub struct Canvas {
+    gpu: RenderState,
+    renderer: Renderer,
+    view: View,
+    texture: Option<(wgpu::TextureView, TextureId)>,
+    /// What the texture holds, and what the probe found there.
+    drawn: Option<(Request, Option<Probe>)>,
+    frame_time: Duration,
+}
+
+/// All that a picture depends on.
+#[derive(PartialEq)]
+struct Request {
+    meshes: Vec<MeshId>,
+    seconds: f64,
+    frame: Frame,
+    size: UVec2,
+    pointer_px: Option<Vec2>,
+}
+
+impl Canvas {
+    pub fn new(gpu: RenderState) -> Result<Self> {
+        let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
+        let view = renderer.create_view(Target::new(UVec2::ONE, FORMAT));
+        Ok(Self { gpu, renderer, view, texture: None, drawn: None, frame_time: Duration::ZERO })
+    }
+
+    /// The picture, and what lies under the pointer.
+    pub fn draw(
+        &mut self,
+        subject: &Subject,
+        size: UVec2,
+        pointer_px: Option<Vec2>,
+    ) -> Result<(TextureId, Option<Probe>)> {
+        let (scene, frame) = (&subject.shot.scene, &subject.shot.frame);
+        let meshes = subject.shot.meshes.iter().map(|&(_, id)| id).collect();
+        let request = Request { meshes, seconds: subject.seconds, frame: frame.clone(), size, pointer_px };
+        if let (Some((_, id)), Some((drawn, probe))) = (&self.texture, &self.drawn)
+            && *drawn == request
+        {
+            return Ok((*id, *probe));
+        }
+        while !self.renderer.upload(scene, frame, UPLOAD_STEP)? {
+            self.finish(None)?;
+        }
+
+        let start = Instant::now();
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.view.target.size = size;
+        if let Some(pointer_px) = pointer_px {
+            self.view.probe_at(pointer_px);
+        }
+        self.renderer.prepare(&mut encoder, scene, frame, &mut self.view)?;
+        let (texture, id) = self.texture_of(size);
+        let [r, g, b, a] = subject.shot.spec.background.0;
+        let [r, g, b, a] =
+            Color32::from_rgba_unmultiplied(r, g, b, a).to_normalized_gamma_f32().map(f64::from);
+        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+        let color = wgpu::RenderPassColorAttachment {
+            view: &texture,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+        self.renderer.render(&mut encoder.begin_render_pass(&pass), &self.view)?;
+        // A game would not wait here. The viewer does, so that it can say what the frame really took.
+        self.finish(Some(encoder.finish()))?;
+        self.frame_time = start.elapsed();
+
+        let probe = if let Poll::Ready(probe) = self.view.poll_probe(scene) { probe } else { None };
+        self.drawn = Some((request, probe));
+        Ok((id, probe))
+    }
+
+    /// The last frame's size and time, and the adapter.
+    pub fn timing(&self) -> String {
+        let (size, milliseconds) = (self.view.target.size, 1e3 * self.frame_time.as_secs_f64());
+        format!("{}×{} in {milliseconds:.1} ms  ·  {}", size.x, size.y, self.gpu.adapter.get_info().name)
+    }
+
+    /// For drawing the same picture into memory.
+    pub fn headless(&self, subject: &Subject) -> Result<(Headless, ImageSpec)> {
+        let spec = ImageSpec { size: self.view.target.size, ..subject.shot.spec };
+        Ok((Headless::with_device(&self.gpu.device, &self.gpu.queue)?, spec))
+    }
+
+    fn finish(&self, commands: Option<wgpu::CommandBuffer>) -> Result<()> {
+        self.gpu.queue.submit(commands);
+        let waited = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map(drop).map_err(|error| Error::Device(error.to_string()))
+    }
+
+    fn texture_of(&mut self, size: UVec2) -> (wgpu::TextureView, TextureId) {
+        let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        let (device, mut egui) = (&self.gpu.device, self.gpu.renderer.write());
+        if let Some((_, id)) = self.texture.take_if(|(view, _)| view.texture().size() != size) {
+            egui.free_texture(&id);
+        }
+        let create = || {
+            let texture = device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("viewer"),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: FORMAT,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+                view_formats: &[],
+            });
+            let view = texture.create_view(&Default::default());
+            let id = egui.register_native_texture(device, &view, wgpu::FilterMode::Nearest);
+            (view, id)
+        };
+        self.texture.get_or_insert_with(create).clone()
+    }
+}

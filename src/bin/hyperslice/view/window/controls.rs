@@ -1,0 +1,195 @@
+//! The side panel.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{self, Slider, SliderClamping, Ui};
+use hyperslice::{EdgeStyle, Euler4, Glass, Plane, Projection, Show, Space, Sweep, Trail};
+
+use super::subject::Subject;
+
+const LABEL_WIDTH: f32 = 70.0;
+pub const SLIDER_WIDTH: f32 = 122.0;
+const SWEEP_S: f64 = 8.0;
+const LAP_S: f64 = 18.0;
+const TAIL_EDGES: f32 = 13.0;
+const HINT: &str = "Drag to orbit. Shift-drag to turn in W.\nCtrl-drag to pan. Scroll to zoom.";
+
+pub fn show(ui: &mut Ui, subject: &mut Subject) {
+    ui.spacing_mut().slider_width = SLIDER_WIDTH;
+    ui.spacing_mut().combo_width = SLIDER_WIDTH;
+    ui.add_space(4.0);
+    ui.weak(HINT);
+    group(ui, "Turn", |ui| turn(ui, subject));
+    group(ui, "Section", |ui| section(ui, subject));
+    group(ui, "Look", |ui| look(ui, subject));
+    group(ui, "Time", |ui| time(ui, subject));
+}
+
+/// A heading over rows.
+pub fn group(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    ui.strong(heading);
+    rows(ui);
+}
+
+/// A label in its column, and controls beside it.
+pub fn row<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    led_by(ui, |ui| ui.label(label), |ui, _| controls(ui))
+}
+
+fn led_by<Lead, T>(
+    ui: &mut Ui,
+    lead: impl FnOnce(&mut Ui) -> Lead,
+    rest: impl FnOnce(&mut Ui, Lead) -> T,
+) -> T {
+    let contents = |ui: &mut Ui| {
+        let column = |ui: &mut Ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            lead(ui)
+        };
+        let led = ui.scope(column).inner;
+        rest(ui, led)
+    };
+    ui.horizontal(contents).inner
+}
+
+/// A value from the input may lie outside the slider's range, and stays as it is until it is edited.
+fn slider<'a, Number: egui::emath::Numeric>(
+    value: &'a mut Number,
+    range: RangeInclusive<Number>,
+) -> Slider<'a> {
+    Slider::new(value, range).clamping(SliderClamping::Edits)
+}
+
+/// A checkbox for a feature, which starts as `fresh`, and its control, which is grey while it is off.
+fn feature<T>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<T>,
+    mut fresh: T,
+    control: impl FnOnce(&mut Ui, &mut T),
+) {
+    let mut on = value.is_some();
+    let checkbox = |ui: &mut Ui| {
+        ui.checkbox(&mut on, label);
+        on
+    };
+    led_by(ui, checkbox, |ui, on| {
+        ui.add_enabled_ui(on, |ui| control(ui, value.as_mut().unwrap_or(&mut fresh)))
+    });
+    *value = on.then(|| value.take().unwrap_or(fresh));
+}
+
+fn choice<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: &[(&str, T)]) {
+    let chosen = options.iter().find(|(_, option)| option == value).map_or("", |(name, _)| name);
+    row(ui, label, |ui| {
+        egui::ComboBox::from_id_salt(label).selected_text(chosen).show_ui(ui, |ui| {
+            for &(name, option) in options {
+                ui.selectable_value(value, option, name);
+            }
+        })
+    });
+}
+
+fn turn(ui: &mut Ui, subject: &mut Subject) {
+    for plane in Plane::ALL {
+        let angle = slider(&mut subject.turn[plane], -180.0..=180.0).fixed_decimals(1).suffix("°");
+        row(ui, &plane.name().to_uppercase(), |ui| ui.add(angle));
+    }
+    row(ui, "", |ui| {
+        if ui.button("Reset").on_hover_text("Set the six angles to zero").clicked() {
+            subject.turn = Euler4::IDENTITY;
+        }
+        if ui.button("Fit").on_hover_text("Bring the whole scene into view").clicked() {
+            subject.fit();
+        }
+    });
+}
+
+fn section(ui: &mut Ui, subject: &mut Subject) {
+    let (shot, reach) = (&mut subject.shot, subject.reach);
+    row(ui, "Show", |ui| {
+        for (name, show) in [("wire", Show::Wire), ("slice", Show::Slice), ("both", Show::Both)] {
+            ui.selectable_value(&mut shot.frame.show, show, name);
+        }
+    });
+
+    // The slider speaks of w as `--at` does, wherever framing has put the camera.
+    let (middle, mut at) = (shot.unframed_w(0.0), shot.unframed_w(shot.frame.at));
+    let decimals = (3.0 - reach.log10()).clamp(0.0, 15.0) as usize;
+    let hyperplane = slider(&mut at, middle - reach..=middle + reach).fixed_decimals(decimals);
+    let mut touched = row(ui, "At w", |ui| ui.add(hyperplane)).changed();
+    if touched {
+        (shot.frame.at, shot.animation.sweep) = (at - middle, None);
+    }
+
+    let was_sweeping = shot.animation.sweep.is_some();
+    let through_all = Sweep { from: -reach, to: reach, period_s: SWEEP_S };
+    feature(ui, "Sweep", &mut shot.animation.sweep, through_all, |ui, sweep| {
+        seconds(ui, &mut sweep.period_s)
+    });
+    if shot.animation.sweep.is_some() && !was_sweeping {
+        (touched, subject.playing) = (true, true);
+    }
+
+    let style = &mut shot.frame.style;
+    let thickness = slider(&mut style.thickness, 0.0..=reach).fixed_decimals(decimals);
+    touched |= row(ui, "Thickness", |ui| ui.add(thickness)).changed();
+    touched |=
+        row(ui, "Opacity", |ui| ui.add(slider(&mut style.section_opacity, 0.0..=1.0).fixed_decimals(2)))
+            .changed();
+    // Otherwise these controls would seem to do nothing.
+    if touched && !shot.frame.show.slice() {
+        shot.frame.show = Show::Both;
+    }
+}
+
+fn look(ui: &mut Ui, subject: &mut Subject) {
+    use {EdgeStyle::*, Projection::*};
+    let framing = |subject: &Subject| (subject.projection, subject.shot.frame.style.steady_radius.is_some());
+    let framed_for = framing(subject);
+    let (style, animation) = (&mut subject.shot.frame.style, &mut subject.shot.animation);
+
+    choice(
+        ui,
+        "Edges",
+        &mut style.edges,
+        &[("auto", Auto), ("tubes", Tubes), ("lines", Lines), ("density", Density)],
+    );
+    let projections =
+        [("perspective", Perspective), ("parallel", Parallel), ("stereographic", Stereographic)];
+    choice(ui, "Projection", &mut subject.projection, &projections);
+    choice(ui, "Space", &mut subject.space, &Space::NAMED);
+    let multiplier =
+        slider(&mut subject.bend_multiplier, 0.01..=100.0).logarithmic(true).prefix("×").fixed_decimals(2);
+    row(ui, "Bend", |ui| ui.add_enabled(subject.space != Space::Euclidean, multiplier));
+
+    feature(ui, "Glass", &mut style.glass, Glass::default(), |ui, glass| {
+        ui.add(slider(&mut glass.opacity, 0.005..=1.0).logarithmic(true).fixed_decimals(3));
+    });
+    let had_trail = animation.lap_s.is_some();
+    feature(ui, "Trail", &mut animation.lap_s, LAP_S, seconds);
+    if animation.lap_s.is_some() != had_trail {
+        style.trail = (!had_trail).then_some(Trail { laps: 0.0, tail: TAIL_EDGES });
+        subject.playing |= !had_trail;
+    }
+    feature(ui, "Steady framing", &mut style.steady_radius, subject.reach, |_, _| {});
+
+    if framing(subject) != framed_for {
+        subject.fit();
+    }
+}
+
+fn time(ui: &mut Ui, subject: &mut Subject) {
+    let button =
+        egui::Button::new(if subject.playing { "Pause" } else { "Play" }).min_size([LABEL_WIDTH, 0.0].into());
+    ui.horizontal(|ui| {
+        subject.playing ^= ui.add(button).on_hover_text("Space bar").clicked();
+        ui.checkbox(&mut subject.tumbling, "Tumble").on_hover_text("Turn the whole scene while playing");
+        ui.add(egui::DragValue::new(&mut subject.seconds).speed(0.02).fixed_decimals(1).suffix(" s"));
+    });
+}
+
+fn seconds(ui: &mut Ui, period_s: &mut f64) {
+    ui.add(slider(period_s, 1.0..=600.0).logarithmic(true).fixed_decimals(0).suffix(" s"));
+}

@@ -1,0 +1,141 @@
+//! The window: its layout, and the order of a frame.
+
+mod canvas;
+mod controls;
+mod files;
+mod orbit;
+mod overlay;
+mod subject;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui::{self, Key, PointerButton, Ui};
+use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
+use hyperslice::glam::{DVec2, Vec2};
+use hyperslice::io::SceneFile;
+use hyperslice::{Error, Result, wgpu};
+
+use self::canvas::Canvas;
+use self::files::Files;
+use self::subject::Subject;
+
+const PANEL_WIDTH: f32 = 284.0;
+const STATUS_HEIGHT: f32 = 26.0;
+/// Of the picture, unless the input gives one.
+const SIZE: Vec2 = Vec2::new(916.0, 774.0);
+const DRAG_DEG_PER_POINT: f64 = 0.3;
+/// Scrolling this far doubles the zoom.
+const DOUBLING_POINTS: f32 = 240.0;
+
+/// Bad input is refused before any window opens.
+pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
+    let subject = Subject::load(input, file)?;
+    let size = file.settings().picture.size.map_or(SIZE, |size| size.as_vec2());
+    let mut options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_title(subject.title())
+            .with_inner_size([size.x + PANEL_WIDTH, size.y + STATUS_HEIGHT]),
+        ..Default::default()
+    };
+    options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
+        device_descriptor: Arc::new(device_for),
+        ..WgpuSetupCreateNew::without_display_handle()
+    });
+    let create = |context: &eframe::CreationContext| {
+        context.egui_ctx.set_theme(egui::Theme::Dark);
+        let canvas = Canvas::new(context.wgpu_render_state.clone().ok_or("eframe has no wgpu device")?)?;
+        Ok(Box::new(Window { files: Files::new(), subject, canvas }) as _)
+    };
+    eframe::run_native("hyperslice", options, Box::new(create))
+        .map_err(|error| Error::Unsupported(format!("no window could be opened: {error}")))
+}
+
+/// On OpenGL, eframe by itself would ask for a device without compute shaders.
+fn device_for(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    let offered = adapter.limits();
+    let required_limits = wgpu::Limits::default().or_worse_values_from(&offered).using_resolution(offered);
+    wgpu::DeviceDescriptor { label: Some("viewer"), required_limits, ..Default::default() }
+}
+
+struct Window {
+    subject: Subject,
+    canvas: Canvas,
+    files: Files,
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if let Some(subject) = self.files.opened(ui) {
+            ui.send_viewport_cmd(egui::ViewportCommand::Title(subject.title()));
+            self.subject = subject;
+        }
+        if ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Space)) {
+            self.subject.playing ^= true;
+        }
+        egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                controls::show(ui, &mut self.subject);
+                controls::group(ui, "Files", |ui| self.files.show(ui, &mut self.subject, &self.canvas));
+            });
+        });
+        egui::Panel::bottom("status").resizable(false).exact_size(STATUS_HEIGHT).show(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(self.canvas.timing());
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.add(egui::Label::new(&self.subject.counts).truncate());
+                });
+            });
+        });
+        egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
+    }
+}
+
+impl Window {
+    fn picture(&mut self, ui: &mut Ui) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::drag());
+        let pointer = response.hover_pos().filter(|_| !response.dragged());
+        let in_pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
+        let size = in_pixels(rect.size()).round().max(Vec2::ONE).as_uvec2();
+
+        let drawn = self.navigate(ui, &response).and_then(|()| {
+            if self.subject.advance(ui.input(|input| input.time))? {
+                ui.request_repaint();
+            }
+            self.canvas.draw(&self.subject, size, pointer.map(|pointer| in_pixels(pointer - rect.min)))
+        });
+        let mut notices = self.files.notices(ui, &self.subject);
+        match drawn {
+            Ok((texture, probe)) => {
+                egui::Image::new((texture, rect.size())).paint_at(ui, rect);
+                overlay::color_bar(ui, rect, &self.subject.shot);
+                if let Some((pointer, probe)) = pointer.zip(probe) {
+                    overlay::reading(ui, rect, pointer, &probe, &self.subject.shot);
+                }
+            }
+            Err(error) => notices.push(overlay::Notice::Failure(error.to_string())),
+        }
+        overlay::notices(ui, rect, &notices);
+    }
+
+    fn navigate(&mut self, ui: &Ui, picture: &egui::Response) -> Result<()> {
+        let drag = DVec2::new(picture.drag_delta().x.into(), picture.drag_delta().y.into());
+        let modifiers = ui.input(|input| input.modifiers);
+        if picture.hovered() {
+            let zoom =
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / DOUBLING_POINTS).exp2());
+            self.subject.orbit.zoom(zoom.into());
+        }
+        if drag == DVec2::ZERO {
+            return Ok(());
+        }
+        if picture.dragged_by(PointerButton::Secondary) || modifiers.shift {
+            self.subject.turn_into_w(drag * DRAG_DEG_PER_POINT)?;
+        } else if picture.dragged_by(PointerButton::Middle) || modifiers.command {
+            self.subject.orbit.pan(drag / f64::from(picture.rect.height()));
+        } else {
+            self.subject.orbit.turn(drag * DRAG_DEG_PER_POINT);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The 3D camera, as the pointer moves it. Drags are rightward and downward, as on the screen.
+
+use hyperslice::Camera3;
+use hyperslice::glam::{DMat3, DVec2, DVec3};
+
+/// From the framed distance, either way. Beyond it the passes' f32 would show.
+const MOST_ZOOM: f64 = 1e4;
+
+#[derive(Clone, Copy)]
+pub struct Orbit {
+    target: DVec3,
+    framed_distance: f64,
+    zoom: f64,
+    yaw_deg: f64,
+    pitch_deg: f64,
+    fov_y_deg: f64,
+}
+
+impl Orbit {
+    pub fn of(camera: Camera3) -> Self {
+        let Camera3::LookAt { eye, target, fov_y_deg, .. } = camera else {
+            return Self::of(Camera3::default());
+        };
+        let (back, framed_distance) = (eye - target).normalize_and_length();
+        let [yaw_deg, pitch_deg] =
+            [back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin()].map(f64::to_degrees);
+        Self { target, framed_distance, zoom: 1.0, yaw_deg, pitch_deg, fov_y_deg }
+    }
+
+    pub fn camera(&self) -> Camera3 {
+        let Self { target, fov_y_deg, .. } = *self;
+        let axes = self.axes();
+        Camera3::LookAt { eye: target + axes.z_axis * self.distance(), target, up: axes.y_axis, fov_y_deg }
+    }
+
+    /// Right, up and back.
+    pub fn axes(&self) -> DMat3 {
+        DMat3::from_rotation_y(self.yaw_deg.to_radians())
+            * DMat3::from_rotation_x(-self.pitch_deg.to_radians())
+    }
+
+    /// The scene follows the pointer, so the camera goes the other way.
+    pub fn turn(&mut self, drag_deg: DVec2) {
+        self.yaw_deg -= drag_deg.x;
+        self.pitch_deg = (self.pitch_deg + drag_deg.y).clamp(-90.0, 90.0);
+    }
+
+    /// By a drag measured in heights of the picture.
+    pub fn pan(&mut self, drag: DVec2) {
+        let height = 2.0 * self.distance() * (0.5 * self.fov_y_deg).to_radians().tan();
+        self.target += self.axes() * DVec3::new(-drag.x, drag.y, 0.0) * height;
+    }
+
+    pub fn zoom(&mut self, factor: f64) {
+        self.zoom = (self.zoom * factor).clamp(MOST_ZOOM.recip(), MOST_ZOOM);
+    }
+
+    fn distance(&self) -> f64 {
+        self.framed_distance / self.zoom
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TARGET: DVec3 = DVec3::new(5.0, -2.0, 1.0);
+
+    #[test]
+    fn gives_back_the_camera_that_it_was_made_of() {
+        let camera = Camera3::orbit(TARGET, 7.0, 200.0, -40.0);
+        let [given, kept] =
+            [camera, Orbit::of(camera).camera()].map(|camera| camera.clip_from_world(1.0, true));
+        assert!(given.unwrap().abs_diff_eq(kept.unwrap(), 1e-12));
+    }
+
+    #[test]
+    fn a_pan_keeps_the_target_under_the_pointer() {
+        let mut orbit = Orbit::of(Camera3::orbit(TARGET, 7.0, 30.0, 20.0));
+        orbit.zoom(3.0);
+        orbit.pan(DVec2::new(0.25, 0.1));
+        let ndc = orbit.camera().clip_from_world(1.0, true).unwrap().project_point3(TARGET);
+        assert!(ndc.truncate().abs_diff_eq(DVec2::new(0.5, -0.2), 1e-12), "{ndc}");
+    }
+}
