@@ -1,16 +1,18 @@
 // The layout of a group of clusters in a page of 16-byte rows; src/mesh/clusters/layout.rs writes it.
 //
-//   group    box, contents, then a header for each cluster, then a block for each
+//   group    box, contents, a header for each cluster, supports, a block for each cluster
 //   header   box, contents
 //   box      centre, extent
-//   block    corners (a byte each, four to a primitive), positions, sources, vertex ids,
-//            then values and colours if the mesh has them
+//   supports for each of 81 directions, a byte for each cluster; see src/mesh/clusters/supports.rs
+//   block    corners (a byte each, four to a primitive), positions, sources; then vertex ids if
+//            the mesh moves, and values and colours if it has them
 
 const CLUSTER_PRIMITIVES = 64u;
 const HEADER_ROWS = 3u;
 const WORD_ROWS = 16u;
-const HAS_VALUES = 0x10000u;
-const HAS_COLORS = 0x20000u;
+const HAS_IDS = 0x10000u;
+const HAS_VALUES = 0x20000u;
+const HAS_COLORS = 0x40000u;
 
 struct MeshRecord {
     // Of the vertices, about the mesh's centre.
@@ -49,7 +51,7 @@ fn ids_row(cluster: Cluster) -> u32 {
 }
 
 fn values_row(cluster: Cluster) -> u32 {
-    return ids_row(cluster) + vertex_count(cluster) / 4u;
+    return ids_row(cluster) + select(0u, vertex_count(cluster) / 4u, (cluster.contents & HAS_IDS) != 0u);
 }
 
 fn colors_row(cluster: Cluster) -> u32 {
@@ -58,6 +60,11 @@ fn colors_row(cluster: Cluster) -> u32 {
 
 fn header_row(group: u32, cluster: u32) -> u32 {
     return group + HEADER_ROWS * (cluster + 1u);
+}
+
+// The line of a group's supports for a direction whose components are -1, 0 or 1.
+fn supports_row(group: u32, count: u32, direction: vec4f) -> u32 {
+    return header_row(group, count) + u32(40.0 + dot(direction, vec4f(1.0, 3.0, 9.0, 27.0))) * ((count + 15u) / 16u);
 }
 
 fn word_at(row: u32, index: u32) -> u32 {

@@ -111,7 +111,4 @@ struct SectionVertex {
 
 const NO_VALUE = -1.0;
 
-@group(0) @binding(0) var<uniform> lens: Lens;
-@group(0) @binding(1) var<uniform> measured: Measured;
-@group(0) @binding(2) var<uniform> stage: Stage;
 @group(0) @binding(3) var palette: texture_2d<f32>;

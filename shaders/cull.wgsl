@@ -1,4 +1,4 @@
-// The cull pass: boxes of groups, then of their clusters, against the hyperplane, the frustum, or the
+// The cull pass: bounds of groups, then of their clusters, against the hyperplane, the frustum, or the
 // extremes measured so far. What survives is the list of live clusters that later passes work on.
 
 override BY_HYPERPLANE = false;
@@ -47,42 +47,97 @@ fn survives(pose: Pose, box: Box, sample: Cluster) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn cull_groups(thread: Thread) {
+    load_uniforms();
     let index = thread_index(thread, arrayLength(&items));
-    if index >= arrayLength(&items) {
-        return;
-    }
-    let item = items[index];
-    if survives(poses[item.x], box_at(item.y), cluster_of(item.y, 0u)) {
+    let item = items[min(index, arrayLength(&items) - 1u)];
+    if survives(pose_of(item.x), box_at(item.y), cluster_of(item.y, 0u)) && index < arrayLength(&items) {
         hits[atomicAdd(&queue.counters.groups, 1u)] = index;
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn cull_clusters(thread: Thread) {
-    let threads = atomicLoad(&queue.counters.groups) * CULL_LANES;
-    let index = thread_index(thread, threads);
-    if index >= threads {
-        return;
-    }
-    let item = items[hits[index / CULL_LANES]];
-    let pose = poses[item.x];
-    let count = cluster_count(item.y);
-
-    // A lane takes neighbouring clusters and appends them at once, which keeps them together.
-    let share = (count + CULL_LANES - 1u) / CULL_LANES;
-    let first = (index % CULL_LANES) * share;
+// A bit for each of some clusters of a group.
+fn keep_by_boxes(pose: Pose, group: u32, count: u32, first: u32, own: u32) -> u32 {
     var kept = 0u;
     var k = 0u;
     loop {
         let cluster = min(first + k, count - 1u);
-        let keep = survives(pose, box_at(header_row(item.y, cluster)), cluster_of(item.y, cluster));
-        kept |= u32(keep && cluster == first + k) << k;
+        kept |= u32(survives(pose, box_at(header_row(group, cluster)), cluster_of(group, cluster))) << k;
         continuing {
             k += 1u;
-            break if k == share;
+            break if k >= own;
         }
     }
-    if kept == 0u {
+    return kept;
+}
+
+// A normal is a sum of four directions: that of its largest component, that of its largest two, and so
+// on. This is the one that ends with `axis`.
+struct Term {
+    along: u32,
+    against: u32,
+    // What a support of 255 adds to a cluster's reach, counted from the far side of the group's box.
+    worth: f32,
+}
+
+fn term_of(normal: vec4f, axis: u32, group: u32, count: u32, box: Box) -> Term {
+    let sizes = abs(normal);
+    let size = vec4f(sizes[axis]);
+    let smaller = (sizes < size) | ((sizes == size) & (vec4u(0u, 1u, 2u, 3u) > vec4u(axis)));
+    let direction = select(sign(normal), vec4f(), smaller);
+    let weight = size.x - max4(select(vec4f(), sizes, smaller));
+    return Term(supports_row(group, count, direction), supports_row(group, count, -direction), 2.0 * weight * dot(abs(direction), box.extent));
+}
+
+fn reach_of(rows: vec4u, worths: vec4f, word: u32) -> vec4f {
+    let words = vec4u(word_at(rows.x, word), word_at(rows.y, word), word_at(rows.z, word), word_at(rows.w, word));
+    return mat4x4f(unpack4x8unorm(words.x), unpack4x8unorm(words.y), unpack4x8unorm(words.z), unpack4x8unorm(words.w)) * worths;
+}
+
+// The same as `keep_by_boxes` for the hyperplane alone, with far tighter bounds.
+fn keep_by_supports(pose: Pose, group: u32, count: u32, first: u32, own: u32) -> u32 {
+    let box = box_at(group);
+    let x = term_of(pose.rows[3], 0u, group, count, box);
+    let y = term_of(pose.rows[3], 1u, group, count, box);
+    let z = term_of(pose.rows[3], 2u, group, count, box);
+    let w = term_of(pose.rows[3], 3u, group, count, box);
+    let worths = vec4f(x.worth, y.worth, z.worth, w.worth);
+    let height = dot(pose.rows[3], box.center) - pose.level;
+    let needed = dot(abs(pose.rows[3]), box.extent) - pose.band - lens.slab;
+    var kept = 0u;
+    var k = 0u;
+    loop {
+        let up = reach_of(vec4u(x.along, y.along, z.along, w.along), worths, (first + k) / 4u) + height;
+        let down = reach_of(vec4u(x.against, y.against, z.against, w.against), worths, (first + k) / 4u) - height;
+        kept |= dot(vec4u(min(up, down) >= vec4f(needed)), vec4u(1u, 2u, 4u, 8u)) << k;
+        continuing {
+            k += 4u;
+            break if k >= own;
+        }
+    }
+    return kept;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cull_clusters(thread: Thread) {
+    load_uniforms();
+    let threads = atomicLoad(&queue.counters.groups) * CULL_LANES;
+    let index = thread_index(thread, threads);
+    let item = items[hits[min(index, threads - 1u) / CULL_LANES]];
+    let pose = pose_of(item.x);
+    let count = cluster_count(item.y);
+
+    // A lane takes neighbouring clusters, a word of supports at least, and appends them at once.
+    let share = 4u * ((count + 4u * CULL_LANES - 1u) / (4u * CULL_LANES));
+    let first = (index % CULL_LANES) * share;
+    let own = min(share, count - min(first, count));
+    var kept = 0u;
+    if BY_HYPERPLANE {
+        kept = keep_by_supports(pose, item.y, count, first, own);
+    } else {
+        kept = keep_by_boxes(pose, item.y, count, first, own);
+    }
+    kept &= (1u << own) - 1u;
+    if kept == 0u || index >= threads {
         return;
     }
     var slot = atomicAdd(&queue.counters.clusters, countOneBits(kept));

@@ -34,7 +34,10 @@ fn line_fragment(line: Line) -> @location(0) vec4f {
 @fragment
 fn density_fragment(line: Line) -> @location(0) vec4f {
     let sample = u32(line.position.y) * u32(lens.canvas.x) + u32(line.position.x);
-    plot(sample, line.position.z, saturate(line.tone_and_value.x), NO_VALUE, 0u, line.weight);
+    count_at(sample, line.weight, saturate(line.tone_and_value.x));
+    if KEEP_NEAREST {
+        atomicMax(&words[sample], pack_word(line.position.z, 0.0));
+    }
     return vec4f();
 }
 

@@ -74,7 +74,7 @@ fn settle_span(projected: Span) -> Span {
 
 // x and y in samples from the top left, and depth.
 fn to_canvas(clip: vec4f) -> vec3f {
-    let ndc = clip.xyz / clip.w;
+    let ndc = clip.xyz * (1.0 / clip.w);
     return vec3f((ndc.xy * vec2f(0.5, -0.5) + 0.5) * lens.canvas, ndc.z);
 }
 

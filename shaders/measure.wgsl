@@ -83,15 +83,12 @@ fn could_pass_extremes(view: Box) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn measure_clusters(thread: Thread) {
-    let threads = queue.counters.count * SLICE_LANES;
-    let index = thread_index(thread, threads);
-    if index >= threads {
-        return;
-    }
-    let live = live_in_batch(index / SLICE_LANES);
-    let pose = poses[live.instance];
+    load_uniforms();
+    let share = share_of(thread);
+    let live = live_in_batch(share.slot);
+    let pose = pose_of(live.instance);
     var found = Extremes(vec4f(-HUGE), vec4f(-HUGE));
-    for (var vertex = index % SLICE_LANES; vertex < vertex_count(live.cluster); vertex += SLICE_LANES) {
+    for (var vertex = share.lane; vertex < vertex_count(live.cluster); vertex += LANES) {
         let next = extremes_of(to_view(pose, position_of(live.cluster, vertex)));
         found = Extremes(max(found.high, next.high), max(found.negated_low, next.negated_low));
     }
@@ -103,6 +100,7 @@ const DENSITY_RUN = 64u;
 
 @compute @workgroup_size(WORKGROUP)
 fn measure_density(thread: Thread) {
+    load_uniforms();
     let samples = u32(lens.canvas.x) * u32(lens.canvas.y);
     let index = thread_index(thread, (samples + DENSITY_RUN - 1u) / DENSITY_RUN);
     let first = (index - thread.local) * DENSITY_RUN + thread.local;
@@ -126,6 +124,7 @@ fn measure_density(thread: Thread) {
 // Puts what has been found so far into the form in which passes use it.
 @compute @workgroup_size(1)
 fn publish_measures() {
+    load_uniforms();
     let known = known_extremes();
     let depth = known.high.w + known.negated_low.w;
     let tone = select(vec2f(0.0, 0.75), vec2f(1.0, known.negated_low.w) / depth, depth > lens.flat_w);

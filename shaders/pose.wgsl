@@ -51,6 +51,7 @@ fn view_from_object(instance: InstanceRecord) -> mat4x4f {
 // Rejects instances by their bounding spheres, and lists the rest.
 @compute @workgroup_size(WORKGROUP)
 fn select_instances(thread: Thread) {
+    load_uniforms();
     let index = thread_index(thread, arrayLength(&instances));
     if index >= arrayLength(&instances) {
         return;
@@ -68,6 +69,7 @@ fn select_instances(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn pose(thread: Thread) {
+    load_uniforms();
     let count = atomicLoad(&queue.counters.hits);
     let listed = thread_index(thread, count);
     if listed >= count {

@@ -42,19 +42,21 @@ fn window_margins(clip: vec4f) -> vec4f {
     return vec4f(clip.xy - window.xy, window.zw - clip.xy);
 }
 
-fn depth_margins(clip: vec4f) -> vec4f {
-    return vec4f(clip.z, clip.w - clip.z, 1.0, 1.0);
+// Inside the least and the greatest w that are drawn.
+fn w_margins(w: f32) -> vec2f {
+    let slab = select(vec2f(-HUGE, HUGE), lens.at + vec2f(-lens.slab, lens.slab), stage.brush.role == SLAB);
+    return vec2f(w - slab.x, min(slab.y, lens.w_limit) - w);
 }
 
-fn w_margins(w: f32) -> vec4f {
-    let slab = select(vec2f(1.0), lens.slab + vec2f(w - lens.at, lens.at - w), stage.brush.role == SLAB);
-    return vec4f(lens.w_limit - w, slab, 1.0);
+fn depth_margins(clip: vec4f, w: f32) -> vec4f {
+    return vec4f(clip.z, clip.w - clip.z, select(w_margins(w), vec2f(1.0), CURVED));
 }
 
 // Depth in W from 0 to 1: across the scene, or across a thick slice.
 fn tone_of(w: f32) -> f32 {
-    let in_slab = 0.5 + 0.5 * (w - lens.at) / max(lens.slab, 1.0 / HUGE);
-    return saturate(select(measured.tone.x * w + measured.tone.y, in_slab, stage.brush.role == SLAB));
+    let in_slab = vec2f(0.5, 0.5 * (lens.slab - lens.at)) / max(lens.slab, 1.0 / HUGE);
+    let tone = select(measured.tone, in_slab, stage.brush.role == SLAB);
+    return saturate(tone.x * w + tone.y);
 }
 
 // A piece that is straight on the canvas.
@@ -62,7 +64,7 @@ fn project_piece(piece: Segment) {
     let a = to_clip(piece.a);
     let b = to_clip(piece.b);
     let across = inside_range(window_margins(a), window_margins(b));
-    let deep = inside_range(depth_margins(a), depth_margins(b));
+    let deep = inside_range(depth_margins(a, piece.a.w), depth_margins(b, piece.b.w));
     let range = vec2f(max(across.x, deep.x), min(across.y, deep.y));
     if range.x > range.y {
         return;
@@ -132,7 +134,12 @@ fn project_curve(segment: Segment) {
 }
 
 fn project_segment(segment: Segment) {
-    let range = inside_range(w_margins(segment.a.w), w_margins(segment.b.w));
+    // In clip space a straight segment is still straight in w, so there one clip serves for all.
+    if !CURVED && SINK != TO_GEOMETRY {
+        project_piece(segment);
+        return;
+    }
+    let range = inside_range(w_margins(segment.a.w).xyxy, w_margins(segment.b.w).xyxy);
     if range.x > range.y {
         return;
     }
@@ -159,21 +166,16 @@ fn project_trail(edge: Segment, edge_count: f32) {
     }
 }
 
-// Invocations that share a cluster's primitives, as a power of two.
-override LANE_BITS = 6u;
 override TRAILING = false;
 
 @compute @workgroup_size(WORKGROUP)
 fn project_edges(thread: Thread) {
-    let count = queue.counters.count;
-    let index = thread_index(thread, count << LANE_BITS);
-    if (index >> LANE_BITS) >= count {
-        return;
-    }
-    let live = live_in_batch(index >> LANE_BITS);
-    let pose = poses[live.instance];
-    var edge = index & ((1u << LANE_BITS) - 1u);
-    if edge >= primitive_count(live.cluster) {
+    load_uniforms();
+    let share = share_of(thread);
+    let live = live_in_batch(share.slot);
+    let pose = pose_of(live.instance);
+    var edge = share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane);
+    if !share.busy || edge >= primitive_count(live.cluster) {
         return;
     }
     loop {
@@ -188,7 +190,7 @@ fn project_edges(thread: Thread) {
             project_segment(segment);
         }
         continuing {
-            edge += 1u << LANE_BITS;
+            edge += LANES;
             break if edge >= primitive_count(live.cluster);
         }
     }
@@ -197,25 +199,25 @@ fn project_edges(thread: Thread) {
 fn is_chosen(face: u32) -> bool {
     var chosen = stage.brush.face_count == 0u;
     for (var row = 0u; 4u * row < stage.brush.face_count; row += 1u) {
-        chosen |= any(stage.brush.faces[row] == vec4u(face));
+        chosen |= any(stage_uniform.brush.faces[row] == vec4u(face));
     }
     return chosen;
 }
 
 // Triangles of glass faces, in view space with their w for a value; they are subdivided when drawn.
+// A lane for each.
 @compute @workgroup_size(WORKGROUP)
 fn project_faces(thread: Thread) {
-    let count = queue.counters.count;
-    let index = thread_index(thread, count * CLUSTER_PRIMITIVES);
-    let live = live_in_batch(min(index / CLUSTER_PRIMITIVES, count - 1u));
-    let triangle = index % CLUSTER_PRIMITIVES;
-    let face = source_of(live.cluster, triangle);
-    if index / CLUSTER_PRIMITIVES >= count || triangle >= primitive_count(live.cluster) || !is_chosen(face) {
+    load_uniforms();
+    let share = share_of(thread);
+    let live = live_in_batch(share.slot);
+    let pose = pose_of(live.instance);
+    let face = source_of(live.cluster, share.lane);
+    if !share.busy || share.lane >= primitive_count(live.cluster) || !is_chosen(face) {
         return;
     }
-    let pose = poses[live.instance];
-    let corners = corners_of(live.cluster, triangle);
-    let color = paint_of(pose, NO_VALUE, color_of(live.cluster, triangle));
+    let corners = corners_of(live.cluster, share.lane);
+    let color = paint_of(pose, NO_VALUE, color_of(live.cluster, share.lane));
     let slot = atomicAdd(&queue.counters.records, 1u);
     for (var corner = 0u; corner < 3u; corner += 1u) {
         let view = to_view(pose, position_of(live.cluster, corners[corner]));

@@ -41,7 +41,7 @@ fn run_of(stroke: Stroke) -> Run {
     let limit = select(lens.canvas.x, lens.canvas.y, steep);
     let column = max(floor(start.x + 0.5), 0.0);
     let count = min(floor(end.x + 0.5), limit) - column;
-    let short = count < 1.0;
+    let short = !(count >= 1.0);
     let per_step = 1.0 / max(end.x - start.x, 1e-6);
     let step = (end - start) * per_step;
     let t = select((column + 0.5 - start.x) * per_step, 0.5, short);
@@ -52,41 +52,105 @@ fn run_of(stroke: Stroke) -> Run {
         vec4f(clamp(floor(first.x), 0.0, limit - 1.0) + 0.5, first.yzw),
         select(step, vec4f(1.0, 0.0, 0.0, 0.0), short),
         vec2f(mix(values.x, values.y, t), select((values.y - values.x) * per_step, 0.0, short)),
-        max(count, 1.0),
+        select(1.0, count, count > 1.0),
         weight,
     );
 }
 
-fn plot(sample: u32, depth: f32, tone: f32, value: f32, tint: u32, weight: f32) {
-    if COUNT {
-        atomicAdd(&marks[sample], u32(i32(max(weight * fade_of(tone) + 0.5, 1.0))));
-    }
-    if KEEP_NEAREST {
-        let word = pack_word(depth + lift(depth, stage.brush.lift), tone);
-        // Most samples are hidden, and a load costs far less than an atomic.
-        let nearest = atomicLoad(&words[sample]);
-        if word > nearest {
-            atomicMax(&words[sample], word);
+fn count_at(sample: u32, weight: f32, tone: f32) {
+    atomicAdd(&marks[sample], u32(i32(max(weight * fade_of(tone) + 0.5, 1.0))));
+}
+
+// A run in fixed point: the index of its sample but for the row, the row (16.16), depth (24.8) and depth
+// in W (8.16). Both ends are clamped, so that no step needs to be.
+struct Walk {
+    first: vec4u,
+    step: vec4u,
+    row_stride: u32,
+}
+
+fn walk_of(run: Run) -> Walk {
+    let scale = vec3f(65536.0, DEPTH_STEPS, 255.0 * 65536.0);
+    let most = vec3f((select(lens.canvas.y, lens.canvas.x, run.steep) - 0.01) * scale.x, scale.yz);
+    let lifted = vec3f(1.0, 1.0 + lens.sample_depth.x * stage.brush.lift, 1.0) * scale;
+    let offset = vec3f(0.0, lens.sample_depth.y * stage.brush.lift * scale.y, 0.0);
+    let first = clamp(run.first.yzw * lifted + offset, vec3f(0.0, 1.0, 0.0), most);
+    let last = clamp(first + run.step.yzw * lifted * (run.count - 1.0), vec3f(0.0, 1.0, 0.0), most);
+    // A little short, so that rounding cannot carry the last sample past its limit.
+    let step = (last - first) * vec3f(1.0, 256.0, 1.0) * (0.999999 / max(run.count - 1.0, 1.0));
+    let strides = select(vec2u(1u, u32(lens.canvas.x)), vec2u(u32(lens.canvas.x), 1u), run.steep);
+    let start = vec4u(vec4i(vec4f(run.first.x, first))) * vec4u(strides.x, 1u, 256u, 1u) + vec4u(0u, 0u, 0u, 0x8000u);
+    return Walk(start, vec4u(strides.x, bitcast<vec3u>(vec3i(step))), strides.y);
+}
+
+fn sample_of(walk: Walk, point: vec4u) -> u32 {
+    return point.x + (point.y >> 16u) * walk.row_stride;
+}
+
+fn word_of(point: vec4u) -> u32 {
+    return (point.z & 0xffffff00u) | (point.w >> 16u);
+}
+
+fn count_run(run: Run, walk: Walk) {
+    var point = walk.first;
+    var left = run.count;
+    loop {
+        count_at(sample_of(walk, point), run.weight, f32(i32(point.w)) / (255.0 * 65536.0));
+        continuing {
+            point += walk.step;
+            left -= 1.0;
+            break if left <= 0.0;
         }
-        if PAINT && word >= nearest {
-            atomicStore(&marks[sample], pack4x8unorm(stroke_color(tone, depth, value, tint)));
+    }
+}
+
+// Most samples are hidden, and a load costs far less than an atomic. So 32 samples at a time are looked
+// at first, with loads that do not wait for each other, and then those that show are written.
+fn keep_nearest(run: Run, walk: Walk, tint: u32) {
+    let count = u32(i32(run.count));
+    var point = walk.first;
+    var k = 0u;
+    loop {
+        let start = k;
+        var showing = 0u;
+        loop {
+            showing |= u32(word_of(point) + u32(PAINT) > atomicLoad(&words[sample_of(walk, point)])) << (k & 31u);
+            continuing {
+                point += walk.step;
+                k += 1u;
+                break if k == count || (k & 31u) == 0u;
+            }
+        }
+        if showing != 0u {
+            loop {
+                let at = start + firstTrailingBit(showing);
+                let shown = walk.first + at * walk.step;
+                let word = word_of(shown);
+                atomicMax(&words[sample_of(walk, shown)], word);
+                if PAINT {
+                    let color = stroke_color(word_tone(word), word_depth(word), run.values.x + f32(at) * run.values.y, tint);
+                    atomicStore(&marks[sample_of(walk, shown)], pack4x8unorm(color));
+                }
+                continuing {
+                    showing &= showing - 1u;
+                    break if showing == 0u;
+                }
+            }
+        }
+        continuing {
+            break if k == count;
         }
     }
 }
 
 fn raster_stroke(stroke: Stroke) {
     let run = run_of(stroke);
-    let strides = select(vec2f(1.0, lens.canvas.x), vec2f(lens.canvas.x, 1.0), run.steep);
-    let last_across = select(lens.canvas.y, lens.canvas.x, run.steep) - 1.0;
-    var k = 0.0;
-    loop {
-        let point = run.first + k * run.step;
-        let place = vec2i(vec2f(point.x, clamp(point.y, 0.0, last_across))) * vec2i(strides);
-        plot(u32(place.x + place.y), point.z, point.w, run.values.x + k * run.values.y, stroke.tint, run.weight);
-        continuing {
-            k += 1.0;
-            break if k >= run.count;
-        }
+    let walk = walk_of(run);
+    if COUNT {
+        count_run(run, walk);
+    }
+    if KEEP_NEAREST {
+        keep_nearest(run, walk, stroke.tint);
     }
 }
 

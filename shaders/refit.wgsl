@@ -68,12 +68,13 @@ fn store_box(row: u32, low: vec4f, high: vec4f) {
 
 // A workgroup for each group.
 @compute @workgroup_size(WORKGROUP)
-fn refit(thread: Thread) {
+fn refit_boxes(thread: Thread) {
     let index = thread_index(thread, arrayLength(&groups) * WORKGROUP) / WORKGROUP;
     let group = groups[min(index, arrayLength(&groups) - 1u)];
+    let count = select(0u, cluster_count(group), index < arrayLength(&groups));
     var group_low = vec4f(HUGE);
     var group_high = vec4f(-HUGE);
-    for (var k = thread.local; k < cluster_count(group); k += WORKGROUP) {
+    for (var k = thread.local; k < count; k += WORKGROUP) {
         let cluster = cluster_of(group, k);
         var low = vec4f(HUGE);
         var high = vec4f(-HUGE);
@@ -89,12 +90,39 @@ fn refit(thread: Thread) {
     lows[thread.local] = group_low;
     highs[thread.local] = group_high;
     workgroupBarrier();
-    if thread.local == 0u {
+    if thread.local == 0u && count > 0u {
         for (var k = 1u; k < WORKGROUP; k += 1u) {
             group_low = min(group_low, lows[k]);
             group_high = max(group_high, highs[k]);
         }
         store_box(group, group_low, group_high);
+    }
+}
+
+// A workgroup for each group. Supports are taken from the boxes: sound, if no tighter than they are.
+@compute @workgroup_size(WORKGROUP)
+fn refit_supports(thread: Thread) {
+    let index = thread_index(thread, arrayLength(&groups) * WORKGROUP) / WORKGROUP;
+    if index >= arrayLength(&groups) {
+        return;
+    }
+    let group = groups[index];
+    let whole = box_at(group);
+    let count = cluster_count(group);
+    for (var number = thread.local; number < 81u; number += WORKGROUP) {
+        let direction = vec4f((number / vec4u(1u, 3u, 9u, 27u)) % 3u) - 1.0;
+        let per_unit = 127.5 / max(dot(abs(direction), whole.extent), 1e-35);
+        var row = vec4u();
+        for (var k = 0u; k < count; k += 1u) {
+            let box = box_at(header_row(group, k));
+            let reach = dot(direction, box.center - whole.center) + dot(abs(direction), box.extent);
+            let byte = u32(clamp(reach * per_unit + 128.5, 0.0, 255.0));
+            row |= select(vec4u(), vec4u(byte << (8u * (k % 4u))), vec4u(k / 4u % 4u) == vec4u(0u, 1u, 2u, 3u));
+            if k % 16u == 15u || k + 1u == count {
+                page[supports_row(group, count, direction) + k / 16u] = row;
+                row = vec4u();
+            }
+        }
     }
 }
 

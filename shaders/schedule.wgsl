@@ -10,12 +10,14 @@ struct Arguments {
 
 @compute @workgroup_size(1)
 fn schedule_groups() {
+    load_uniforms();
     arguments.dispatch = grid(atomicLoad(&queue.counters.groups) * CULL_LANES);
 }
 
 // Closes the batch at hand, if any, and opens the next.
 @compute @workgroup_size(1)
 fn schedule_batch() {
+    load_uniforms();
     let made = select(atomicLoad(&queue.counters.records), atomicLoad(&queue.counters.hits), stage.record_per_hit != 0u);
     arguments.draw = vec4u(made * stage.vertices_per_record, 1u, 0u, 0u);
     queue.tally.emitted += made;
@@ -29,12 +31,14 @@ fn schedule_batch() {
 
 @compute @workgroup_size(1)
 fn schedule_hits() {
+    load_uniforms();
     arguments.dispatch = grid(atomicLoad(&queue.counters.hits));
 }
 
 // Arguments that draw everything accumulated, as far as the buffer holds it.
 @compute @workgroup_size(1)
 fn schedule_section() {
+    load_uniforms();
     let corners = stage.vertices_per_record;
     arguments.draw = vec4u(min(queue.tally.emitted, stage.capacity) * corners, 1u, 0u, 0u);
 }

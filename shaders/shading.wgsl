@@ -52,7 +52,8 @@ fn stroke_color(tone: f32, depth: f32, value: f32, tint: u32) -> vec4f {
     color = select(color, OUTLINE_INK, role == OUTLINE);
     // Brightness is a share of linear light. Values keep the colours of their bar.
     let brightness = select(0.26 + 0.52 * rank + 0.22 * nearness, 1.0, by_value);
-    return vec4f(color * pow(brightness, 1.0 / 2.2), 1.0) * (stage.brush.opacity * fade_of(tone));
+    // A ghost is dimmed rather than translucent, or it would cut through the section behind it.
+    return vec4f(color * pow(brightness, 1.0 / 2.2) * stage.brush.opacity, 1.0) * fade_of(tone);
 }
 
 // Light on a tube, given its normal on the canvas.

@@ -6,19 +6,18 @@
 // A hit is the cluster's slot in the batch (21 bits), the primitive (6), which half of a
 // quadrilateral it is (1), and which corners are above the hyperplane (4).
 
-var<workgroup> lane_sides: array<u32, WORKGROUP>;
+var<workgroup> lane_sides: array<vec4u, WORKGROUP>;
 
 // For four primitives, 1 where the corner in the low byte is above the hyperplane.
 fn corner_sides(sides: vec4u, corners: vec4u) -> vec4u {
-    let odd_pair = (corners & vec4u(2u)) != vec4u();
-    let low = select(sides.xxxx, sides.yyyy, odd_pair);
-    let high = select(sides.zzzz, sides.wwww, odd_pair);
-    let word = select(low, high, (corners & vec4u(4u)) != vec4u());
-    return (word >> (((corners & vec4u(1u)) << vec4u(4u)) | ((corners >> vec4u(3u)) & vec4u(15u)))) & vec4u(1u);
+    let odd_word = (corners & vec4u(32u)) != vec4u();
+    let low = select(sides.xxxx, sides.yyyy, odd_word);
+    let high = select(sides.zzzz, sides.wwww, odd_word);
+    return (select(low, high, (corners & vec4u(64u)) != vec4u()) >> (corners & vec4u(31u))) & vec4u(1u);
 }
 
-// For four primitives, a nibble each of the corners that are above.
-fn cases_of(sides: vec4u, corners: vec4u) -> u32 {
+// For four primitives, a bit for each corner that is above.
+fn cases_of(sides: vec4u, corners: vec4u) -> vec4u {
     var cases = corner_sides(sides, corners) | (corner_sides(sides, corners >> vec4u(8u)) << vec4u(1u));
     if CORNERS > 2u {
         cases |= corner_sides(sides, corners >> vec4u(16u)) << vec4u(2u);
@@ -26,49 +25,60 @@ fn cases_of(sides: vec4u, corners: vec4u) -> u32 {
     if CORNERS > 3u {
         cases |= corner_sides(sides, corners >> vec4u(24u)) << vec4u(3u);
     }
-    return cases.x | (cases.y << 4u) | (cases.z << 8u) | (cases.w << 12u);
+    return cases;
 }
 
-// In each nibble, bit 0 if the primitive is cut, and bit 1 as well if that takes a second triangle.
-fn pieces_of(cases: u32) -> u32 {
-    let differing = (cases ^ (cases >> 1u)) & (0x11111111u * ((1u << (CORNERS - 1u)) - 1u));
-    let cut = (differing | (differing >> 1u) | (differing >> 2u)) & 0x11111111u;
-    if CORNERS < 4u {
-        return cut;
-    }
-    let two_above = cut & ~(differing ^ (differing >> 2u));
-    return cut | (two_above << 1u);
+// The hits that each case makes: none, one, or two for the halves of a quadrilateral.
+fn hits_of(cases: vec4u) -> vec4u {
+    let table = select(select(0x14u, 0x1554u, CORNERS == 3u), 0x16696994u, CORNERS == 4u);
+    return (vec4u(table) >> (2u * cases)) & vec4u(3u);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn find_hits(thread: Thread) {
-    let count = queue.counters.count;
-    let slot = thread_index(thread, count * SLICE_LANES) / SLICE_LANES;
-    let lane = thread.local % SLICE_LANES;
-    let live = live_in_batch(min(slot, count - 1u));
-    lane_sides[thread.local] = sides_of_lane(live, lane);
-    workgroupBarrier();
+    load_uniforms();
+    let share = share_of(thread);
+    let live = live_in_batch(share.slot);
+    var sides = sides_of_lane(pose_of(live.instance), live.cluster, share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane));
+    if LANES > 1u {
+        lane_sides[thread.local] = sides;
+        workgroupBarrier();
+        for (var other = 1u; other < LANES; other += 1u) {
+            sides |= lane_sides[thread.local ^ other];
+        }
+    }
 
-    let at = thread.local - lane;
-    let even = vec4u(lane_sides[at], lane_sides[at + 2u], lane_sides[at + 4u], lane_sides[at + 6u]);
-    let odd = vec4u(lane_sides[at + 1u], lane_sides[at + 3u], lane_sides[at + 5u], lane_sides[at + 7u]);
-    let sides = even | (odd << vec4u(16u));
-
-    // Eight primitives a lane. Those that pad a cluster have equal corners and are never cut.
-    let row = live.cluster.row + 2u * lane;
-    let cases = cases_of(sides, page[row]) | (cases_of(sides, page[row + 1u]) << 16u);
-    var pieces = pieces_of(cases);
-    if pieces == 0u || slot >= count {
+    // A bit for each primitive that is cut. Those that pad a cluster have equal corners, and never are.
+    var cut = vec2u();
+    var count = 0u;
+    var row = share.lane;
+    loop {
+        let made = hits_of(cases_of(sides, page[live.cluster.row + row]));
+        let bits = dot(min(made, vec4u(1u)), vec4u(1u, 2u, 4u, 8u)) << (4u * (row & 7u));
+        cut |= select(vec2u(bits, 0u), vec2u(0u, bits), row >= 8u);
+        count += made.x + made.y + made.z + made.w;
+        continuing {
+            row += LANES;
+            break if 4u * row >= primitive_count(live.cluster);
+        }
+    }
+    if count == 0u || !share.busy {
         return;
     }
-    var hit = atomicAdd(&queue.counters.hits, countOneBits(pieces));
+
+    var next = atomicAdd(&queue.counters.hits, count);
     loop {
-        let bit = firstTrailingBit(pieces);
-        hits[hit] = (slot << 11u) | ((8u * lane + bit / 4u) << 5u) | ((bit & 1u) << 4u) | ((cases >> (bit & 28u)) & 15u);
+        let primitive = select(firstTrailingBit(cut.x), 32u + firstTrailingBit(cut.y), cut.x == 0u);
+        let cases = cases_of(sides, vec4u(word_at(live.cluster.row, primitive)));
+        let hit = (share.slot << 11u) | (primitive << 5u) | cases.x;
+        hits[next] = hit;
+        if CORNERS == 4u && hits_of(cases).x == 2u {
+            hits[next + 1u] = hit | 16u;
+        }
         continuing {
-            hit += 1u;
-            pieces &= pieces - 1u;
-            break if pieces == 0u;
+            next += hits_of(cases).x;
+            cut &= cut - select(vec2u(1u, 0u), vec2u(0u, 1u), cut.x == 0u);
+            break if all(cut == vec2u());
         }
     }
 }
@@ -124,16 +134,17 @@ fn paint_of(pose: Pose, value: f32, own: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn cut_hits(thread: Thread) {
+    load_uniforms();
     let count = atomicLoad(&queue.counters.hits);
     let index = thread_index(thread, count);
-    if index >= count {
-        return;
-    }
-    let hit = hits[index];
+    let hit = hits[min(index, count - 1u)];
     let live = live_in_batch(hit >> 11u);
     let primitive = (hit >> 5u) & 63u;
     let above = hit & 15u;
-    let pose = poses[live.instance];
+    let pose = pose_of(live.instance);
+    if index >= count {
+        return;
+    }
     let origin = Origin(live.instance, source_of(live.cluster, primitive), pose.tint);
 
     let order = corner_order(above, pose.mirrored != 0u);

@@ -10,22 +10,17 @@ fn box_to_view(pose: Pose, box: Box) -> Box {
     return Box(to_view(pose, box.center), box.extent * spread);
 }
 
-// Invocations that share a cluster while it is tested against the hyperplane.
-const SLICE_LANES = 8u;
-
-// Bit k says whether vertex `lane + 8k` is above the hyperplane. This is the only place where a side
-// is decided, so neighbouring primitives cannot disagree.
-fn sides_of_lane(live: Live, lane: u32) -> u32 {
-    let normal = poses[live.instance].rows[3];
-    let level = poses[live.instance].level;
-    let rounds = vertex_count(live.cluster) / SLICE_LANES;
-    var sides = 0u;
-    var k = 0u;
+// Bit v of the 128 says whether vertex v is above the hyperplane, for this lane's share of the vertices.
+// This is the only place where a side is decided, so neighbouring primitives cannot disagree.
+fn sides_of_lane(pose: Pose, cluster: Cluster, lane: u32) -> vec4u {
+    var sides = vec4u();
+    var vertex = lane;
     loop {
-        sides |= u32(dot(normal, position_of(live.cluster, lane + SLICE_LANES * k)) > level) << k;
+        let above = u32(dot(pose.rows[3], position_of(cluster, vertex)) > pose.level);
+        sides |= select(vec4u(), vec4u(above << (vertex & 31u)), vec4u(vertex >> 5u) == vec4u(0u, 1u, 2u, 3u));
         continuing {
-            k += 1u;
-            break if k >= rounds;
+            vertex += LANES;
+            break if vertex >= vertex_count(cluster);
         }
     }
     return sides;

@@ -5,6 +5,14 @@ override CORNERS = 2u;
 // Whether any mesh has values.
 override VALUES = false;
 
+// Invocations that share a cluster, as a power of two. A GPU wants many. A software adapter pays for
+// every load of the cluster's header and pose, and waits out each cache miss, so it wants few.
+override LANE_BITS = 3u;
+override LANES = 1u << LANE_BITS;
+override PREFETCH = false;
+// Whether the scene has one instance, whose pose every invocation can then share.
+override ONE_INSTANCE = false;
+
 // Where finished primitives go.
 const TO_GEOMETRY = 0u;
 const TO_STROKES = 1u;
@@ -79,6 +87,22 @@ struct Queue {
     live: array<vec4u>,
 }
 
+@group(0) @binding(0) var<uniform> lens_uniform: Lens;
+@group(0) @binding(1) var<uniform> measured_uniform: Measured;
+@group(0) @binding(2) var<uniform> stage_uniform: Stage;
+
+var<private> lens: Lens;
+var<private> measured: Measured;
+var<private> stage: Stage;
+
+// Every entry point starts with this. A GPU's compiler sees through the copies; Mesa's software adapter
+// would otherwise fetch a uniform once for each invocation wherever it is read inside a branch or loop.
+fn load_uniforms() {
+    lens = lens_uniform;
+    measured = measured_uniform;
+    stage = stage_uniform;
+}
+
 @group(1) @binding(0) var<storage, read_write> poses: array<Pose>;
 @group(1) @binding(1) var<storage, read_write> queue: Queue;
 // The items that survive culling; later, the primitives that the hyperplane cuts.
@@ -91,9 +115,47 @@ struct Queue {
 // An instance, and the first row of one of its mesh's groups.
 @group(2) @binding(1) var<storage, read> items: array<vec2u>;
 
+fn pose_of(instance: u32) -> Pose {
+    return poses[select(instance, 0u, ONE_INSTANCE)];
+}
+
+// An invocation's part in the batch at hand.
+struct Share {
+    slot: u32,
+    lane: u32,
+    // Invocations past the end are idle. They name the last cluster, and so need not branch early.
+    busy: bool,
+}
+
+fn share_of(thread: Thread) -> Share {
+    let count = queue.counters.count;
+    let index = thread_index(thread, count << LANE_BITS);
+    return Share(min(index >> LANE_BITS, count - 1u), index & (LANES - 1u), (index >> LANE_BITS) < count);
+}
+
 fn live_in_batch(slot: u32) -> Live {
     let entry = queue.live[queue.counters.first + slot].xyz;
     return Live(entry.x, Cluster(entry.y, entry.z));
+}
+
+// Touches each cache line of a cluster's block before row `end`, four at a time, so that a software
+// adapter's misses overlap. The result is zero, but the compiler cannot know, so the loads stay.
+fn prefetch(cluster: Cluster, end: u32, lane: u32) -> u32 {
+    var seen = 0u;
+    if PREFETCH {
+        let stride = 4u * LANES;
+        let last = end - 1u;
+        var rows = cluster.row + 4u * lane + stride * vec4u(0u, 1u, 2u, 3u);
+        loop {
+            let near = min(rows, vec4u(last));
+            seen |= page[near.x].x | page[near.y].x | page[near.z].x | page[near.w].x;
+            continuing {
+                rows += 4u * stride;
+                break if rows.x > last;
+            }
+        }
+    }
+    return seen & (cluster.contents >> 31u);
 }
 
 // From 0 to 1 across the scene.

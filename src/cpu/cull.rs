@@ -1,5 +1,7 @@
 //! The twin of `cull.wgsl`.
 
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use glam::Vec4;
 
 use super::pose::Pose;
@@ -36,6 +38,34 @@ pub(super) fn live_clusters(
             live |= u128::from(survives(bounds)) << index;
         }
     }
+    clusters_in(group, live)
+}
+
+/// The clusters of a group that the hyperplane may cut, by their supports.
+#[inline(always)]
+pub(super) fn cut_clusters<'a, S: Simd>(
+    simd: S,
+    pose: &Pose,
+    group: &'a Group,
+) -> impl Iterator<Item = Cluster<'a>> + Clone {
+    let bounds = group.bounds();
+    let (height, reach) = (pose.normal.dot(bounds.center) - pose.level, pose.normal.abs().dot(bounds.extent));
+    let terms = pose.normal_as_sum.terms(bounds);
+    let mut live = 0u128;
+    for sixteen in 0..group.cluster_count().div_ceil(16) {
+        let (mut up, mut down) =
+            (f32x16::splat(simd, pose.band + height), f32x16::splat(simd, pose.band - height));
+        for (along, against, worth) in terms {
+            up += f32x16::from_slice(simd, &group.supports(along)[sixteen].map(f32::from)) * worth;
+            down += f32x16::from_slice(simd, &group.supports(against)[sixteen].map(f32::from)) * worth;
+        }
+        live |= u128::from(up.min(down).simd_ge(reach).to_bitmask()) << (16 * sixteen);
+    }
+    clusters_in(group, live & (u128::MAX >> (128 - group.cluster_count())))
+}
+
+#[inline(always)]
+fn clusters_in(group: &Group, mut live: u128) -> impl Iterator<Item = Cluster<'_>> + Clone {
     std::iter::from_fn(move || {
         let index = (live != 0).then(|| live.trailing_zeros())?;
         live &= live - 1;

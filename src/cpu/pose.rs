@@ -4,6 +4,7 @@ use glam::{DMat4, Mat4, Vec4};
 
 use crate::math::Ties;
 use crate::mesh::Color;
+use crate::mesh::clusters::Normal;
 use crate::plan::{InstanceRecord, Lens, MeshRecord};
 use crate::scene::{InstanceId, MeshEntry, Placed};
 
@@ -15,6 +16,7 @@ pub(super) struct Pose {
     /// A vertex is above the hyperplane if its dot product with `normal` exceeds `level`.
     pub normal: Vec4,
     pub level: f32,
+    pub normal_as_sum: Normal,
     pub band: f32,
     pub value_offset: f32,
     pub tint: Color,
@@ -38,6 +40,7 @@ impl Pose {
             matrix: matrix.as_mat4(),
             offset,
             normal: matrix.row(3).as_vec4(),
+            normal_as_sum: Normal::new(matrix.row(3).as_vec4()),
             level: (ties.threshold - height) as f32,
             band: ties.band as f32,
             value_offset: (mesh.least_value - lens.least_value).element_sum(),

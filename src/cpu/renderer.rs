@@ -9,7 +9,7 @@ use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
 use super::project::{Projector, Stroke, project_geometry};
 use super::shading::Shader;
 use super::slice::slice_group;
-use super::work::{Refits, Work};
+use super::work::{Store, Work};
 use super::{draw, measure, raster};
 use crate::error::Result;
 use crate::mesh::Color;
@@ -19,7 +19,7 @@ use crate::scene::Scene;
 /// Keeps its buffers from frame to frame.
 pub(crate) struct CpuRenderer {
     level: Level,
-    refits: Refits,
+    store: Store,
     canvas: Canvas,
     /// What each task appended.
     parts: Vec<Part>,
@@ -32,12 +32,12 @@ struct Part(Vec<SectionVertex>);
 
 impl CpuRenderer {
     pub fn new() -> Self {
-        Self { level: Level::new(), refits: Refits::default(), canvas: Canvas::default(), parts: Vec::new() }
+        Self { level: Level::new(), store: Store::default(), canvas: Canvas::default(), parts: Vec::new() }
     }
 
     /// Clusters whatever a plan needs.
     pub fn upload(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        plan.steps.iter().try_for_each(|step| Work::refit(&mut self.refits, scene, step.layer))
+        plan.steps.iter().try_for_each(|step| self.store.follow(scene, step.layer))
     }
 
     /// The vertices of one step of a plan of geometry, in parts.
@@ -47,11 +47,11 @@ impl CpuRenderer {
         plan: &Plan,
         step: &Step,
     ) -> Result<impl Iterator<Item = &[SectionVertex]>> {
-        Work::refit(&mut self.refits, scene, step.layer)?;
+        self.store.follow(scene, step.layer)?;
         let (level, lens) = (self.level, &plan.lens);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
         self.parts.iter_mut().for_each(|part| part.0.clear());
-        Work::new(&self.refits, scene, step.layer, lens)?.for_each(&mut self.parts, |Part(out), pose, group| match step.role {
+        Work::new(&self.store, scene, step.layer, lens).for_each(&mut self.parts, |Part(out), pose, group| match step.role {
             role if role.is_cut() => slice_group(level, lens, pose, group, step.layer.rank().corners(), out),
             _ => dispatch!(level, _ => (0..group.cluster_count()).for_each(|index| project_geometry(lens, pose, group.cluster(index), out))),
         });
@@ -65,7 +65,7 @@ impl CpuRenderer {
         for step in &plan.steps {
             match step.role.is_cut() {
                 true => self.draw_section(scene, plan, step)?,
-                false => self.draw_edges(scene, plan, step)?,
+                false => self.draw_edges(scene, plan, step),
             }
         }
         Ok(self.canvas.composite(plan, background))
@@ -97,8 +97,8 @@ impl CpuRenderer {
         Ok(())
     }
 
-    fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
-        let work = Work::new(&self.refits, scene, step.layer, &plan.lens)?;
+    fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) {
+        let work = Work::new(&self.store, scene, step.layer, &plan.lens);
         let tone = if step.role == Role::Wire && step.pen != Pen::Density {
             measure::tone(&plan.lens, &work)
         } else {
@@ -131,7 +131,6 @@ impl CpuRenderer {
                 lists.par_iter().flatten().for_each(|stroke| draw::tube(drawn, plan.canvas, shader, stroke));
             }
         }
-        Ok(())
     }
 }
 

@@ -43,7 +43,7 @@ impl Shader<'_> {
             _ if value >= 0.0 => Ramp::Value.at(value).to_vec4(),
             _ => dimmed(Ramp::Depth.at(rank).to_vec4()),
         };
-        color * (self.step.brush.opacity * self.fade_of(tone))
+        (color * self.step.brush.opacity).with_w(1.0) * self.fade_of(tone)
     }
 
     /// Light on either side of a surface.

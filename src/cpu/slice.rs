@@ -4,13 +4,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
-use super::cull::{live_clusters, meets_hyperplane};
+use super::cull::{cut_clusters, meets_hyperplane};
 use super::pose::Pose;
 use super::transform::sides;
 use crate::math::cross;
 use crate::mesh::Color;
 use crate::mesh::clusters::{Cluster, Group};
 use crate::plan::{Lens, SectionVertex};
+
+/// In clusters.
+const PREFETCH_AHEAD: usize = 3;
 
 /// Appends the section of a group's primitives, which have this many corners.
 pub(super) fn slice_group(
@@ -39,15 +42,13 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
     group: &Group,
     out: &mut Vec<SectionVertex>,
 ) {
-    // All sides come first, in a loop with few branches, so that many cache misses are in flight.
-    let mut found = [(None, [0; CORNERS]); 128];
-    let mut count = 0;
-    for cluster in live_clusters(group, |bounds| meets_hyperplane(lens, pose, bounds)) {
-        found[count] = (Some(cluster), corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster));
-        count += 1;
-    }
-    for &(cluster, above) in &found[..count] {
-        let Some(cluster) = cluster else { continue };
+    let live = cut_clusters(simd, pose, group);
+    // The pass is bound by memory, and live clusters lie too far apart for the processor to foresee.
+    let mut ahead = live.clone().map(Cluster::sliced_rows);
+    ahead.by_ref().take(PREFETCH_AHEAD).for_each(|rows| prefetch(simd, rows));
+    for cluster in live {
+        prefetch(simd, ahead.next().unwrap_or_default());
+        let above = corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster);
         let mut cut = above.iter().fold(0, |cut, &corner| cut | (corner ^ above[0]));
         while cut != 0 {
             let primitive = cut.trailing_zeros() as usize;
@@ -55,6 +56,24 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
             cut_primitive::<CORNERS>(lens, pose, cluster, primitive, case as u32, out);
             cut &= cut - 1;
         }
+    }
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch<S: Simd>(simd: S, rows: &[Vec4]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch_lines(sse2: Sse2, rows: &[Vec4]) {
+                rows.iter()
+                    .step_by(4)
+                    .for_each(|line| _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast()));
+            }
+        );
+        prefetch_lines(sse2, rows);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The (instance, group) pairs of one layer, and the loop that shares them among threads.
 
-use std::sync::Arc;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -12,8 +12,30 @@ use crate::mesh::clusters::{Clusters, Group, Rank};
 use crate::plan::Lens;
 use crate::scene::{Layer, MeshId, Scene};
 
-/// Clusters of meshes whose vertices have moved, with the serial of that move.
-pub(super) type Refits = FxHashMap<(MeshId, Rank), (u64, Arc<Clusters>)>;
+/// The clusters of each mesh that has been drawn, with the serial of the positions that they hold.
+#[derive(Default)]
+pub(super) struct Store(FxHashMap<(MeshId, Rank), (u64, Clusters)>);
+
+impl Store {
+    /// Forgets meshes that are gone, clusters the layer's new ones, and refits those that have moved.
+    pub fn follow(&mut self, scene: &Scene, layer: Layer) -> Result<()> {
+        self.0.retain(|&(mesh, _), _| scene.entry(mesh).is_ok());
+        for (id, entry) in scene.meshes_in(layer) {
+            let (key, moves) = ((id, layer.rank()), entry.motion != 0);
+            if moves && self.0.get(&key).is_some_and(|&(motion, _)| motion == 0) {
+                self.0.remove(&key);
+            }
+            let (motion, clusters) = match self.0.entry(key) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert((0, Clusters::of(&entry.mesh, layer.rank(), moves)?)),
+            };
+            if std::mem::replace(motion, entry.motion) != entry.motion {
+                clusters.refit(entry.narrowed(layer.rank())?);
+            }
+        }
+        Ok(())
+    }
+}
 
 pub(super) struct Work<'a> {
     poses: Vec<Pose>,
@@ -22,31 +44,17 @@ pub(super) struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    /// Clusters the layer's meshes if need be, and refits those that have moved.
-    pub fn refit(refits: &mut Refits, scene: &Scene, layer: Layer) -> Result<()> {
-        refits.retain(|&(mesh, _), (motion, _)| scene.entry(mesh).is_ok_and(|entry| entry.motion == *motion));
-        for (_, placed, entry) in scene.layer(layer) {
-            let (clusters, key) = (entry.clusters(layer.rank())?, (placed.instance.mesh, layer.rank()));
-            if entry.motion != 0 && !refits.contains_key(&key) {
-                refits
-                    .insert(key, (entry.motion, Arc::new(clusters.refitted(entry.narrowed(layer.rank())?))));
-            }
-        }
-        Ok(())
-    }
-
-    pub fn new(refits: &'a Refits, scene: &'a Scene, layer: Layer, lens: &Lens) -> Result<Self> {
+    /// The store must have followed the layer.
+    pub fn new(store: &'a Store, scene: &'a Scene, layer: Layer, lens: &Lens) -> Self {
         let mut work = Self { poses: Vec::new(), items: Vec::new() };
         for (id, placed, entry) in scene.layer(layer) {
-            let Some(pose) = Pose::of(lens, id, placed, entry) else { continue };
-            let clusters = match refits.get(&(placed.instance.mesh, layer.rank())) {
-                Some((_, refitted)) => refitted,
-                None => entry.clusters(layer.rank())?,
-            };
-            work.items.extend(clusters.groups.iter().map(|group| (work.poses.len(), group)));
-            work.poses.push(pose);
+            if let Some(pose) = Pose::of(lens, id, placed, entry) {
+                let groups = &store.0[&(placed.instance.mesh, layer.rank())].1.groups;
+                work.items.extend(groups.iter().map(|group| (work.poses.len(), group)));
+                work.poses.push(pose);
+            }
         }
-        Ok(work)
+        work
     }
 
     /// Visits every pair. Each state belongs to one task, and tasks take pairs as they come free.

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
-use std::sync::Arc;
 
 use range_alloc::RangeAllocator;
 
 use super::context::Gpu;
 use crate::error::Result;
-use crate::mesh::clusters::Clusters;
+use crate::mesh::clusters::Group;
 
 const ROW_BYTES: u64 = 16;
 /// Pages for small meshes grow with the arena, between these sizes.
@@ -21,6 +20,7 @@ const WRITE_BYTES: u64 = 1 << 22;
 pub(super) struct Spot {
     pub page: u64,
     pub rows: Range<u32>,
+    pub clusters: u8,
 }
 
 struct Page {
@@ -30,8 +30,7 @@ struct Page {
 
 /// A group that has its spot and is yet to be uploaded.
 struct Upload {
-    clusters: Arc<Clusters>,
-    group: usize,
+    group: Group,
     spot: Spot,
 }
 
@@ -43,23 +42,24 @@ pub(super) struct Arena {
 }
 
 impl Arena {
-    /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush).
-    pub fn place(&mut self, gpu: &Gpu, clusters: &Arc<Clusters>) -> Vec<Spot> {
-        let mut left: u64 = clusters.groups.iter().map(|group| group.bytes().len() as u64).sum();
-        let place_group = |group: usize| {
-            let bytes = clusters.groups[group].bytes().len() as u64;
-            let spot = self.allocate(gpu, (bytes / ROW_BYTES) as u32, left);
-            left -= bytes;
-            self.uploads.push_back(Upload { clusters: clusters.clone(), group, spot: spot.clone() });
+    /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush), which frees each group as
+    /// it goes. The last goes first, because that is the order in which an allocator can give memory back.
+    pub fn place(&mut self, gpu: &Gpu, groups: Vec<Group>) -> Vec<Spot> {
+        let mut left: u64 = groups.iter().map(|group| group.bytes().len() as u64).sum();
+        let place_group = |group: Group| {
+            let spot = self.allocate(gpu, &group, left);
+            left -= group.bytes().len() as u64;
+            self.uploads.push_back(Upload { group, spot: spot.clone() });
             spot
         };
-        (0..clusters.groups.len()).map(place_group).collect()
+        groups.into_iter().rev().map(place_group).collect()
     }
 
-    fn allocate(&mut self, gpu: &Gpu, rows: u32, bytes_to_come: u64) -> Spot {
+    fn allocate(&mut self, gpu: &Gpu, group: &Group, bytes_to_come: u64) -> Spot {
+        let (rows, clusters) = ((group.bytes().len() as u64 / ROW_BYTES) as u32, group.cluster_count() as u8);
         loop {
             let in_page = |(&page, room): (&u64, &mut Page)| {
-                Some(Spot { page, rows: room.rows.allocate_range(rows).ok()? })
+                Some(Spot { page, rows: room.rows.allocate_range(rows).ok()?, clusters })
             };
             if let Some(spot) = self.pages.iter_mut().rev().find_map(in_page) {
                 return spot;
@@ -100,8 +100,7 @@ impl Arena {
                 end = if adjoins { upload.spot.rows.end } else { end };
                 adjoins
             });
-            let parts: Vec<&[u8]> =
-                adjoining.map(|upload| upload.clusters.groups[upload.group].bytes()).collect();
+            let parts: Vec<&[u8]> = adjoining.map(|upload| upload.group.bytes()).collect();
             gpu.write(self.buffer(page), u64::from(start) * ROW_BYTES, &parts)?;
             sent += u64::from(end - start) * ROW_BYTES;
             let written = parts.len();

@@ -18,11 +18,9 @@ pub(super) const STROKE_BYTES: u64 = 48;
 const VERTEX_BYTES: u64 = size_of::<SectionVertex>() as u64;
 /// The most pieces that `project.wgsl` cuts a curving segment into.
 const MAX_PIECES: u64 = 64;
-/// Invocations that share a cluster in `find_hits` and `measure_clusters`.
-const SLICE_LANES: u32 = 8;
 /// The append buffer takes this many bytes gladly, and more only to keep batches down to `FEW_BATCHES`.
 const GLAD_BYTES: u64 = 32 << 20;
-const FEW_BATCHES: u64 = 6;
+const FEW_BATCHES: u64 = 3;
 
 /// The uniform of the same name in `common.wgsl`, which describes the fields.
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
@@ -106,12 +104,7 @@ impl Job {
             brush: step.brush,
             window: Vec4::from((low - margin, high + margin)),
             batch: batch as u32,
-            lanes: match (task, step.role) {
-                (Task::Measure(_), _) => SLICE_LANES,
-                _ if is_cut => SLICE_LANES,
-                (_, Role::Faces) => 64,
-                _ => 1 << lane_bits(gpu, plan),
-            },
+            lanes: 1 << lane_bits(gpu, plan, step, task),
             vertices_per_record,
             subdivisions,
             record_per_hit: (is_cut && (step.role == Role::Solid || step.pen == Pen::Geometry)).into(),
@@ -146,7 +139,7 @@ impl Job {
     }
 
     /// What specialises the pass that takes primitives to the sink.
-    pub fn sink_overrides(&self, gpu: &Gpu, plan: &Plan, keep_nearest: bool) -> Overrides {
+    pub fn sink_overrides(&self, plan: &Plan, keep_nearest: bool) -> Overrides {
         let sink = match (self.task, self.step.pen) {
             (Task::Raster, _) => 2,
             (Task::Probe(..), _) => 3,
@@ -158,10 +151,7 @@ impl Job {
             ("CORNERS", self.step.layer.rank().corners() as u32),
             ("VALUES", plan.has_values.into()),
         ];
-        overrides.extend([
-            ("LANE_BITS", lane_bits(gpu, plan)),
-            ("TRAILING", (self.step.role == Role::Trail).into()),
-        ]);
+        overrides.extend([("TRAILING", (self.step.role == Role::Trail).into())]);
         overrides.extend(lens_overrides(plan));
         if self.task == Task::Raster {
             overrides.extend(self.plot_overrides(keep_nearest));
@@ -186,10 +176,15 @@ pub(super) fn lens_overrides(plan: &Plan) -> Overrides {
     vec![("CURVED", plan.curved().into()), ("STEADY", plan.steady().into())]
 }
 
-/// A GPU wants an invocation for each edge. A software adapter pays for every load of the cluster and
-/// the pose, so there an invocation takes eight; but not eight curves, which could pass its loop limit.
-fn lane_bits(gpu: &Gpu, plan: &Plan) -> u32 {
-    if gpu.software && !plan.curved() { 3 } else { 6 }
+/// Invocations that share a cluster, as a power of two; `work.wgsl` says why adapters differ.
+fn lane_bits(gpu: &Gpu, plan: &Plan, step: Step, task: Task) -> u32 {
+    if step.role.is_cut() || matches!(task, Task::Measure(_)) {
+        return if gpu.software { 0 } else { 3 };
+    }
+    // Mesa ends an invocation's loops after 65,535 steps in all. An edge may take two for each sample of
+    // the canvas's side, and a curve many more.
+    let edges = 60_000 / (2 * plan.canvas.max_element());
+    if gpu.software && !plan.curved() && step.role != Role::Faces { 6 - edges.clamp(1, 8).ilog2() } else { 6 }
 }
 
 /// Along each side of a curving triangle. All have the same number, so neighbours meet.

@@ -54,9 +54,15 @@ impl Passes<'_> {
         job: &Job,
         mut after_batch: impl FnMut(&mut Recorder) -> Result<()>,
     ) -> Result<()> {
-        let kernel =
-            |entry, overrides: Overrides| self.gpu.compute_pipeline(Layout::Clusters, entry, overrides);
-        let sink = |entry| kernel(entry, job.sink_overrides(self.gpu, self.plan, self.host_depth));
+        let kernel = |entry, mut overrides: Overrides| {
+            overrides.extend([
+                ("LANE_BITS", job.stage.lanes.ilog2()),
+                ("PREFETCH", (self.gpu.software && job.stage.lanes < 64).into()),
+                ("ONE_INSTANCE", (self.store.instance_count() == 1).into()),
+            ]);
+            self.gpu.compute_pipeline(Layout::Clusters, entry, overrides)
+        };
+        let sink = |entry| kernel(entry, job.sink_overrides(self.plan, self.host_depth));
         let (label, kernels) = match (job.task, job.step.role) {
             (Task::Measure(_), _) => {
                 ("measure", vec![kernel("measure_clusters", job.cull_overrides(self.plan, false))])

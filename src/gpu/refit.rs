@@ -11,6 +11,7 @@ use super::context::{Gpu, WORKGROUP};
 use super::layouts::{Layout, range};
 use super::recorder::Recorder;
 use super::uniforms::encode;
+use super::worklist::Placement;
 use crate::error::{Result, ensure};
 use crate::mesh::clusters::Rank;
 use crate::scene::{MeshEntry, MeshId};
@@ -33,6 +34,7 @@ pub(super) struct Blend {
 }
 
 /// As many positions as one binding holds.
+#[derive(Clone)]
 struct Window {
     buffer: wgpu::Buffer,
     offset: u64,
@@ -52,13 +54,19 @@ pub(super) struct Moving {
 
 impl Moving {
     /// Uploads the positions that the scene holds, into the buffers of the last move if there was one.
-    pub fn from_scene(gpu: &Gpu, entry: &MeshEntry, last: Option<Self>) -> Result<Self> {
-        let windows = last.filter(|last| !last.is_hosts()).map(|last| last.windows).unwrap_or_else(|| {
-            let buffer = |count| gpu.buffer("moved vertices", count * VERTEX_BYTES, BufferUsages::STORAGE);
-            spans(gpu, entry)
-                .map(|vertices| Window { buffer: buffer(vertices.end - vertices.start), offset: 0, vertices })
-                .collect()
-        });
+    pub fn from_scene(gpu: &Gpu, entry: &MeshEntry, last: Option<&Self>) -> Result<Self> {
+        let windows =
+            last.filter(|last| !last.is_hosts()).map(|last| last.windows.clone()).unwrap_or_else(|| {
+                let buffer =
+                    |count| gpu.buffer("moved vertices", count * VERTEX_BYTES, BufferUsages::STORAGE);
+                spans(gpu, entry)
+                    .map(|vertices| Window {
+                        buffer: buffer(vertices.end - vertices.start),
+                        offset: 0,
+                        vertices,
+                    })
+                    .collect()
+            });
         let center = entry.bounds.center();
         for window in &windows {
             let vertices = &entry.vertices()[window.vertices.start as usize..window.vertices.end as usize];
@@ -101,12 +109,12 @@ impl Moving {
         &mut self,
         gpu: &Gpu,
         (id, entry): (MeshId, &MeshEntry),
-        spots: &[Option<Vec<Spot>>; Rank::COUNT],
+        placements: &[Option<Placement>; Rank::COUNT],
         arena: &Arena,
         meshes: wgpu::BindingResource,
     ) -> Result<()> {
         let filled =
-            [Rank::Triangles, Rank::Tetrahedra].into_iter().find(|&rank| spots[rank as usize].is_some());
+            [Rank::Triangles, Rank::Tetrahedra].into_iter().find(|&rank| placements[rank as usize].is_some());
         let added = filled
             .map(|rank| entry.mesh.filling_for(rank))
             .transpose()?
@@ -158,7 +166,8 @@ impl Moving {
             let resources = [arena.buffer(spots[0].page).as_entire_binding(), groups.as_entire_binding()];
             Ok((gpu.layouts.refitted.bind(&gpu.device, resources), rows.len() as u32))
         };
-        let mut spots: Vec<&Spot> = spots.iter().flatten().flatten().collect();
+        let mut spots: Vec<&Spot> =
+            placements.iter().flatten().flat_map(|placement| &placement.spots).collect();
         spots.sort_by_key(|spot| spot.page);
         let pages = spots.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
         self.ready = Some((self.windows.iter().map(bind_window).collect::<Result<_>>()?, pages));
@@ -177,7 +186,9 @@ impl Moving {
         };
         for (page, groups) in &pages {
             windows.iter().for_each(|window| dispatch("gather", window, page, gpu.grid(groups * WORKGROUP)));
-            dispatch("refit", &windows[0], page, gpu.grid(groups * WORKGROUP));
+            for entry in ["refit_boxes", "refit_supports"] {
+                dispatch(entry, &windows[0], page, gpu.grid(groups * WORKGROUP));
+            }
         }
         if self.is_hosts() {
             windows.iter().for_each(|window| dispatch("sum_sphere", window, &pages[0].0, [WORKGROUP, 1]));

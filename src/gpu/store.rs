@@ -1,13 +1,13 @@
 //! A scene's copy on the GPU, brought up to date from the scene's record of changes.
 
-use super::arena::{Arena, Spot};
+use super::arena::Arena;
 use super::context::Gpu;
 use super::recorder::Recorder;
 use super::refit::Moving;
 use super::table::Table;
-use super::worklist::WorkList;
+use super::worklist::{Placement, WorkList};
 use crate::error::{Result, ensure};
-use crate::mesh::clusters::Rank;
+use crate::mesh::clusters::{Clusters, Rank};
 use crate::plan::{InstanceRecord, MeshRecord};
 use crate::scene::{Change, Layer, MeshEntry, MeshId, Revision, Scene};
 
@@ -17,7 +17,7 @@ const MOST_CLUSTERS: u64 = 1 << 28;
 /// A mesh that the GPU knows of. Each rank is uploaded when a frame first needs it.
 struct Resident {
     id: MeshId,
-    spots: [Option<Vec<Spot>>; Rank::COUNT],
+    placements: [Option<Placement>; Rank::COUNT],
     edge_count: u32,
     /// The scene's serial for the positions that were last uploaded.
     motion: u64,
@@ -75,36 +75,43 @@ impl Store {
 
     fn follow_mesh(&mut self, gpu: &Gpu, slot: u32, mesh: Option<(MeshId, &MeshEntry)>) -> Result<()> {
         self.residents.resize_with(self.residents.len().max(slot as usize + 1), || None);
-        let resident = &mut self.residents[slot as usize];
-        if let Some(gone) = resident.take_if(|resident| Some(resident.id) != mesh.map(|(id, _)| id)) {
-            self.lists.iter_mut().for_each(|list| list.remove_mesh(gone.id));
-            self.arena.free(gone.spots.into_iter().flatten().flatten());
+        if let Some(gone) =
+            self.residents[slot as usize].take_if(|resident| Some(resident.id) != mesh.map(|(id, _)| id))
+        {
+            self.evict(gone.id, gone.placements);
             self.moving.retain(|&moving| moving != slot);
             self.shrank = true;
         }
         let Some((id, entry)) = mesh else { return Ok(()) };
-        let resident = resident.get_or_insert(Resident {
+        let resident = self.residents[slot as usize].get_or_insert(Resident {
             id,
-            spots: Default::default(),
+            placements: Default::default(),
             edge_count: 0,
             motion: 0,
             moving: None,
         });
         self.meshes.set(slot as usize, MeshRecord::of(entry, resident.edge_count));
         if std::mem::replace(&mut resident.motion, entry.motion) != entry.motion {
-            let moving = Moving::from_scene(gpu, entry, resident.moving.take())?;
+            let moving = Moving::from_scene(gpu, entry, resident.moving.as_ref())?;
             self.set_moving(id, moving);
         }
         Ok(())
     }
 
+    fn evict(&mut self, mesh: MeshId, placements: [Option<Placement>; Rank::COUNT]) {
+        self.lists.iter_mut().for_each(|list| list.remove_mesh(mesh));
+        self.arena.free(placements.into_iter().flatten().flat_map(|placement| placement.spots));
+    }
+
     /// The mesh must be in the scene that was last followed.
     pub fn set_moving(&mut self, mesh: MeshId, moving: Moving) {
-        if let Some(resident) = &mut self.residents[mesh.0.slot as usize] {
-            resident.moving = Some(moving);
-            if !self.moving.contains(&mesh.0.slot) {
-                self.moving.push(mesh.0.slot);
-            }
+        let Some(resident) = &mut self.residents[mesh.0.slot as usize] else { return };
+        if resident.moving.replace(moving).is_none() {
+            // On its first move a mesh is clustered again, this time with its vertices' numbers.
+            let placements = std::mem::take(&mut resident.placements);
+            self.evict(mesh, placements);
+            self.lists.iter_mut().for_each(|list| list.seen = Revision::default());
+            self.moving.push(mesh.0.slot);
         }
     }
 
@@ -124,12 +131,16 @@ impl Store {
 
         for (slot, (mesh, entry)) in slots.into_iter().filter_map(|slot| Some((slot, wanted(slot)?))) {
             let Some(resident) = &mut self.residents[mesh.0.slot as usize] else { continue };
-            let clusters = entry.clusters(rank)?;
-            let spots = resident.spots[rank as usize].get_or_insert_with(|| {
-                resident.moving.iter_mut().for_each(|moving| moving.stale = true);
-                self.arena.place(gpu, clusters)
-            });
-            list.add(gpu, slot, mesh, clusters, spots);
+            let placement = match &mut resident.placements[rank as usize] {
+                Some(placement) => placement,
+                absent => {
+                    let Clusters { groups, fullest, widest } =
+                        Clusters::of(&entry.mesh, rank, resident.moving.is_some())?;
+                    resident.moving.iter_mut().for_each(|moving| moving.stale = true);
+                    absent.insert(Placement { spots: self.arena.place(gpu, groups), fullest, widest })
+                }
+            };
+            list.add(gpu, slot, mesh, placement);
             ensure!(
                 list.clusters() <= MOST_CLUSTERS,
                 TooLarge,
@@ -158,11 +169,12 @@ impl Store {
             self.bind_group = Some(gpu.layouts.scene.bind(&gpu.device, tables));
         }
         for &slot in &self.moving {
-            if let Some(Resident { id, spots, moving: Some(moving), .. }) = &mut self.residents[slot as usize]
+            if let Some(Resident { id, placements, moving: Some(moving), .. }) =
+                &mut self.residents[slot as usize]
                 && let Some(meshes) = self.meshes.binding()
                 && (moving.stale || (spheres_overwritten && moving.is_hosts()))
             {
-                moving.prepare(gpu, (*id, scene.entry(*id)?), spots, &self.arena, meshes)?;
+                moving.prepare(gpu, (*id, scene.entry(*id)?), placements, &self.arena, meshes)?;
             }
         }
         Ok(())

@@ -4,8 +4,15 @@ use super::arena::{Arena, Spot};
 use super::context::Gpu;
 use super::table::Table;
 use crate::error::Result;
-use crate::mesh::clusters::Clusters;
 use crate::scene::{MeshId, Revision};
+
+/// One rank of one mesh, as the arena holds it.
+pub(super) struct Placement {
+    pub spots: Vec<Spot>,
+    /// As in [`Clusters`](crate::mesh::clusters::Clusters).
+    pub fullest: u32,
+    pub widest: f32,
+}
 
 /// Pairs whose groups lie in one page, and whose clusters would all fit the list of live ones.
 pub(super) struct Run {
@@ -43,14 +50,15 @@ impl WorkList {
         self.listed.get(slot as usize).copied().flatten()
     }
 
-    pub fn add(&mut self, gpu: &Gpu, slot: u32, mesh: MeshId, clusters: &Clusters, spots: &[Spot]) {
+    pub fn add(&mut self, gpu: &Gpu, slot: u32, mesh: MeshId, placement: &Placement) {
         // A live cluster takes 16 bytes, and a hit has 21 bits for its slot.
         let most_clusters = (gpu.binding_limit / 32).min(1 << 21) as u32;
         self.listed.resize(self.listed.len().max(slot as usize + 1), None);
         self.listed[slot as usize] = Some(mesh);
-        (self.fullest, self.widest) = (self.fullest.max(clusters.fullest), self.widest.max(clusters.widest));
-        for (group, spot) in clusters.groups.iter().zip(spots) {
-            let count = group.cluster_count() as u32;
+        (self.fullest, self.widest) =
+            (self.fullest.max(placement.fullest), self.widest.max(placement.widest));
+        for spot in &placement.spots {
+            let count = u32::from(spot.clusters);
             let has_room = |run: &Run| run.page == spot.page && run.clusters + count <= most_clusters;
             let index = self.runs.iter().rposition(has_room).unwrap_or_else(|| {
                 let items = Table::new("items");
@@ -65,7 +73,7 @@ impl WorkList {
             });
             let run = &mut self.runs[index];
             run.items.set(run.cluster_counts.len(), [slot, spot.rows.start]);
-            run.cluster_counts.push(count as u8);
+            run.cluster_counts.push(spot.clusters);
             run.clusters += count;
         }
     }

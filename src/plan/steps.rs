@@ -183,7 +183,7 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
     let mut wire_radius = 0.0;
     if let Some(ink) = present(Layer::Wires).filter(|_| frame.show.wire()) {
         let (share, most, opacity) =
-            if frame.show == Show::Both { (0.1, 0.0016, 0.6) } else { (0.35, 0.0048, 1.0) };
+            if frame.show == Show::Both { (0.1, 0.0018, 0.8) } else { (0.35, 0.0048, 1.0) };
         wire_radius = style.radius_px.unwrap_or(crowding.radius_px(ink, share, most));
         steps.push(
             strokes(&steps, Layer::Wires, Role::Wire, ink, wire_radius).with(|brush| brush.opacity = opacity),

@@ -77,7 +77,7 @@ impl Scene {
         Ok((scene, instance))
     }
 
-    /// Adds a mesh. It is clustered and uploaded when it is first drawn.
+    /// Adds a mesh. A renderer clusters and uploads it when it first draws it.
     pub fn add_mesh(&mut self, mesh: impl Into<Arc<Mesh4>>) -> MeshId {
         let id = MeshId(self.meshes.insert(MeshEntry::new(mesh.into())));
         self.record(Change::Mesh(id.0.slot));
@@ -231,6 +231,13 @@ impl Scene {
 
     pub(crate) fn placed(&self) -> impl Iterator<Item = (InstanceId, &Placed, &MeshEntry)> {
         (0..self.instances.capacity()).filter_map(|slot| self.instance_at(slot))
+    }
+
+    /// The meshes of a layer's instances; one may come more than once.
+    pub(crate) fn meshes_in(&self, layer: Layer) -> impl Iterator<Item = (MeshId, &MeshEntry)> {
+        let mut last = None;
+        let meshes = self.layer(layer).map(|(_, placed, entry)| (placed.instance.mesh, entry));
+        meshes.filter(move |&(id, _)| last.replace(id) != Some(id))
     }
 
     pub(crate) fn layer(&self, layer: Layer) -> impl Iterator<Item = (InstanceId, &Placed, &MeshEntry)> {

@@ -1,12 +1,12 @@
 //! A mesh as a scene holds it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DVec4;
 
 use super::{Ink, next_serial};
-use crate::error::{Error, Result, ensure};
-use crate::mesh::clusters::{Clusters, Narrowed, Rank};
+use crate::error::{Result, ensure};
+use crate::mesh::clusters::{Narrowed, Rank};
 use crate::mesh::{Bounds, Mesh4, check_positions};
 
 #[derive(Debug)]
@@ -19,13 +19,12 @@ pub(crate) struct MeshEntry {
     /// Estimates of the primitives with two, three and four corners.
     pub ink: [Ink; 3],
     moved: Vec<DVec4>,
-    clusters: [OnceLock<Result<Arc<Clusters>>>; Rank::COUNT],
 }
 
 impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
         let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices()));
-        Self { mesh, bounds, motion: 0, ink, moved: Vec::new(), clusters: Default::default() }
+        Self { mesh, bounds, motion: 0, ink, moved: Vec::new() }
     }
 
     pub(super) fn move_vertices(&mut self, positions: &[DVec4]) -> Result<()> {
@@ -50,12 +49,6 @@ impl MeshEntry {
             center: self.bounds.center(),
             filling: self.mesh.filling_for(rank)?,
         })
-    }
-
-    /// Built on the first call, at the mesh's own positions.
-    pub fn clusters(&self, rank: Rank) -> Result<&Arc<Clusters>> {
-        let built = self.clusters[rank as usize].get_or_init(|| Clusters::of(&self.mesh, rank).map(Arc::new));
-        built.as_ref().map_err(Error::clone)
     }
 }
 

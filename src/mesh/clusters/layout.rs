@@ -1,16 +1,24 @@
 //! The bytes of a group of clusters, in rows of 16. `clusters.wgsl` describes and reads the same layout.
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 
+use super::supports::{DIRECTIONS, Scale};
 use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Narrowed, Primitives};
 use crate::mesh::Color;
 
 const HEADER_ROWS: usize = 3;
 /// Rows that hold a word for each primitive of a cluster.
 const WORD_ROWS: usize = CLUSTER_PRIMITIVES / 4;
-const HAS_VALUES: u32 = 0x1_0000;
-const HAS_COLORS: u32 = 0x2_0000;
+const HAS_IDS: u32 = 0x1_0000;
+const HAS_VALUES: u32 = 0x2_0000;
+const HAS_COLORS: u32 = 0x4_0000;
+
+/// Rows that hold a byte for each of a group's clusters.
+fn support_rows(clusters: usize) -> usize {
+    clusters.div_ceil(16)
+}
 
 /// An axis-aligned box.
 #[repr(C)]
@@ -69,19 +77,25 @@ impl Group {
         Cluster { block: &self.rows[header.place as usize..], contents: header.contents }
     }
 
-    pub(super) fn refitted(&self, vertices: Narrowed) -> Self {
-        let mut moved = self.clone();
-        for (index, header) in self.headers().iter().enumerate() {
-            let positions = &mut moved.rows[header.place as usize + WORD_ROWS..];
-            for (position, &id) in positions.iter_mut().zip(self.cluster(index).vertex_ids()) {
-                *position = vertices.position(id);
-            }
-        }
-        moved.fit_boxes();
-        moved
+    /// How far each cluster reaches along a direction, sixteen clusters at a time.
+    #[inline]
+    pub fn supports(&self, direction: usize) -> &[[u8; 16]] {
+        let (count, rows) = (self.cluster_count(), support_rows(self.cluster_count()));
+        cast_slice(&self.rows[HEADER_ROWS * (1 + count) + direction * rows..][..rows])
     }
 
-    fn fit_boxes(&mut self) {
+    pub(super) fn refit(&mut self, vertices: Narrowed) {
+        let mut moved = [Vec4::ZERO; CLUSTER_VERTICES];
+        for index in 0..self.cluster_count() {
+            let ids = self.cluster(index).vertex_ids();
+            moved.iter_mut().zip(ids).for_each(|(position, &id)| *position = vertices.position(id));
+            let (start, count) = (self.headers()[index].place as usize + WORD_ROWS, ids.len());
+            self.rows[start..start + count].copy_from_slice(&moved[..count]);
+        }
+        self.fit_bounds();
+    }
+
+    fn fit_bounds(&mut self) {
         let empty = (Vec4::MAX, Vec4::MIN);
         let mut whole = empty;
         for index in 0..self.cluster_count() {
@@ -92,6 +106,16 @@ impl Group {
             self.store_box(HEADER_ROWS * (index + 1), span);
         }
         self.store_box(0, whole);
+
+        let (level, scale, count) = (Level::new(), Scale::new(self.bounds()), self.cluster_count());
+        for index in 0..count {
+            let reaches = dispatch!(level, simd => scale.reaches(simd, self.cluster(index).positions()));
+            let table: &mut [u8] = cast_slice_mut(&mut self.rows[HEADER_ROWS * (1 + count)..]);
+            table
+                .chunks_mut(16 * support_rows(count))
+                .zip(reaches)
+                .for_each(|(line, reach)| line[index] = reach);
+        }
     }
 
     fn store_box(&mut self, row: usize, (low, high): (Vec4, Vec4)) {
@@ -136,7 +160,8 @@ impl<'a> Cluster<'a> {
     /// Of each vertex, less the mesh's least.
     #[inline]
     pub fn values(self) -> Option<&'a [f32]> {
-        (self.contents & HAS_VALUES != 0).then(|| cast_slice(self.vertex_words(1)))
+        (self.contents & HAS_VALUES != 0)
+            .then(|| cast_slice(self.vertex_words(usize::from(self.contents & HAS_IDS != 0))))
     }
 
     /// No alpha means no colour.
@@ -145,9 +170,15 @@ impl<'a> Cluster<'a> {
         if self.contents & HAS_COLORS == 0 {
             return Color::default();
         }
-        let tables = 1 + usize::from(self.contents & HAS_VALUES != 0);
+        let tables = (self.contents & (HAS_IDS | HAS_VALUES)).count_ones() as usize;
         cast_slice(&self.block[self.sources_row() + WORD_ROWS + tables * self.vertex_count() / 4..])
             [primitive]
+    }
+
+    /// The rows that a slice reads: corners, positions and sources.
+    #[inline]
+    pub fn sliced_rows(self) -> &'a [Vec4] {
+        &self.block[..self.sources_row() + WORD_ROWS]
     }
 
     fn vertex_ids(self) -> &'a [u32] {
@@ -194,6 +225,7 @@ impl Packer {
         numbers: impl Iterator<Item = u32>,
         primitives: &Primitives<impl Fn(u32) -> [u32; N]>,
         vertices: Narrowed,
+        movable: bool,
         value_of: Option<&impl Fn(u32) -> f32>,
     ) -> Group {
         self.numbers.clear();
@@ -210,11 +242,16 @@ impl Packer {
             self.draft::<N>(start, self.numbers.len().min(start + CLUSTER_PRIMITIVES));
         }
 
-        let flags = value_of.map_or(0, |_| HAS_VALUES) | primitives.color.map_or(0, |_| HAS_COLORS);
+        let flags = (HAS_IDS * u32::from(movable))
+            | value_of.map_or(0, |_| HAS_VALUES)
+            | primitives.color.map_or(0, |_| HAS_COLORS);
         let word_rows = WORD_ROWS * (2 + usize::from(primitives.color.is_some()));
-        let block_rows =
-            |draft: &Draft| word_rows + draft.vertices / 4 * (5 + usize::from(value_of.is_some()));
-        let mut place = HEADER_ROWS * (1 + self.drafts.len());
+        let block_rows = |draft: &Draft| {
+            word_rows + draft.vertices / 4 * (4 + usize::from(movable) + usize::from(value_of.is_some()))
+        };
+        let first_block =
+            HEADER_ROWS * (1 + self.drafts.len()) + DIRECTIONS * support_rows(self.drafts.len());
+        let mut place = first_block;
         let mut rows: Vec<Vec4> =
             Vec::with_capacity(place + self.drafts.iter().map(block_rows).sum::<usize>());
 
@@ -228,8 +265,11 @@ impl Packer {
             place += block_rows(draft);
         }
 
+        rows.resize(first_block, Vec4::ZERO);
+
         let (mut numbers, mut ids) = (&self.numbers[..], &self.ids[..]);
         for draft in &self.drafts {
+            let block = rows.len();
             let (own_numbers, own_ids);
             (own_numbers, numbers) = numbers.split_at(draft.primitives);
             (own_ids, ids) = ids.split_at(draft.vertices);
@@ -239,16 +279,21 @@ impl Packer {
             push_words(&mut rows, WORD_ROWS, draft.corners.iter().copied());
             rows.extend(own_ids.iter().map(|&id| vertices.position(id)));
             push_words(&mut rows, WORD_ROWS, sources.clone());
-            push_words(&mut rows, draft.vertices / 4, own_ids.iter().copied());
+            if movable {
+                push_words(&mut rows, draft.vertices / 4, own_ids.iter().copied());
+            }
             if let Some(value_of) = value_of {
                 push_words(&mut rows, draft.vertices / 4, own_ids.iter().map(|&id| value_of(id)));
             }
             if let Some(color) = primitives.color {
                 push_words(&mut rows, WORD_ROWS, sources.map(color));
             }
+            if N == 2 {
+                sort_by_direction(&mut rows[block..], draft);
+            }
         }
         let mut group = Group { rows };
-        group.fit_boxes();
+        group.fit_bounds();
         group
     }
 
@@ -282,6 +327,30 @@ impl Packer {
         self.ids.extend_from_slice(&ids[1..=count]);
         self.ids.extend(std::iter::repeat_n(ids[1], vertices - count));
         self.drafts.push(Draft { corners, primitives: end - start, vertices });
+    }
+}
+
+/// Puts a block's edges in order of the axis that they mostly run along. Edges that are rasterised side
+/// by side are then about equally long on the canvas, and none waits for another.
+fn sort_by_direction(block: &mut [Vec4], draft: &Draft) {
+    let (corners, rest) = block.split_at_mut(WORD_ROWS);
+    let (positions, sources) = rest.split_at_mut(draft.vertices);
+    let mut along = [0u64; 4];
+    for (edge, &[a, b, ..]) in draft.corners[..draft.primitives].iter().enumerate() {
+        let span = (positions[usize::from(a)] - positions[usize::from(b)]).abs();
+        along[span.cmpeq(Vec4::splat(span.max_element())).bitmask().trailing_zeros() as usize % 4] |=
+            1 << edge;
+    }
+    let (corners, sources): (&mut [[u8; 4]], &mut [u32]) =
+        (cast_slice_mut(corners), cast_slice_mut(&mut sources[..WORD_ROWS]));
+    let unsorted: [u32; CLUSTER_PRIMITIVES] = std::array::from_fn(|edge| sources[edge]);
+    let mut place = 0;
+    for mut edges in along {
+        while edges != 0 {
+            let edge = edges.trailing_zeros() as usize;
+            (corners[place], sources[place]) = (draft.corners[edge], unsorted[edge]);
+            (place, edges) = (place + 1, edges & (edges - 1));
+        }
     }
 }
 

@@ -5,11 +5,13 @@
 
 mod layout;
 mod order;
+mod supports;
 
 use glam::{DVec4, Vec4};
 use rayon::prelude::*;
 
 pub(crate) use layout::{Box4, Cluster, Group};
+pub(crate) use supports::Normal;
 
 use super::{Color, Filling, Mesh4, circuit};
 use crate::error::Result;
@@ -92,17 +94,19 @@ struct Primitives<'a, Corners> {
 
 impl Clusters {
     /// Fails if the mesh's faces or cells are needed and cannot be filled.
-    pub fn of(mesh: &Mesh4, rank: Rank) -> Result<Self> {
+    /// Only `movable` clusters keep their vertices' numbers, which a refit needs.
+    pub fn of(mesh: &Mesh4, rank: Rank, movable: bool) -> Result<Self> {
         let data = mesh.data();
         let filling = mesh.filling_for(rank)?;
         let vertices = Narrowed { vertices: mesh.vertices(), center: mesh.bounds().center(), filling };
-        let edges =
-            |edges: &[[u32; 2]]| Self::build(mesh, vertices, plain(edges.len(), |edge| edges[edge as usize]));
+        let edges = |edges: &[[u32; 2]]| {
+            Self::build(mesh, vertices, movable, plain(edges.len(), |edge| edges[edge as usize]))
+        };
         let empty = Filling::default();
         let filling = filling.unwrap_or(&empty);
         Ok(match rank {
             Rank::Edges if mesh.edges().is_empty() => {
-                Self::build(mesh, vertices, plain(mesh.vertices().len(), |vertex| [vertex; 2]))
+                Self::build(mesh, vertices, movable, plain(mesh.vertices().len(), |vertex| [vertex; 2]))
             }
             Rank::Edges => edges(mesh.edges()),
             Rank::Circuit => edges(&circuit::strokes(mesh.vertices().len(), mesh.edges())),
@@ -115,7 +119,7 @@ impl Clusters {
                     source: Some(&|triangle| filling.triangle_faces[triangle as usize]),
                     color: (!data.face_colors.is_empty()).then_some(&color),
                 };
-                Self::build(mesh, vertices, triangles)
+                Self::build(mesh, vertices, movable, triangles)
             }
             Rank::Tetrahedra => {
                 let (filled, cells) = (filling.tetrahedra.len(), data.cells.len());
@@ -139,7 +143,7 @@ impl Clusters {
                     source: (cells > 0).then_some(&cell),
                     color: (cells > 0 || !data.cell_colors.is_empty()).then_some(&color),
                 };
-                Self::build(mesh, vertices, tetrahedra)
+                Self::build(mesh, vertices, movable, tetrahedra)
             }
         })
     }
@@ -147,14 +151,17 @@ impl Clusters {
     fn build<const N: usize>(
         mesh: &Mesh4,
         vertices: Narrowed,
+        movable: bool,
         primitives: Primitives<impl Fn(u32) -> [u32; N] + Sync>,
     ) -> Self {
-        let centroid = |primitive| {
-            (primitives.corners)(primitive).map(|id| vertices.position(id)).iter().sum::<Vec4>() / N as f32
+        let corner = |primitive| {
+            (primitives.corners)(primitive)
+                .into_iter()
+                .fold(Vec4::MAX, |least, id| least.min(vertices.position(id)))
         };
         let bounds = mesh.bounds();
         let mut entries =
-            order::by_group(primitives.count, (0.5 * (bounds.max - bounds.min)).as_vec4(), &centroid);
+            order::by_group(primitives.count, (0.5 * (bounds.max - bounds.min)).as_vec4(), &corner);
 
         let value_of = mesh.value_range().map(|range| {
             let above_least = move |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - range[0]);
@@ -162,17 +169,17 @@ impl Clusters {
         });
         let groups: Vec<Group> = (entries.par_chunks_mut(GROUP_PRIMITIVES))
             .map_init(layout::Packer::default, |packer, entries| {
-                order::by_cluster(entries, &centroid);
+                order::by_cluster(entries, &corner);
                 let numbers = entries.iter().map(|entry| entry.primitive);
-                packer.pack(numbers, &primitives, vertices, value_of.as_ref())
+                packer.pack(numbers, &primitives, vertices, movable, value_of.as_ref())
             })
             .collect();
         Self::from_groups(groups)
     }
 
-    /// The same clusters at new positions: the twin of `refit.wgsl`.
-    pub fn refitted(&self, vertices: Narrowed) -> Self {
-        Self::from_groups(self.groups.par_iter().map(|group| group.refitted(vertices)).collect())
+    /// Moves the clusters to new positions: the twin of `refit.wgsl`.
+    pub fn refit(&mut self, vertices: Narrowed) {
+        self.groups.par_iter_mut().for_each(|group| group.refit(vertices));
     }
 
     fn from_groups(groups: Vec<Group>) -> Self {

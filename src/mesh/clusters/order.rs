@@ -1,15 +1,16 @@
 //! Puts primitives in an order in which each run of 64, and of 4,096, is compact in 4D.
 //!
-//! The order is that of a k-d tree's leaves: centroids are split at the median of their widest axis,
+//! The order is that of a k-d tree's leaves: primitives are split at the median of their widest axis,
 //! rounded to a whole number of clusters. Unlike runs along a fixed curve, the leaves are boxes, which
-//! is what culling tests.
+//! is what culling tests. A primitive's place is the least corner of its own box, which keeps the edges
+//! or tetrahedra of one cell of a grid together.
 
 use glam::Vec4;
 use rayon::prelude::*;
 
 use super::{CLUSTER_PRIMITIVES, GROUP_PRIMITIVES};
 
-/// A primitive, and its centroid on a grid of 16 bits an axis.
+/// A primitive, and its place on a grid of 16 bits an axis.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(super) struct Entry {
@@ -17,29 +18,29 @@ pub(super) struct Entry {
     pub primitive: u32,
 }
 
-/// Orders primitives whose centroids lie within `extent` of the origin, down to whole groups.
-pub(super) fn by_group(count: usize, extent: Vec4, centroid: &(impl Fn(u32) -> Vec4 + Sync)) -> Vec<Entry> {
+/// Orders primitives whose places lie within `extent` of the origin, down to whole groups.
+pub(super) fn by_group(count: usize, extent: Vec4, place: &(impl Fn(u32) -> Vec4 + Sync)) -> Vec<Entry> {
     let grid = Grid::new(-extent, extent);
-    let entry = |primitive| Entry { cell: grid.cell(centroid(primitive)), primitive };
+    let entry = |primitive| Entry { cell: grid.cell(place(primitive)), primitive };
     let mut entries: Vec<Entry> =
         (0..count as u32).into_par_iter().with_min_len(GROUP_PRIMITIVES).map(entry).collect();
-    split(&mut entries, GROUP_PRIMITIVES, centroid);
+    split(&mut entries, GROUP_PRIMITIVES, place);
     entries
 }
 
 /// Orders one group's primitives, down to whole clusters.
-pub(super) fn by_cluster(group: &mut [Entry], centroid: &(impl Fn(u32) -> Vec4 + Sync)) {
-    split(group, CLUSTER_PRIMITIVES, centroid);
+pub(super) fn by_cluster(group: &mut [Entry], place: &(impl Fn(u32) -> Vec4 + Sync)) {
+    split(group, CLUSTER_PRIMITIVES, place);
 }
 
-fn split(entries: &mut [Entry], leaf: usize, centroid: &(impl Fn(u32) -> Vec4 + Sync)) {
+fn split(entries: &mut [Entry], leaf: usize, place: &(impl Fn(u32) -> Vec4 + Sync)) {
     if entries.len() <= leaf {
         return;
     }
     let (mut axis, width) = widest_axis(entries);
     if width < 4 {
         // A far outlier, or sheer number, has crowded these into a few cells.
-        regrid(entries, centroid);
+        regrid(entries, place);
         axis = widest_axis(entries).0;
     }
     // The other axes break ties, so that a layer of a lattice is cut cleanly.
@@ -49,10 +50,10 @@ fn split(entries: &mut [Entry], leaf: usize, centroid: &(impl Fn(u32) -> Vec4 + 
 
     let (low, high) = entries.split_at_mut(middle);
     if leaf == GROUP_PRIMITIVES {
-        rayon::join(|| split(low, leaf, centroid), || split(high, leaf, centroid));
+        rayon::join(|| split(low, leaf, place), || split(high, leaf, place));
     } else {
-        split(low, leaf, centroid);
-        split(high, leaf, centroid);
+        split(low, leaf, place);
+        split(high, leaf, place);
     }
 }
 
@@ -70,13 +71,13 @@ fn widest_axis(entries: &[Entry]) -> (u32, u16) {
     widths.fold((0, 0), |widest, next| if next.1 > widest.1 { next } else { widest })
 }
 
-fn regrid(entries: &mut [Entry], centroid: &impl Fn(u32) -> Vec4) {
-    let centroids = entries.iter().map(|entry| centroid(entry.primitive));
+fn regrid(entries: &mut [Entry], place: &impl Fn(u32) -> Vec4) {
+    let places = entries.iter().map(|entry| place(entry.primitive));
     let (low, high) =
-        centroids.fold((Vec4::MAX, Vec4::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        places.fold((Vec4::MAX, Vec4::MIN), |(low, high), point| (low.min(point), high.max(point)));
     let grid = Grid::new(low, high);
     for entry in entries {
-        entry.cell = grid.cell(centroid(entry.primitive));
+        entry.cell = grid.cell(place(entry.primitive));
     }
 }
 
