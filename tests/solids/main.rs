@@ -7,3 +7,4 @@ mod output;
 mod properties;
 mod ranks;
 mod volumes;
+mod writers;

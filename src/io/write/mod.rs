@@ -1,5 +1,6 @@
 //! Writers. Each takes any [`Write`]; an [`Output`] is the safe way to a file.
 
+mod glb;
 mod obj;
 mod off;
 mod output;
@@ -28,6 +29,8 @@ pub enum MeshFormat {
     Stl,
     /// Geomview OFF: polygons with their colours, segments or points, in f64.
     Off,
+    /// Binary glTF: triangles with their colours, segments or points, in f32.
+    Glb,
     /// The vertices as an N×3 NumPy array of f64.
     Npy,
     /// The vertices as rows of three numbers, with no header.
@@ -35,8 +38,14 @@ pub enum MeshFormat {
 }
 
 impl MeshFormat {
-    const EXTENSIONS: [(&str, Self); 5] =
-        [("obj", Self::Obj), ("stl", Self::Stl), ("off", Self::Off), ("npy", Self::Npy), ("csv", Self::Csv)];
+    const EXTENSIONS: [(&str, Self); 6] = [
+        ("obj", Self::Obj),
+        ("stl", Self::Stl),
+        ("off", Self::Off),
+        ("glb", Self::Glb),
+        ("npy", Self::Npy),
+        ("csv", Self::Csv),
+    ];
 
     /// The format that a file's extension names, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
@@ -79,6 +88,7 @@ pub fn write_mesh3(writer: impl Write, format: MeshFormat, mesh: &Mesh3) -> Resu
         MeshFormat::Obj => obj::write(&mut out, mesh)?,
         MeshFormat::Stl => stl::write(&mut out, mesh)?,
         MeshFormat::Off => off::write(&mut out, mesh)?,
+        MeshFormat::Glb => glb::write(&mut out, mesh)?,
         MeshFormat::Npy => table::write_npy(&mut out, &mesh.vertices)?,
         MeshFormat::Csv => table::write_csv(&mut out, &mesh.vertices)?,
     }

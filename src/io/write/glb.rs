@@ -1,0 +1,157 @@
+//! Binary glTF. It has no colours for faces, so a vertex is repeated for each colour that meets at it.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use bytemuck::Pod;
+use glam::Vec3;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::material::{AlphaMode, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root, Scene};
+use rustc_hash::FxHashMap;
+
+use super::check_single_precision;
+use crate::error::{Error, Result};
+use crate::mesh::{Color, Mesh3, fan};
+
+/// For faces without a colour among faces with one.
+const PLAIN: Color = Color::rgb(204, 204, 204);
+
+pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
+    check_single_precision(&mesh.vertices)?;
+    let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.as_vec3()).collect();
+    let mut document = Document::default();
+    let mut primitives = Vec::from_iter(document.triangles(mesh, &positions));
+    if !mesh.segments.is_empty() {
+        primitives.push(document.primitive(Mode::Lines, &positions, mesh.segments.as_flattened()));
+    } else if mesh.faces.is_empty() && !positions.is_empty() {
+        primitives.push(document.primitive(Mode::Points, &positions, &[]));
+    }
+
+    let Document { mut root, binary } = document;
+    root.asset.generator = Some("hyperslice".into());
+    // glTF forbids an empty mesh, so an empty section is a node with nothing on it.
+    let mesh = (!primitives.is_empty()).then(|| {
+        let byte_length = binary.len().into();
+        root.push(Buffer { byte_length, uri: None, extensions: None, extras: Default::default() });
+        root.push(Mesh { primitives, weights: None, extensions: None, extras: Default::default() })
+    });
+    let nodes = vec![root.push(Node { mesh, ..Node::default() })];
+    root.scene = Some(root.push(Scene { nodes, extensions: None, extras: Default::default() }));
+
+    let mut json = root.to_vec().map_err(std::io::Error::from)?;
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let chunks = [(b"JSON", json), (b"BIN\0", binary)];
+    let chunks = || chunks.iter().filter(|(_, bytes)| !bytes.is_empty());
+    let length = 12 + chunks().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>();
+    let length = u32::try_from(length).map_err(|_| {
+        Error::TooLarge(format!("the GLB file would take {length} bytes; the limit is 4 GiB"))
+    })?;
+    out.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
+    for (kind, bytes) in chunks() {
+        out.write_all([(bytes.len() as u32).to_le_bytes(), **kind].as_flattened())?;
+        out.write_all(bytes)?;
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Document {
+    root: Root,
+    binary: Vec<u8>,
+}
+
+impl Document {
+    fn triangles(&mut self, mesh: &Mesh3, positions: &[Vec3]) -> Option<Primitive> {
+        let mut numbers = FxHashMap::default();
+        let (mut corners, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, face) in mesh.faces.iter().enumerate() {
+            let color = mesh.face_colors.get(number).copied().flatten().unwrap_or(PLAIN);
+            indices.extend(fan(face).flatten().map(|vertex| {
+                *numbers.entry((vertex, color)).or_insert_with(|| {
+                    corners.push(positions[vertex as usize]);
+                    colors.push(linear(color));
+                    corners.len() as u32 - 1
+                })
+            }));
+        }
+        if indices.is_empty() {
+            return None;
+        }
+        let mut primitive = self.primitive(Mode::Triangles, &corners, &indices);
+        if !mesh.face_colors.is_empty() {
+            let accessor = self.accessor(&colors, Type::Vec4, ComponentType::F32, Target::ArrayBuffer);
+            primitive.attributes.insert(Valid(Semantic::Colors(0)), accessor);
+        }
+        let opaque = colors.iter().all(|color| color[3] == 1.0);
+        // The default material is a one-sided metal, which most viewers show nearly black.
+        let matte = PbrMetallicRoughness { metallic_factor: StrengthFactor(0.0), ..Default::default() };
+        primitive.material = Some(self.root.push(Material {
+            pbr_metallic_roughness: matte,
+            double_sided: true,
+            alpha_mode: Valid(if opaque { AlphaMode::Opaque } else { AlphaMode::Blend }),
+            ..Material::default()
+        }));
+        Some(primitive)
+    }
+
+    fn primitive(&mut self, mode: Mode, positions: &[Vec3], indices: &[u32]) -> Primitive {
+        let position = self.accessor(positions, Type::Vec3, ComponentType::F32, Target::ArrayBuffer);
+        let extreme = |pick| positions.iter().copied().reduce(pick).map(|v| v.to_array().as_slice().into());
+        let accessor = &mut self.root.accessors[position.value()];
+        [accessor.min, accessor.max] = [Vec3::min, Vec3::max].map(extreme);
+        Primitive {
+            attributes: BTreeMap::from([(Valid(Semantic::Positions), position)]),
+            indices: (!indices.is_empty()).then(|| {
+                self.accessor(indices, Type::Scalar, ComponentType::U32, Target::ElementArrayBuffer)
+            }),
+            material: None,
+            mode: Valid(mode),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
+    }
+
+    fn accessor<T: Pod>(
+        &mut self,
+        items: &[T],
+        shape: Type,
+        part: ComponentType,
+        target: Target,
+    ) -> Index<Accessor> {
+        let view = self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: size_of_val(items).into(),
+            byte_stride: None,
+            target: Some(Valid(target)),
+            extensions: None,
+            extras: Default::default(),
+        });
+        self.binary.extend(bytemuck::cast_slice::<T, u32>(items).iter().flat_map(|word| word.to_le_bytes()));
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: items.len().into(),
+            component_type: Valid(GenericComponentType(part)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+}
+
+/// glTF's vertex colours are linear.
+fn linear(color: Color) -> [f32; 4] {
+    let [red, green, blue, alpha] = color.0.map(|byte| f32::from(byte) / 255.0);
+    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+    [decode(red), decode(green), decode(blue), alpha]
+}
