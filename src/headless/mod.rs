@@ -21,9 +21,6 @@ use crate::math::{Camera4, Hyperplane, Projection};
 use crate::plan::{CanvasLimits, Plan, SectionKind};
 use crate::scene::{Frame, Scene};
 
-/// The CPU path's canvas takes 8 bytes a sample.
-const CPU_CANVAS: CanvasLimits = CanvasLimits { side: 1 << 15, samples: 1 << 28 };
-
 /// Which path does the work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
@@ -107,7 +104,7 @@ impl Headless {
         match self.path_for(frame.needs_gpu())? {
             Path::Gpu(host) => host.render(scene, frame, spec).and_then(|()| host.read_image(spec)),
             Path::Cpu(cpu) => {
-                let plan = Plan::picture(scene, frame, spec.size, false, CPU_CANVAS)?;
+                let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
                 Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.premultiplied_background())?))
             }
         }

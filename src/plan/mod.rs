@@ -43,6 +43,11 @@ pub(crate) struct CanvasLimits {
     pub samples: u64,
 }
 
+impl CanvasLimits {
+    /// Those of the CPU path, whose canvas takes 8 bytes a sample. No GPU's are higher.
+    pub const LARGEST: Self = Self { side: 1 << 15, samples: 1 << 28 };
+}
+
 /// The kinds of primitive in a section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SectionKind {
