@@ -26,7 +26,7 @@ const STATUS_HEIGHT: f32 = 26.0;
 const SIZE: Vec2 = Vec2::new(916.0, 774.0);
 const DRAG_DEG_PER_POINT: f64 = 0.3;
 /// Scrolling this far doubles the zoom.
-const DOUBLING_POINTS: f32 = 240.0;
+const DOUBLING_POINTS: f32 = 400.0;
 
 /// Bad input is refused before any window opens.
 pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
