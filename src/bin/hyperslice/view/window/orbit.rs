@@ -16,21 +16,31 @@ pub struct Orbit {
     fov_y_deg: f64,
 }
 
+/// World bending would take the target out of the picture, so the camera drops as far as the target does.
 impl Orbit {
-    pub fn of(camera: Camera3) -> Self {
+    /// From a camera that looks at a world with this bend.
+    pub fn of(camera: Camera3, bend: f64) -> Self {
         let Camera3::LookAt { eye, target, fov_y_deg, .. } = camera else {
-            return Self::of(Camera3::default());
+            return Self::of(Camera3::default(), bend);
         };
         let (back, framed_distance) = (eye - target).normalize_and_length();
         let [yaw_deg, pitch_deg] =
             [back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin()].map(f64::to_degrees);
-        Self { target, framed_distance, zoom: 1.0, yaw_deg, pitch_deg, fov_y_deg }
+        Self {
+            target: target - drop_of(eye - target, bend),
+            framed_distance,
+            zoom: 1.0,
+            yaw_deg,
+            pitch_deg,
+            fov_y_deg,
+        }
     }
 
-    pub fn camera(&self) -> Camera3 {
-        let Self { target, fov_y_deg, .. } = *self;
-        let axes = self.axes();
-        Camera3::LookAt { eye: target + axes.z_axis * self.distance(), target, up: axes.y_axis, fov_y_deg }
+    pub fn camera(&self, bend: f64) -> Camera3 {
+        let (axes, fov_y_deg) = (self.axes(), self.fov_y_deg);
+        let sight = axes.z_axis * self.distance();
+        let target = self.target + drop_of(sight, bend);
+        Camera3::LookAt { eye: target + sight, target, up: axes.y_axis, fov_y_deg }
     }
 
     /// Right, up and back.
@@ -60,6 +70,10 @@ impl Orbit {
     }
 }
 
+fn drop_of(sight: DVec3, bend: f64) -> DVec3 {
+    DVec3::NEG_Y * bend * sight.with_y(0.0).length_squared()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -70,16 +84,16 @@ mod tests {
     fn gives_back_the_camera_that_it_was_made_of() {
         let camera = Camera3::orbit(TARGET, 7.0, 200.0, -40.0);
         let [given, kept] =
-            [camera, Orbit::of(camera).camera()].map(|camera| camera.clip_from_world(1.0, true));
+            [camera, Orbit::of(camera, 0.03).camera(0.03)].map(|camera| camera.clip_from_world(1.0, true));
         assert!(given.unwrap().abs_diff_eq(kept.unwrap(), 1e-12));
     }
 
     #[test]
     fn a_pan_keeps_the_target_under_the_pointer() {
-        let mut orbit = Orbit::of(Camera3::orbit(TARGET, 7.0, 30.0, 20.0));
+        let mut orbit = Orbit::of(Camera3::orbit(TARGET, 7.0, 30.0, 20.0), 0.0);
         orbit.zoom(3.0);
         orbit.pan(DVec2::new(0.25, 0.1));
-        let ndc = orbit.camera().clip_from_world(1.0, true).unwrap().project_point3(TARGET);
+        let ndc = orbit.camera(0.0).clip_from_world(1.0, true).unwrap().project_point3(TARGET);
         assert!(ndc.truncate().abs_diff_eq(DVec2::new(0.5, -0.2), 1e-12), "{ndc}");
     }
 }

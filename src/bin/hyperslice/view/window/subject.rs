@@ -60,7 +60,7 @@ impl Subject {
             counts: count(&shot.scene)?,
             turn: Euler4::IDENTITY,
             projection: shot.frame.camera4.projection(),
-            orbit: Orbit::of(shot.frame.camera3),
+            orbit: Orbit::of(shot.frame.camera3, shot.frame.style.bend),
             seconds: settings.animation.time.unwrap_or_default(),
             playing: moves,
             tumbling: !moves,
@@ -87,11 +87,11 @@ impl Subject {
 
     /// Frames the scene with room to turn, keeping the direction that it is seen from.
     pub fn fit(&mut self) {
-        let frame = &mut self.shot.frame;
-        (frame.camera3, frame.camera4) =
-            (self.orbit.camera(), frame.camera4.with_projection(self.projection));
-        frame.fit_camera3_to_any_turn(&self.envelope, 1.0);
-        self.orbit = Orbit::of(frame.camera3);
+        let mut flat = self.shot.frame.clone();
+        (flat.camera3, flat.style.bend) = (self.orbit.camera(0.0), 0.0);
+        flat.camera4 = flat.camera4.with_projection(self.projection);
+        flat.fit_camera3_to_any_turn(&self.envelope, 1.0);
+        self.orbit = Orbit::of(flat.camera3, 0.0);
     }
 
     /// Turns what is toward +w along a drag on the screen. The turn is composed as a matrix, so no pose
@@ -124,7 +124,8 @@ impl Subject {
         frame.camera4 = Camera4::look_at(axes.w_axis, DVec4::ZERO, axes.y_axis, axes.z_axis)?
             .moved_to(self.unturned.center(), self.unturned.distance())?
             .with_projection(self.projection);
-        (frame.camera3, frame.style.bend) = (self.orbit.camera(), self.bend.value(now_s));
+        frame.style.bend = self.bend.value(now_s);
+        frame.camera3 = self.orbit.camera(frame.style.bend);
         Ok(self.playing || frame.style.bend != self.bend.to)
     }
 
