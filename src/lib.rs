@@ -21,3 +21,7 @@ pub use mesh::*;
 pub use plan::{SectionKind, SectionVertex, value_color};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
 pub use {glam, wgpu};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
