@@ -69,6 +69,8 @@ struct Brush {
     opacity: f32,
     // The share of the circuit behind the trail's head, and the length of its tail in edges.
     trail: vec2f,
+    // Whether strokes have the one colour of outlines on a solid.
+    inked: u32,
     // Zero means every face.
     face_count: u32,
     faces: array<vec4u, 16>,

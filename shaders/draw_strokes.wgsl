@@ -97,7 +97,7 @@ fn tube_fragment(tube: Tube) -> Solid {
     return Solid(tube_light(color, normal), saturate(axis.z + lift(axis.z, radius * normal.z + stage.brush.lift)));
 }
 
-// A trail is light: white at its core, amber around, and added to the glass.
+// A trail is light: white at its core, warm around, and added to the glass.
 @fragment
 fn glow_fragment(tube: Tube) -> Solid {
     let place = place_along(tube);
@@ -108,9 +108,9 @@ fn glow_fragment(tube: Tube) -> Solid {
     if aside > 1.0 || place != t || hidden_by_words(tube.position.xy, axis.z + lift(axis.z, stage.brush.lift)) {
         discard;
     }
-    let core = 1.0 - smoothstep(0.1, 0.36, aside);
+    let core = 1.0 - smoothstep(0.16, 0.34, aside);
     let halo = (1.0 - aside) * (1.0 - aside);
-    let color = mix(vec3f(1.0, 0.56, 0.18), vec3f(1.0, 0.98, 0.9), core * strength);
-    let light = glass(color, saturate(strength * (0.95 * core + 0.75 * halo * strength)));
+    let color = mix(vec3f(1.0, 0.84, 0.6), vec3f(1.0), core);
+    let light = glass(color, saturate(strength * core + 0.9 * halo * strength * strength));
     return Solid(light, saturate(axis.z + lift(axis.z, stage.brush.lift)));
 }

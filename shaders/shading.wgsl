@@ -45,11 +45,11 @@ fn stroke_color(tone: f32, depth: f32, value: f32, tint: u32) -> vec4f {
     let nearness = saturate(lens.nearness.x * depth + lens.nearness.y);
     let role = stage.brush.role;
     let rank = select(nearness, tone, role == WIRE);
-    let by_value = value >= 0.0 && tint == 0u && role != OUTLINE;
+    let by_value = value >= 0.0 && tint == 0u && stage.brush.inked == 0u;
 
     var color = ramp(select(DEPTH_RAMP, VALUE_RAMP, by_value), select(rank, value, by_value));
     color = select(color, unpack4x8unorm(tint).rgb, tint != 0u);
-    color = select(color, OUTLINE_INK, role == OUTLINE);
+    color = select(color, OUTLINE_INK, stage.brush.inked != 0u);
     // Brightness is a share of linear light. Values keep the colours of their bar.
     let brightness = select(0.26 + 0.52 * rank + 0.22 * nearness, 1.0, by_value);
     // A ghost is dimmed rather than translucent, or it would cut through the section behind it.

@@ -6,9 +6,9 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::canvas::Drawn;
 use super::project::{Projector, Stroke};
-use super::shading::{Shader, surface_color, tube_light};
 use crate::mesh::Color;
 use crate::plan::SectionVertex;
+use crate::plan::shading::{Shader, surface_color, tube_light};
 
 /// The samples whose centres lie between two places.
 fn samples_between(low: f32, high: f32, limit: u32) -> Range<u32> {

@@ -11,7 +11,6 @@ mod pose;
 mod project;
 mod raster;
 mod renderer;
-mod shading;
 mod slice;
 mod transform;
 mod work;

@@ -4,9 +4,9 @@ use glam::{UVec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::canvas::Drawn;
 use super::project::Stroke;
-use super::shading::Shader;
 use crate::mesh::Color;
 use crate::plan::Role;
+use crate::plan::shading::Shader;
 
 /// What a stroke adds to the count for each sample of its length.
 const DENSITY_UNIT: f32 = 16.0;

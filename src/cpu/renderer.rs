@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::canvas::Canvas;
 use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
 use super::project::{Projector, Stroke, project_geometry};
-use super::shading::Shader;
 use super::slice::slice_group;
 use super::work::{Store, Work};
 use super::{draw, measure, raster};
 use crate::error::Result;
 use crate::mesh::Color;
+use crate::plan::shading::Shader;
 use crate::plan::{Pen, Plan, Role, SectionVertex, Step};
 use crate::scene::Scene;
 

@@ -181,7 +181,7 @@ fn cut_primitive<const CORNERS: usize>(
     }
 }
 
-/// The colour of a loose tetrahedron that has none. Those that lie in one hyperplane share it.
+/// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
 #[inline(always)]
 fn color_of_normal(object_normal: Vec4) -> Color {
     let n = (object_normal / object_normal.abs().max_element()).normalize_or_zero();

@@ -37,9 +37,18 @@ impl Module {
                 "probe"
             ),
             Self::Draw => {
-                wgsl!("math", "common", "lens", "shading", "raster", "draw_strokes", "draw_surfaces")
+                wgsl!(
+                    "math",
+                    "common",
+                    "uniforms",
+                    "lens",
+                    "shading",
+                    "raster",
+                    "draw_strokes",
+                    "draw_surfaces"
+                )
             }
-            Self::Composite => wgsl!("math", "common", "shading", "composite"),
+            Self::Composite => wgsl!("math", "common", "uniforms", "shading", "composite"),
             Self::Refit => wgsl!("math", "grid", "clusters", "refit"),
         }
     }
@@ -115,7 +124,7 @@ mod tests {
             key_light w_limit canvas sample_depth nearness least_value value_scale at slab flat_w steady_radius
             stereographic tolerance pose_all);
         assert_same_layout!(passes, encase Measured: center scale tone density);
-        assert_same_layout!(passes, encase Brush: role radius lift opacity trail face_count faces);
+        assert_same_layout!(passes, encase Brush: role radius lift opacity trail inked face_count faces);
         assert_same_layout!(passes, encase Stage: brush window batch lanes vertices_per_record subdivisions
             record_per_hit accumulate capacity);
         assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);

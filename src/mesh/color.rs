@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 pub struct Color(pub [u8; 4]);
 
 impl Color {
+    pub(crate) const PLAIN: Self = Self::rgb(168, 190, 222);
+
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue, 255])

@@ -95,9 +95,17 @@ impl Mesh4 {
         self.data.cells.len() + self.data.tetrahedra.len()
     }
 
-    /// A cell's own colour, or else one chosen by its number.
+    /// A cell's own colour. Without one it has a colour chosen by its number, or a plain one where that
+    /// would make confetti: for loose tetrahedra, and among thousands of cells.
     pub fn cell_color(&self, cell: usize) -> Color {
-        self.data.cell_colors.get(cell).copied().flatten().unwrap_or_else(|| Color::of_cell(cell))
+        self.distinct_color(cell).unwrap_or(Color::PLAIN)
+    }
+
+    /// The same, but `None` for the plain colour, where the slice pass colours by the normal instead.
+    pub(crate) fn distinct_color(&self, cell: usize) -> Option<Color> {
+        const MOST_NUMBERED: usize = 3000;
+        let numbered = cell < self.data.cells.len() && self.data.cells.len() <= MOST_NUMBERED;
+        self.data.cell_colors.get(cell).copied().flatten().or_else(|| numbered.then(|| Color::of_cell(cell)))
     }
 
     /// The extent of the vertices.

@@ -3,6 +3,7 @@
 mod lens;
 mod palette;
 mod records;
+pub(crate) mod shading;
 mod steps;
 
 pub(crate) use lens::{Anchor, Lens};

@@ -13,8 +13,11 @@ use crate::scene::{EdgeStyle, Frame, Glass, Ink, Layer, Raster, Show, Summary};
 const MOST_TUBES: f64 = 200_000.0;
 /// More lines than this go to the compute rasteriser.
 const MOST_DRAWN_LINES: f64 = 20_000.0;
-/// Lines that would cover their part of the picture more often than this become density.
+/// Lines that would cover their part of the picture more often than this become density;
+/// tubes, which are finer and stand out from each other, at twice this.
 const MOST_COVERAGE: f64 = 1.6;
+/// Outlines that would cover a solid more than this are grey.
+const MOST_WHITE_COVERAGE: f64 = 0.05;
 /// More primitives than this are not supersampled.
 const MOST_SMOOTHED: f64 = 400_000.0;
 
@@ -65,6 +68,7 @@ pub(crate) struct Brush {
     pub lift: f32,
     pub opacity: f32,
     pub trail: Vec2,
+    pub inked: u32,
     pub face_count: u32,
     pub faces: [UVec4; Glass::MAX_FACES / 4],
 }
@@ -158,13 +162,12 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
     // There is one density buffer, and it knows no colours.
     let strokes = |steps: &[Step], layer, role, ink: Ink, radius_px: f32| {
         let may_count = role != Role::Outline && steps.iter().all(|step| step.pen != Pen::Density);
+        let is_blob = crowding.coverage(ink) > MOST_COVERAGE * if ink.count > MOST_TUBES { 1.0 } else { 2.0 };
         let pen = match style.edges {
             EdgeStyle::Tubes => Pen::Tube,
             EdgeStyle::Density if may_count => Pen::Density,
             EdgeStyle::Lines if role != Role::Points => Pen::Line,
-            EdgeStyle::Auto if may_count && !colored && crowding.coverage(ink) > MOST_COVERAGE => {
-                Pen::Density
-            }
+            EdgeStyle::Auto if may_count && !colored && is_blob => Pen::Density,
             _ if ink.count > MOST_TUBES || (role == Role::Points && radius_px < 0.7) => Pen::Line,
             _ => Pen::Tube,
         };
@@ -190,11 +193,14 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
         );
     }
     if let Some(ink) = present(Layer::Outlines).filter(|_| cuts).map(|ink| crowding.cut(ink)) {
-        let radius = style.radius_px.map_or(crowding.radius_px(ink, 0.07, 0.0018), |radius| 0.5 * radius);
-        steps.push(
-            strokes(&steps, Layer::Outlines, Role::Outline, ink, radius)
-                .with(|brush| brush.lift = 0.8 + radius),
-        );
+        // On a solid they are fine lines, white until they are so many that they would hide its colours.
+        let on_solid = present(Layer::Solids).is_some();
+        let (share, most, of_base) = if on_solid { (0.07, 0.0018, 0.5) } else { (0.2, 0.004, 1.0) };
+        let radius = style.radius_px.map_or(crowding.radius_px(ink, share, most), |base| of_base * base);
+        let opacity = if on_solid && crowding.coverage(ink) > MOST_WHITE_COVERAGE { 0.4 } else { 1.0 };
+        steps.push(strokes(&steps, Layer::Outlines, Role::Outline, ink, radius).with(|brush| {
+            (brush.lift, brush.opacity, brush.inked) = (0.8 + radius, opacity, on_solid.into());
+        }));
     }
     if let Some(ink) = present(Layer::CutEdges).filter(|_| frame.show.slice() && style.thickness > 0.0) {
         let within =
@@ -224,7 +230,7 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
             brush.trail = Vec2::new(trail.laps.rem_euclid(1.0) as f32 % 1.0, trail.tail);
             // Clear of the thickest tube, which it runs along.
             (brush.radius, brush.lift) =
-                ((3.0 * wire_radius).max(0.004 * crowding.side_px as f32), 1.0 + 3.0 * wire_radius);
+                ((4.5 * wire_radius).max(0.006 * crowding.side_px as f32), 1.0 + 3.0 * wire_radius);
         }));
     }
 

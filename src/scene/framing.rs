@@ -105,27 +105,43 @@ impl Frame {
         self.fit_with(aspect, |frame, axes, slopes| {
             let (center, radius) = scene.bounding_sphere();
             let (middle, radius) = frame.projector().project_sphere(center, radius, MOST_MAGNIFIED);
-            (axes * middle, distance_for(radius, slopes))
+            frame.fit_ball(middle, radius, axes, slopes)
         });
     }
 
     /// `fit` gets the camera's axes and the frustum's slopes, and gives the target in those axes and the
     /// distance from it.
-    fn fit_with(&mut self, aspect: f64, fit: impl FnOnce(&Self, DMat3, DVec2) -> (DVec3, f64)) {
+    fn fit_with(&mut self, aspect: f64, fit: impl Fn(&Self, DMat3, DVec2) -> (DVec3, f64)) {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = self.camera3 else { return };
         let back = (eye - target).normalize_or(DVec3::Z);
         let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
         let axes = DMat3::from_cols(right, back.cross(right), back).transpose();
         let slopes = DVec2::new(aspect, 1.0) * (0.5 * fov_y_deg).to_radians().tan() * FILL;
-        let (target, distance) = match self.style.steady_radius {
-            Some(radius) => (DVec3::ZERO, distance_for(radius, slopes)),
-            None => fit(self, axes, slopes),
-        };
-        // An empty scene, or a single point, has no size to fit.
-        let target = if target.is_finite() { axes.transpose() * target } else { DVec3::ZERO };
-        let least = 1e-13 * target.length();
-        let distance = if distance > least { distance } else { (1e6 * least).max(1.0) };
-        self.camera3 = Camera3::LookAt { eye: target + back * distance, target, up, fov_y_deg };
+        // Bending depends on where the camera is, so the first round is without it and others follow.
+        let bend = std::mem::take(&mut self.style.bend);
+        for _ in 0..if bend == 0.0 { 1 } else { 4 } {
+            let (target, distance) = match self.style.steady_radius {
+                Some(radius) => self.fit_ball(DVec3::ZERO, radius, axes, slopes),
+                None => fit(self, axes, slopes),
+            };
+            // An empty scene, or a single point, has no size to fit.
+            let target = if target.is_finite() { axes.transpose() * target } else { DVec3::ZERO };
+            let least = 1e-13 * target.length();
+            let distance =
+                if distance > least && distance.is_finite() { distance } else { (1e6 * least).max(1.0) };
+            self.camera3 = Camera3::LookAt { eye: target + back * distance, target, up, fov_y_deg };
+            self.style.bend = bend;
+        }
+    }
+
+    fn fit_ball(&self, middle: DVec3, radius: f64, axes: DMat3, slopes: DVec2) -> (DVec3, f64) {
+        (axes * self.bent(middle), radius / slopes.min_element().atan().sin())
+    }
+
+    /// Where world bending takes a point.
+    fn bent(&self, point: DVec3) -> DVec3 {
+        let Camera3::LookAt { eye, .. } = self.camera3 else { return point };
+        point - DVec3::Y * self.style.bend * (point - eye).with_y(0.0).length_squared()
     }
 
     fn greatest_projected<const N: usize>(
@@ -144,12 +160,7 @@ impl Frame {
                     view.with_w(view.w.min(share / (1.0 - share * share).sqrt() * view.truncate().length()))
                 }
             };
-            camera.project(held).map_or([f64::NEG_INFINITY; N], &of)
+            camera.project(held).map_or([f64::NEG_INFINITY; N], |point| of(self.bent(point)))
         })
     }
-}
-
-/// From how far a sphere fits a frustum.
-fn distance_for(radius: f64, slopes: DVec2) -> f64 {
-    radius / slopes.min_element().atan().sin()
 }

@@ -127,13 +127,8 @@ impl Clusters {
                     Some(loose) => (cells + loose) as u32,
                     None => filling.tetrahedron_cells[tetrahedron as usize],
                 };
-                // A colour each would make confetti of loose tetrahedra, so the slice pass picks theirs.
-                let color = |cell: u32| match cell as usize {
-                    cell if cell < cells => mesh.cell_color(cell).opaque(),
-                    cell => {
-                        data.cell_colors.get(cell).copied().flatten().map(Color::opaque).unwrap_or_default()
-                    }
-                };
+                let color =
+                    |cell: u32| mesh.distinct_color(cell as usize).map(Color::opaque).unwrap_or_default();
                 let tetrahedra = Primitives {
                     count: filled + data.tetrahedra.len(),
                     corners: |tetrahedron: u32| match (tetrahedron as usize).checked_sub(filled) {

@@ -1,16 +1,16 @@
-//! The twin of `shading.wgsl`, for opaque things.
+//! The twin of `shading.wgsl`, for opaque things: the CPU path and SVG both colour by it.
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
+use super::{Lens, Ramp, Role, SectionVertex, Step};
 use crate::mesh::Color;
-use crate::plan::{Lens, Ramp, Role, SectionVertex, Step};
 
 const OUTLINE_INK: Vec4 = Vec4::new(0.97, 0.97, 1.0, 1.0);
 const THINNEST: f32 = 0.71;
 
 /// Colours one step.
 #[derive(Clone, Copy)]
-pub(super) struct Shader<'a> {
+pub(crate) struct Shader<'a> {
     pub lens: &'a Lens,
     pub step: &'a Step,
 }
@@ -38,7 +38,7 @@ impl Shader<'_> {
         let dimmed =
             |color: Vec4| (color * (0.26 + 0.52 * rank + 0.22 * nearness).powf(1.0 / 2.2)).with_w(1.0);
         let color = match (self.step.role, tint) {
-            (Role::Outline, _) => dimmed(OUTLINE_INK),
+            _ if self.step.brush.inked != 0 => dimmed(OUTLINE_INK),
             (_, Color([.., 1..=255])) => dimmed(tint.to_vec4()),
             _ if value >= 0.0 => Ramp::Value.at(value).to_vec4(),
             _ => dimmed(Ramp::Depth.at(rank).to_vec4()),
@@ -55,7 +55,7 @@ impl Shader<'_> {
     }
 }
 
-pub(super) fn surface_color(color: Color, value: f32, light: f32) -> Color {
+pub(crate) fn surface_color(color: Color, value: f32, light: f32) -> Color {
     let lit = if color.0[3] > 0 {
         color.to_vec4() * light
     } else {
@@ -65,7 +65,7 @@ pub(super) fn surface_color(color: Color, value: f32, light: f32) -> Color {
 }
 
 /// Light on a tube, given its normal on the canvas.
-pub(super) fn tube_light(color: Vec4, normal: Vec3) -> Vec4 {
+pub(crate) fn tube_light(color: Vec4, normal: Vec3) -> Vec4 {
     let facing = normal.dot(Vec3::new(-0.36, -0.48, 0.8)).max(0.0);
     (color * (0.5 + 0.56 * facing) + 0.22 * facing.powi(16) * color.w).min(color.wwww()).with_w(color.w)
 }
