@@ -13,13 +13,20 @@ struct Line {
     @location(2) @interpolate(flat, either) weight: f32,
 }
 
-// A line from the near side of the run's first sample to the far side of its last.
+// Two triangles make a quadrilateral: -1 or 1 along it, and across.
+fn quad_corner(index: u32) -> vec2f {
+    return vec2f((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) * 2.0 - 1.0;
+}
+
+// A parallelogram one sample wide that covers just the stroke's run. Drivers differ in what a line
+// primitive covers. The nudge settles a stroke between two rows the way the rasteriser does.
 @vertex
 fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
-    let stroke = strokes[index / 2u];
+    let stroke = strokes[index / 6u];
     let run = run_of(stroke);
-    let k = f32(index % 2u) * run.count - 0.5;
-    let point = run.first + k * run.step;
+    let corner = quad_corner(index);
+    let k = max(corner.x, 0.0) * run.count - 0.5;
+    let point = run.first + k * run.step + vec4f(0.0, 0.5 * corner.y + 0.0021, 0.0, 0.0);
     let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
     let depth = point.z + lift(point.z, stage.brush.lift);
     return Line(canvas_to_clip(vec3f(select(point.xy, point.yx, run.steep), depth)), vec2f(point.w, value), stroke.tint, run.weight);
@@ -60,8 +67,7 @@ fn glow_radius(value: f32) -> f32 {
 @vertex
 fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
     let stroke = strokes[index / 6u];
-    let corner = index % 6u;
-    let side = vec2f(vec2u(0x32u >> corner, 0x2cu >> corner) & vec2u(1u)) * 2.0 - 1.0;
+    let side = quad_corner(index);
     let span = stroke.b.xy - stroke.a.xy;
     let along = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-8);
     let widest = select(radius_of(max(stroke.a.w, stroke.b.w)), radius_of(0.5), stage.brush.role == SLAB);

@@ -12,6 +12,7 @@ mod project;
 mod raster;
 mod renderer;
 mod slice;
+mod stopwatch;
 mod transform;
 mod work;
 

@@ -8,6 +8,7 @@ use super::canvas::Canvas;
 use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
 use super::project::{Projector, Stroke, project_geometry};
 use super::slice::slice_group;
+use super::stopwatch::Stopwatch;
 use super::work::{Store, Work};
 use super::{draw, measure, raster};
 use crate::error::Result;
@@ -23,6 +24,7 @@ pub(crate) struct CpuRenderer {
     canvas: Canvas,
     /// What each task appended.
     parts: Vec<Part>,
+    pub stopwatch: Stopwatch,
 }
 
 /// On a cache line of its own, because its length changes with every vertex.
@@ -32,7 +34,13 @@ struct Part(Vec<SectionVertex>);
 
 impl CpuRenderer {
     pub fn new() -> Self {
-        Self { level: Level::new(), store: Store::default(), canvas: Canvas::default(), parts: Vec::new() }
+        Self {
+            level: Level::new(),
+            store: Store::default(),
+            canvas: Canvas::default(),
+            parts: Vec::new(),
+            stopwatch: Stopwatch::default(),
+        }
     }
 
     /// Clusters whatever a plan needs.
@@ -51,10 +59,13 @@ impl CpuRenderer {
         let (level, lens) = (self.level, &plan.lens);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
         self.parts.iter_mut().for_each(|part| part.0.clear());
-        Work::new(&self.store, scene, step.layer, lens).for_each(&mut self.parts, |Part(out), pose, group| match step.role {
+        let work = Work::new(&self.store, scene, step.layer, lens);
+        self.stopwatch.lap("pose");
+        work.for_each(&mut self.parts, |Part(out), pose, group| match step.role {
             role if role.is_cut() => slice_group(level, lens, pose, group, step.layer.rank().corners(), out),
             _ => dispatch!(level, _ => (0..group.cluster_count()).for_each(|index| project_geometry(lens, pose, group.cluster(index), out))),
         });
+        self.stopwatch.lap(if step.role.is_cut() { "cull + slice" } else { "project" });
         Ok(self.parts.iter().map(|part| part.0.as_slice()))
     }
 
@@ -62,13 +73,17 @@ impl CpuRenderer {
     pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
         self.upload(scene, plan)?;
         self.canvas.clear(plan);
+        self.stopwatch.lap("clear");
         for step in &plan.steps {
             match step.role.is_cut() {
                 true => self.draw_section(scene, plan, step)?,
                 false => self.draw_edges(scene, plan, step),
             }
+            self.stopwatch.lap(if step.role.is_cut() { "draw" } else { "project + raster" });
         }
-        Ok(self.canvas.composite(plan, background))
+        let pixels = self.canvas.composite(plan, background);
+        self.stopwatch.lap("composite");
+        Ok(pixels)
     }
 
     fn draw_section(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
@@ -99,11 +114,13 @@ impl CpuRenderer {
 
     fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) {
         let work = Work::new(&self.store, scene, step.layer, &plan.lens);
+        self.stopwatch.lap("pose");
         let tone = if step.role == Role::Wire && step.pen != Pen::Density {
             measure::tone(&plan.lens, &work)
         } else {
             Vec2::ZERO
         };
+        self.stopwatch.lap("measure");
         let projector = Projector::new(&plan.lens, step.role, tone, step.margin());
         let edges = Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab };
         let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);

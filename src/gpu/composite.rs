@@ -49,7 +49,6 @@ impl Composite {
                 .map(|(name, on)| (name, on.into()))
                 .chain([("SAMPLES", plan.samples)])
                 .collect(),
-            topology: wgpu::PrimitiveTopology::TriangleList,
             color: Some(wgpu::ColorTargetState {
                 blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..target.format.into()

@@ -1,6 +1,6 @@
 //! The indirect draws of what the slice and project passes appended.
 
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, ColorWrites, CompareFunction, PrimitiveTopology};
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, ColorWrites, CompareFunction};
 
 use super::canvas::{COLOR_FORMAT, Canvas, DEPTH_FORMAT, GLASS_FORMAT};
 use super::job::{Job, lens_overrides};
@@ -46,11 +46,6 @@ impl<'a> Draw<'a> {
             vertex,
             fragment,
             overrides,
-            topology: if vertex == "line_vertex" {
-                PrimitiveTopology::LineList
-            } else {
-                PrimitiveTopology::TriangleList
-            },
             color: Some(wgpu::ColorTargetState {
                 format,
                 blend: pen.is_translucent().then_some(wgpu::BlendState { color: add, alpha: add }),

@@ -83,7 +83,6 @@ impl Job {
             }
             (_, Pen::Geometry) if is_cut => as_vertices(1, corners - 1),
             (_, Pen::Geometry) => as_vertices(pieces, 2),
-            (_, Pen::Line | Pen::Density) => (pieces, STROKE_BYTES, 2),
             (role, _) => (pieces + u64::from(role == Role::Trail), STROKE_BYTES, 6),
         };
 

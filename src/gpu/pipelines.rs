@@ -19,7 +19,6 @@ pub(super) struct RenderKey {
     pub vertex: &'static str,
     pub fragment: &'static str,
     pub overrides: Overrides,
-    pub topology: wgpu::PrimitiveTopology,
     pub color: Option<wgpu::ColorTargetState>,
     pub depth: Option<wgpu::DepthStencilState>,
     pub samples: u32,
@@ -70,7 +69,7 @@ impl Gpu {
                     compilation_options: options(),
                     buffers: &[],
                 },
-                primitive: wgpu::PrimitiveState { topology: key.topology, ..Default::default() },
+                primitive: wgpu::PrimitiveState::default(),
                 depth_stencil: key.depth.clone(),
                 multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
                 fragment: Some(wgpu::FragmentState {

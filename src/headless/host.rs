@@ -180,23 +180,23 @@ impl GpuHost {
         })
     }
 
-    /// The time in each kind of pass that some work records, in order of first appearance.
-    pub fn timed(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<Vec<(&'static str, Duration)>> {
-        if !self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-            return Ok(Vec::new());
-        }
-        let queries = self.device.create_query_set(&wgpu::QuerySetDescriptor {
+    /// Puts timestamps around every pass from here on, if the device has them.
+    pub fn start_timing(&mut self) {
+        let descriptor = wgpu::QuerySetDescriptor {
             label: Some("passes"),
             ty: wgpu::QueryType::Timestamp,
             count: Timer::QUERIES,
-        });
-        self.timer = Some(Timer { queries: queries.clone(), labels: Vec::new() });
-        let worked = work(self);
-        let labels = self.timer.take().map(|timer| timer.labels).unwrap_or_default();
-        worked?;
+        };
+        let timer = || Timer { queries: self.device.create_query_set(&descriptor), labels: Vec::new() };
+        self.timer = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(timer);
+    }
+
+    /// The time of each pass since timing started.
+    pub fn stop_timing(&mut self) -> Result<Vec<(&'static str, Duration)>> {
+        let Some(Timer { queries, labels }) = self.timer.take().filter(|timer| !timer.labels.is_empty())
+        else {
+            return Ok(Vec::new());
+        };
         let count = 2 * labels.len() as u32;
         ensure!(
             count <= Timer::QUERIES,
@@ -218,19 +218,11 @@ impl GpuHost {
         encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
         let ticks = Readback::of_buffer((&self.device, &self.queue), encoder, (&resolved, 0), size).wait()?;
 
-        let mut times: Vec<(&'static str, Duration)> = Vec::new();
-        for (label, [start, end]) in
-            labels.into_iter().zip(bytemuck::pod_collect_to_vec::<u8, [u64; 2]>(&ticks))
-        {
-            let time = Duration::from_secs_f64(
-                end.saturating_sub(start) as f64 * f64::from(self.queue.get_timestamp_period()) * 1e-9,
-            );
-            match times.iter_mut().find(|(known, _)| *known == label) {
-                Some((_, total)) => *total += time,
-                None => times.push((label, time)),
-            }
-        }
-        Ok(times)
+        let seconds_per_tick = f64::from(self.queue.get_timestamp_period()) * 1e-9;
+        let time = |[start, end]: [u64; 2]| {
+            Duration::from_secs_f64(end.saturating_sub(start) as f64 * seconds_per_tick)
+        };
+        Ok(labels.into_iter().zip(bytemuck::pod_collect_to_vec(&ticks).into_iter().map(time)).collect())
     }
 
     fn encoder(&self) -> wgpu::CommandEncoder {

@@ -217,17 +217,33 @@ impl Headless {
     }
 
     /// Runs a whole frame, or with no `spec` its geometry alone, and gives the time in each kind of pass
-    /// by timestamp query. Empty on the CPU path, and on a device without such queries.
+    /// in order of first appearance. The GPU path uses timestamp queries, and gives nothing without them.
     pub fn time_passes(
         &mut self,
         scene: &Scene,
         frame: &Frame,
         spec: Option<ImageSpec>,
     ) -> Result<Vec<(&'static str, Duration)>> {
-        let Path::Gpu(host) = self.path_for(frame.needs_gpu())? else { return Ok(Vec::new()) };
-        host.timed(|host| match spec {
-            Some(spec) => host.render(scene, frame, spec),
-            None => host.run_geometry(scene, &Plan::geometry(scene, frame)?).map(drop),
-        })
+        self.upload(scene, frame)?;
+        match &mut self.path {
+            Path::Gpu(host) => host.start_timing(),
+            Path::Cpu(cpu) => cpu.stopwatch.start(),
+        }
+        let worked = match spec {
+            Some(spec) => self.run_frame(scene, frame, spec),
+            None => self.run_geometry(scene, frame).map(drop),
+        };
+        let laps = match &mut self.path {
+            Path::Gpu(host) => host.stop_timing(),
+            Path::Cpu(cpu) => Ok(cpu.stopwatch.stop()),
+        };
+        let mut totals: Vec<(&'static str, Duration)> = Vec::new();
+        for (label, time) in worked.and(laps)? {
+            match totals.iter_mut().find(|(known, _)| *known == label) {
+                Some((_, total)) => *total += time,
+                None => totals.push((label, time)),
+            }
+        }
+        Ok(totals)
     }
 }

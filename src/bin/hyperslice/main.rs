@@ -1,5 +1,6 @@
 //! The `hyperslice` command. It uses the library's public API alone.
 
+mod bench;
 mod console;
 mod convert;
 mod flags;
@@ -24,6 +25,8 @@ enum Command {
     Info(info::Info),
     /// Write a mesh, shape or scene as 4OFF
     Convert(convert::Convert),
+    /// Time the GPU path beside the CPU path
+    Bench(bench::Bench),
     /// Open a window to turn, cut and probe the input
     View(view::View),
 }
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
         Command::Slice(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Bench(command) => command.run(),
         Command::View(command) => command.run(),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)

@@ -1,0 +1,11 @@
+//! Both paths against oracles that share no method with them, and against each other.
+
+mod completeness;
+mod edge_cases;
+mod looks;
+mod pictures;
+mod projection;
+mod references;
+mod sections;
+mod support;
+mod uploads;
