@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Color32, TextureId};
 use eframe::egui_wgpu::RenderState;
 use hyperslice::glam::{UVec2, Vec2};
-use hyperslice::{Error, Frame, Headless, ImageSpec, MeshId, Probe, Renderer, Result, Target, View, wgpu};
+use hyperslice::{Error, Frame, Headless, MeshId, Probe, Renderer, Result, Target, View, wgpu};
 
 use super::subject::Subject;
 
@@ -92,14 +92,18 @@ impl Canvas {
 
     /// The last frame's size and time, and the adapter.
     pub fn timing(&self) -> String {
-        let (size, milliseconds) = (self.view.target.size, 1e3 * self.frame_time.as_secs_f64());
+        let (size, milliseconds) = (self.size(), 1e3 * self.frame_time.as_secs_f64());
         format!("{}×{} in {milliseconds:.1} ms  ·  {}", size.x, size.y, self.gpu.adapter.get_info().name)
     }
 
-    /// For drawing the same picture into memory.
-    pub fn headless(&self, subject: &Subject) -> Result<(Headless, ImageSpec)> {
-        let spec = ImageSpec { size: self.view.target.size, ..subject.shot.spec };
-        Ok((Headless::with_device(&self.gpu.device, &self.gpu.queue)?, spec))
+    /// In pixels.
+    pub fn size(&self) -> UVec2 {
+        self.view.target.size
+    }
+
+    /// For drawing into memory, on the window's device.
+    pub fn headless(&self) -> Result<Headless> {
+        Headless::with_device(&self.gpu.device, &self.gpu.queue)
     }
 
     fn finish(&self, commands: Option<wgpu::CommandBuffer>) -> Result<()> {

@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use eframe::egui::{self, Key, Ui};
-use hyperslice::io::{Film, MeshFormat, Output, SceneFile, write_mesh3};
-use hyperslice::{Error, Result};
+use hyperslice::io::{
+    Captions, ColorBar, MeshFormat, Output, SceneFile, Shot, write_mesh3, write_png, write_svg,
+};
+use hyperslice::{Error, ImageSpec, Result};
 
 use super::canvas::Canvas;
 use super::controls::{SLIDER_WIDTH, row};
 use super::overlay::Notice;
 use super::subject::Subject;
+use crate::flags::has_extension;
 use crate::slice::exact_section;
 
 pub struct Files {
@@ -51,7 +54,7 @@ impl Files {
             self.report(&path, save_picture(&path, subject, canvas));
         }
         if let Some(path) = field(ui, "Section", &mut self.section, verb) {
-            self.report(&path, save_section(&path, subject));
+            self.report(&path, save_section(&path, subject).map(|()| Vec::new()));
         }
     }
 
@@ -76,12 +79,11 @@ impl Files {
         });
     }
 
-    fn report(&mut self, path: &Path, saved: Result<()>) {
-        self.outcome = Some(match saved {
-            Ok(()) => Notice::News(format!(
-                "Saved {}",
-                std::path::absolute(path).as_deref().unwrap_or(path).display()
-            )),
+    fn report(&mut self, path: &Path, warnings: Result<Vec<String>>) {
+        let saved = format!("Saved {}", std::path::absolute(path).as_deref().unwrap_or(path).display());
+        self.outcome = Some(match warnings {
+            Ok(warnings) if warnings.is_empty() => Notice::News(saved),
+            Ok(warnings) => Notice::Warning(format!("{saved}\n{}", warnings.join("\n"))),
             Err(error) => Notice::Failure(error.to_string()),
         });
     }
@@ -105,12 +107,25 @@ fn field(
     })
 }
 
-fn save_picture(path: &Path, subject: &Subject, canvas: &Canvas) -> Result<()> {
-    let (mut headless, spec) = canvas.headless(subject)?;
-    Film::create(path, 0..1, 1.0, spec)?.record(|_| {
-        let pending = headless.start_render(&subject.shot.scene, &subject.shot.frame, spec)?;
-        Ok(|| pending.wait())
-    })
+/// Gives the warnings of an SVG, which cannot show every look.
+fn save_picture(path: &Path, subject: &Subject, canvas: &Canvas) -> Result<Vec<String>> {
+    let Shot { scene, frame, spec, value_name, .. } = &subject.shot;
+    let whole = ImageSpec { size: canvas.size(), ..*spec };
+    let name = value_name.as_deref().unwrap_or_default();
+    let bar = subject.bar_range().and_then(|range| ColorBar::new(range, name, whole));
+    let spec = bar.as_ref().map_or(whole, ColorBar::picture);
+
+    let mut output = Output::create(path)?;
+    let warnings = if has_extension(path, "svg") {
+        write_svg(&mut output, scene, frame, spec, Captions { title: None, color_bar: bar.as_ref() })
+    } else if has_extension(path, "png") {
+        let picture = canvas.headless()?.render(scene, frame, spec)?;
+        write_png(&mut output, &bar.map(|bar| bar.attach(&picture)).unwrap_or(picture)).map(|()| Vec::new())
+    } else {
+        Err(Error::Invalid("the name of a picture must end in .png or .svg".into()))
+    };
+    let warnings = warnings.map_err(|error| error.in_file(path))?;
+    output.commit().map(|()| warnings)
 }
 
 fn save_section(path: &Path, subject: &mut Subject) -> Result<()> {

@@ -108,7 +108,9 @@ impl Window {
         match drawn {
             Ok((texture, probe)) => {
                 egui::Image::new((texture, rect.size())).paint_at(ui, rect);
-                overlay::color_bar(ui, rect, &self.subject.shot);
+                if let Some(range) = self.subject.bar_range() {
+                    overlay::color_bar(ui, rect, range, &self.subject.shot);
+                }
                 if let Some((pointer, probe)) = pointer.zip(probe) {
                     overlay::reading(ui, rect, pointer, &probe, &self.subject.shot);
                 }

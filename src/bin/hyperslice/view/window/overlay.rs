@@ -40,9 +40,8 @@ pub fn reading(ui: &Ui, picture: Rect, pointer: Pos2, probe: &Probe, shot: &Shot
     card(ui, beside(pointer, text.size() + 2.0 * PADDING, picture), text);
 }
 
-/// At the bottom right, if the scene has values.
-pub fn color_bar(ui: &Ui, picture: Rect, shot: &Shot) {
-    let Some([least, most]) = shot.scene.value_range() else { return };
+/// At the bottom right.
+pub fn color_bar(ui: &Ui, picture: Rect, [least, most]: [f64; 2], shot: &Shot) {
     let (painter, font) = (ui.painter_at(picture), FontId::proportional(12.0));
     let text_room = vec2(0.0, 18.0);
     let bar = Align2::RIGHT_BOTTOM.anchor_size(picture.max - Vec2::splat(GAP) - PADDING - text_room, BAR);

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use hyperslice::glam::{DMat4, DVec2, DVec4};
 use hyperslice::io::{SceneFile, Shot};
-use hyperslice::{Camera4, Ease, Euler4, Hyperplane, Mesh4, Plane, Projection, Result, Scene, Space};
+use hyperslice::{
+    Camera4, Ease, EdgeStyle, Euler4, Hyperplane, Mesh4, Plane, Projection, Result, Scene, Space,
+};
 use indicatif::HumanCount;
 
 use super::orbit::Orbit;
@@ -38,6 +40,7 @@ pub struct Subject {
     /// The origin of the coordinates in which the input gives `at`, and `slice` writes sections.
     unframed_center: DVec4,
     envelope: Scene,
+    wants_color_bar: bool,
     /// On the wall's clock, so that it goes on during a pause.
     bend: Ease,
     /// By the wall's clock, if the last frame was playing.
@@ -70,6 +73,7 @@ impl Subject {
             unturned: shot.frame.camera4,
             unframed_center: settings.camera4.center.unwrap_or_default(),
             envelope,
+            wants_color_bar: settings.picture.color_bar != Some(false),
             bend,
             last_played_s: None,
             shot,
@@ -83,6 +87,14 @@ impl Subject {
 
     pub fn title(&self) -> String {
         format!("{} – hyperslice", self.input.display())
+    }
+
+    /// The ends of the colour bar, if there is to be one.
+    pub fn bar_range(&self) -> Option<[f64; 2]> {
+        let Shot { scene, frame, .. } = &self.shot;
+        // Density counts edges, whatever their values.
+        let by_value = frame.show.slice() || frame.style.edges != EdgeStyle::Density;
+        scene.value_range().filter(|_| self.wants_color_bar && by_value)
     }
 
     /// Frames the scene with room to turn, keeping the direction that it is seen from.
