@@ -182,6 +182,18 @@ fn does_not_find_what_is_hidden() {
 }
 
 #[test]
+fn finds_a_translucent_section_where_an_edge_runs_behind_it() {
+    let (mut host, (matrix, frame)) = (host(), front());
+    let mut scene = scene_of(shapes::tesseract());
+    let behind = scene.add_mesh(wireframe(&[[-1.0, 1.0].map(|x| DVec4::new(x, 0.0, -0.8, 0.0))]));
+    scene.add_instance(Instance { show: Show::Wire, ..Instance::new(behind) }).unwrap();
+    let frame =
+        Frame { show: Show::Both, style: Style { section_opacity: 0.7, ..Style::default() }, ..frame };
+    let found = probe(&mut host, &scene, &frame, pixel_of(matrix, DVec3::ZERO)).expect("the cell in front");
+    assert!(found.point.distance(0.5 * DVec4::Z) < 1e-3, "{found:?}");
+}
+
+#[test]
 fn follows_the_bend() {
     let (mut host, (matrix, frame)) = (host(), front());
     let bend = 0.04;

@@ -136,7 +136,7 @@ fn save_section(path: &Path, subject: &mut Subject) -> Result<()> {
     subject.shot.frame = frame;
     let section = section?;
     if section.vertices.is_empty() {
-        return Err(Error::Invalid("the hyperplane misses the scene, so there is no section to save".into()));
+        return Err(Error::Invalid("the section is empty, so nothing was saved".into()));
     }
     let mut output = Output::create(path)?;
     write_mesh3(&mut output, format, &section).map_err(|error| error.in_file(path))?;
