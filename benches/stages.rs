@@ -9,7 +9,9 @@ use hyperslice::{Backend, EdgeStyle, Headless, Raster, Show};
 use support::Subject;
 
 /// A name, a mesh, what is shown, and how its edges are drawn; with no style, the geometry alone.
-const WORK: [(&str, &str, Show, Option<(EdgeStyle, Raster)>); 7] = [
+type Work = (&'static str, &'static str, Show, Option<(EdgeStyle, Raster)>);
+
+const WORK: [Work; 7] = [
     ("slice edges", "lattice:23", Show::Slice, None),
     ("project edges", "lattice:23", Show::Wire, None),
     ("lines", "lattice:23", Show::Wire, Some((EdgeStyle::Lines, Raster::Compute))),

@@ -91,14 +91,21 @@ struct Solid {
 // Each fragment has the depth of the tube's round surface, so tubes meet in clean joints.
 @fragment
 fn tube_fragment(tube: Tube) -> Solid {
-    let t = saturate(place_along(tube));
-    let axis = mix(tube.a, tube.b, t);
-    let radius = radius_of(axis.w);
-    let aside = (tube.position.xy - axis.xy) / radius;
-    if dot(aside, aside) > 1.0 {
+    let place = place_along(tube);
+    let closest = mix(tube.a, tube.b, saturate(place));
+    let radius = radius_of(closest.w);
+    let gap = distance(tube.position.xy, closest.xy);
+    if gap > radius {
         discard;
     }
-    let normal = vec3f(aside, sqrt(1.0 - dot(aside, aside)));
+    // On a tube that slopes, the ball that comes nearest lies a little up the slope from the closest.
+    let span = tube.b.xy - tube.a.xy;
+    let rise = (tube.b.z - tube.a.z) / max(lift(0.5 * (tube.a.z + tube.b.z), 1.0), 1e-12);
+    let uphill = sqrt(radius * radius - gap * gap) * rise / max(length(span) * length(vec3f(span, rise)), 1e-8);
+    let t = saturate(place + uphill);
+    let axis = mix(tube.a, tube.b, t);
+    let aside = (tube.position.xy - axis.xy) / radius;
+    let normal = vec3f(aside, sqrt(max(1.0 - dot(aside, aside), 0.0)));
     let color = stroke_color(axis.w, axis.z, mix(tube.values.x, tube.values.y, t), tube.tint);
     return Solid(tube_light(color, normal), saturate(axis.z + lift(axis.z, radius * normal.z + stage.brush.lift)));
 }

@@ -18,6 +18,9 @@ fn samples_between(low: f32, high: f32, limit: u32) -> Range<u32> {
 pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke) {
     let [a, b] = stroke.ends;
     let span = (b - a).xy();
+    // On a tube that slopes, the ball that comes nearest lies a little up the slope from the closest.
+    let rise = (b.z - a.z) / shader.lift(a.z.midpoint(b.z), 1.0).max(1e-12);
+    let uphill = rise / (span.length() * span.extend(rise).length()).max(1e-8);
     let reach = [a.w, b.w, 0.5].map(|tone| shader.radius_of(tone)).into_iter().fold(0.0, f32::max);
     for y in samples_between(a.y.min(b.y) - reach, a.y.max(b.y) + reach, canvas.y) {
         // The stretch of the axis that is within reach of this row.
@@ -28,12 +31,15 @@ pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke
             a.x + span.x * Vec2::new(along(y as f32 + 0.5 - reach, 0.0), along(y as f32 + 0.5 + reach, 1.0));
         for x in samples_between(ends.min_element() - reach, ends.max_element() + reach, canvas.x) {
             let point = UVec2::new(x, y).as_vec2() + 0.5;
-            let t = ((point - a.xy()).dot(span) / span.length_squared().max(1e-8)).clamp(0.0, 1.0);
-            let axis = a.lerp(b, t);
-            let radius = shader.radius_of(axis.w);
-            let aside = (point - axis.xy()) / radius;
-            if aside.length_squared() <= 1.0 {
-                let normal = aside.extend((1.0 - aside.length_squared()).sqrt());
+            let place = (point - a.xy()).dot(span) / span.length_squared().max(1e-8);
+            let closest = a.lerp(b, place.clamp(0.0, 1.0));
+            let radius = shader.radius_of(closest.w);
+            let height_squared = radius * radius - point.distance_squared(closest.xy());
+            if height_squared >= 0.0 {
+                let t = (place + height_squared.sqrt() * uphill).clamp(0.0, 1.0);
+                let axis = a.lerp(b, t);
+                let aside = (point - axis.xy()) / radius;
+                let normal = aside.extend((1.0 - aside.length_squared()).max(0.0).sqrt());
                 let depth = axis.z + shader.lift(axis.z, radius * normal.z + shader.step.brush.lift);
                 let value = stroke.values.x + (stroke.values.y - stroke.values.x) * t;
                 let color = || {

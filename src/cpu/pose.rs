@@ -9,7 +9,6 @@ use crate::plan::{InstanceRecord, Lens, MeshRecord};
 use crate::scene::{InstanceId, MeshEntry, Placed};
 
 /// Where an instance stands in view space.
-#[derive(Clone, Copy, Debug)]
 pub(super) struct Pose {
     pub matrix: Mat4,
     pub offset: Vec4,

@@ -79,14 +79,16 @@ impl Probes {
     /// Answers that are never collected do not pile up beyond this.
     const MOST_WAITING: usize = 8;
 
-    /// The steps that a probe looks through. On a solid, the cell is wanted rather than its outline.
+    /// The steps that a probe looks through: the solid first, translucent or not, and then strokes. On a
+    /// solid, the cell is wanted rather than its outline.
     pub fn steps(plan: &Plan) -> impl Iterator<Item = Step> {
-        let has_solid = plan.steps.iter().any(|step| step.role == Role::Solid);
-        plan.steps.iter().copied().filter(move |step| match step.role {
-            Role::Wire | Role::Slab | Role::Points | Role::Solid => true,
-            Role::Outline => !has_solid,
-            Role::Trail | Role::Faces => false,
-        })
+        let solid = plan.steps.iter().copied().find(|step| step.role == Role::Solid);
+        let is_probed_stroke = move |step: &Step| match step.role {
+            Role::Wire | Role::Slab | Role::Points => true,
+            Role::Outline => solid.is_none(),
+            Role::Solid | Role::Trail | Role::Faces => false,
+        };
+        solid.into_iter().chain(plan.steps.iter().copied().filter(is_probed_stroke))
     }
 
     pub fn record(

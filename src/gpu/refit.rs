@@ -1,5 +1,7 @@
 //! Moving vertices: the passes of `refit.wgsl`, which bring new positions into a mesh's clusters.
 
+use std::sync::{Arc, OnceLock};
+
 use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
 use glam::Vec4;
@@ -41,6 +43,13 @@ struct Window {
     vertices: std::ops::Range<u64>,
 }
 
+/// Bind groups for the next refit.
+struct Ready {
+    windows: Vec<wgpu::BindGroup>,
+    /// Each with the number of the mesh's groups in it.
+    pages: Vec<(wgpu::BindGroup, u32)>,
+}
+
 /// Where a mesh's moved vertices are.
 pub(super) struct Moving {
     windows: Vec<Window>,
@@ -48,8 +57,9 @@ pub(super) struct Moving {
     host_center: Option<Vec4>,
     /// Whether some cluster does not have these positions yet.
     pub stale: bool,
-    /// Bind groups for the next [`record`](Self::record): of each window, and of each page with its group count.
-    ready: Option<(Vec<wgpu::BindGroup>, Vec<(wgpu::BindGroup, u32)>)>,
+    /// Shared with the encoder of the last refit, and set once that has run.
+    refitted: Option<Arc<OnceLock<()>>>,
+    ready: Option<Ready>,
 }
 
 impl Moving {
@@ -77,7 +87,7 @@ impl Moving {
                 .collect();
             gpu.write(&window.buffer, 0, &[bytemuck::cast_slice(&narrowed)])?;
         }
-        Ok(Self { windows, host_center: None, stale: true, ready: None })
+        Ok(Self { windows, host_center: None, stale: true, refitted: None, ready: None })
     }
 
     pub fn from_host(gpu: &Gpu, entry: &MeshEntry, buffer: &wgpu::Buffer) -> Result<Self> {
@@ -98,7 +108,18 @@ impl Moving {
             vertices,
         };
         let host_center = Some(entry.bounds.center().as_vec4());
-        Ok(Self { windows: spans(gpu, entry).map(window).collect(), host_center, stale: true, ready: None })
+        Ok(Self {
+            windows: spans(gpu, entry).map(window).collect(),
+            host_center,
+            stale: true,
+            refitted: None,
+            ready: None,
+        })
+    }
+
+    /// Whether the host dropped the encoder of the last refit without submitting it.
+    pub fn was_abandoned(&self) -> bool {
+        self.refitted.as_ref().is_some_and(|run| Arc::strong_count(run) == 1 && run.get().is_none())
     }
 
     pub fn is_hosts(&self) -> bool {
@@ -170,13 +191,18 @@ impl Moving {
             placements.iter().flatten().flat_map(|placement| &placement.spots).collect();
         spots.sort_by_key(|spot| spot.page);
         let pages = spots.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
-        self.ready = Some((self.windows.iter().map(bind_window).collect::<Result<_>>()?, pages));
+        self.ready =
+            Some(Ready { windows: self.windows.iter().map(bind_window).collect::<Result<_>>()?, pages });
         self.stale = false;
         Ok(())
     }
 
     pub fn record(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
-        let Some((windows, pages)) = self.ready.take().filter(|(_, pages)| !pages.is_empty()) else { return };
+        let Some(Ready { windows, pages }) = self.ready.take().filter(|ready| !ready.pages.is_empty()) else {
+            return;
+        };
+        let run = self.refitted.insert(Arc::default()).clone();
+        recorder.encoder.on_submitted_work_done(move || _ = run.set(()));
         let mut pass = recorder.compute("refit");
         let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
             pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));

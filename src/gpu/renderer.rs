@@ -161,6 +161,8 @@ impl Renderer {
         catching(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
             if matches!(error, Error::Device(_) | Error::TooLarge(_)) {
                 (self.store, self.workspace) = (Store::new(), None);
+                // wgpu hands out a pipeline even if making it failed.
+                self.gpu.pipelines = Default::default();
             }
         })
     }
@@ -234,10 +236,10 @@ impl Renderer {
         view.composite = None;
         let plan = self.plan(scene, frame, &view.target)?;
         let layers = Layers::of(&plan, view.target.depth.is_some());
-        let probe = view
-            .probes
-            .wanted
-            .take()
+        // Outside the picture no job looks, so the answer is that nothing is there.
+        let asked = view.probes.wanted.take();
+        let probe = asked
+            .filter(|point| point.min_element() >= 0.0 && point.cmple(view.target.size.as_vec2()).all())
             .map(|point| Task::Probe(point * plan.samples as f32, Probe::REACH_PX * plan.samples as f32));
 
         let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
@@ -259,7 +261,8 @@ impl Renderer {
                 let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
                 for _ in 0..=usize::from(job.is_painted(&plan)) {
                     passes.run(recorder, job, |recorder| {
-                        Ok(draw.iter().for_each(|draw| draw.record(recorder)))
+                        draw.iter().for_each(|draw| draw.record(recorder));
+                        Ok(())
                     })?;
                 }
             }
@@ -271,7 +274,7 @@ impl Renderer {
             passes.measure_density(recorder);
             passes.publish_measures(recorder);
         }
-        if probe.is_some() {
+        if asked.is_some() {
             view.probes.record(passes, recorder, probing, scene, frame)?;
         }
         (view.canvas, view.composite) = (Some(canvas), Some(composite));

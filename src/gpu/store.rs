@@ -172,7 +172,7 @@ impl Store {
             if let Some(Resident { id, placements, moving: Some(moving), .. }) =
                 &mut self.residents[slot as usize]
                 && let Some(meshes) = self.meshes.binding()
-                && (moving.stale || (spheres_overwritten && moving.is_hosts()))
+                && (moving.stale || moving.was_abandoned() || (spheres_overwritten && moving.is_hosts()))
             {
                 moving.prepare(gpu, (*id, scene.entry(*id)?), placements, &self.arena, meshes)?;
             }

@@ -12,6 +12,7 @@ use crate::math::{Affine4, Camera3, Camera4, Projection};
 const FILL: f64 = 0.92;
 /// Points that the 4D projection magnifies more than this may leave the picture.
 const MOST_MAGNIFIED: f64 = 4.0;
+const WIDEST_FOV_DEG: f64 = 110.0;
 /// Beyond this many vertices in all instances, the corners of their boxes stand in for them.
 const MOST_POINTS: usize = 1 << 27;
 
@@ -84,64 +85,70 @@ impl Frame {
     /// Moves the 3D camera, without turning it, so that the scene fills a picture of this width over
     /// height. A host's own matrix is left alone.
     pub fn fit_camera3(&mut self, scene: &Scene, aspect: f64) {
-        self.fit_with(aspect, |frame, axes, slopes| {
-            // The frustum's four sides, each pushed in until it touches a vertex.
-            let [right, left, top, bottom, front] = frame.greatest_projected(scene, |point| {
-                let point = axes * point;
-                let room = slopes * point.z;
-                [point.x + room.x, room.x - point.x, point.y + room.y, room.y - point.y, point.z]
-            });
-            let middle = 0.5 * DVec2::new(right - left, top - bottom);
-            let eye_z = (0.5 * DVec2::new(right + left, top + bottom) / slopes).max_element();
-            let [negated_back] = frame.greatest_projected(scene, |point| [-(axes * point).z]);
-            let middle_z = 0.5 * (front - negated_back);
-            (middle.extend(middle_z), (eye_z - middle_z).max(1.5 * (front - middle_z)))
-        });
+        self.fit(scene, aspect, None);
     }
 
     /// Like [`fit_camera3`](Self::fit_camera3), but leaves room for the scene to turn any way about its
     /// middle, and looks at no vertex.
     pub fn fit_camera3_to_any_turn(&mut self, scene: &Scene, aspect: f64) {
-        self.fit_with(aspect, |frame, axes, slopes| {
-            let (center, radius) = scene.bounding_sphere();
-            let (middle, radius) = frame.projector().project_sphere(center, radius, MOST_MAGNIFIED);
-            frame.fit_ball(middle, radius, axes, slopes)
-        });
+        let (center, radius) = scene.bounding_sphere();
+        self.fit(scene, aspect, Some(self.projector().project_sphere(center, radius, MOST_MAGNIFIED)));
     }
 
-    /// `fit` gets the camera's axes and the frustum's slopes, and gives the target in those axes and the
-    /// distance from it.
-    fn fit_with(&mut self, aspect: f64, fit: impl Fn(&Self, DMat3, DVec2) -> (DVec3, f64)) {
+    /// Fits a ball with this centre and radius, or else the projected vertices.
+    fn fit(&mut self, scene: &Scene, aspect: f64, ball: Option<(DVec3, f64)>) {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = self.camera3 else { return };
         let back = (eye - target).normalize_or(DVec3::Z);
         let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
         let axes = DMat3::from_cols(right, back.cross(right), back).transpose();
         let slopes = DVec2::new(aspect, 1.0) * (0.5 * fov_y_deg).to_radians().tan() * FILL;
-        // Bending depends on where the camera is, so the first round is without it and others follow.
-        let bend = std::mem::take(&mut self.style.bend);
-        for _ in 0..if bend == 0.0 { 1 } else { 4 } {
-            let (target, distance) = match self.style.steady_radius {
-                Some(radius) => self.fit_ball(DVec3::ZERO, radius, axes, slopes),
-                None => fit(self, axes, slopes),
-            };
-            // An empty scene, or a single point, has no size to fit.
-            let target = if target.is_finite() { axes.transpose() * target } else { DVec3::ZERO };
-            let least = 1e-13 * target.length();
-            let distance =
-                if distance > least && distance.is_finite() { distance } else { (1e6 * least).max(1.0) };
-            self.camera3 = Camera3::LookAt { eye: target + back * distance, target, up, fov_y_deg };
-            self.style.bend = bend;
+        let ball = self.style.steady_radius.map(|radius| (DVec3::ZERO, radius)).or(ball);
+        let (target, distance) = match ball {
+            Some((middle, radius)) => (middle, radius / slopes.min_element().atan().sin()),
+            None => self.fit_vertices(scene, axes, slopes),
+        };
+
+        // An empty scene, or a single point, has no size to fit.
+        let target = if target.is_finite() { target } else { DVec3::ZERO };
+        let least = 1e-13 * target.length();
+        let distance = if distance > least { distance } else { (1e6 * least).max(1.0) };
+        let eye = target + back * distance;
+        self.camera3 = Camera3::LookAt { eye, target, up, fov_y_deg };
+        if self.style.bend == 0.0 {
+            return;
         }
+
+        // Backing away would only bend the scene more. So the camera sinks with the scene's middle, which
+        // changes no horizontal distance, and widens its view.
+        let bent =
+            |point: DVec3| point - DVec3::Y * self.style.bend * (point - eye).with_y(0.0).length_squared();
+        let sunk_eye = eye + bent(target) - target;
+        let slope_of = |point: DVec3| {
+            let seen = axes * (bent(point) - sunk_eye);
+            (seen.x.abs() / aspect).max(seen.y.abs()) / (-seen.z).max(1e-9 * distance)
+        };
+        let slope = match ball {
+            Some((middle, radius)) => {
+                let around =
+                    (0..125).map(|k| DVec3::from_array([k % 5, k / 5 % 5, k / 25].map(f64::from)) - 2.0);
+                around.map(|way| slope_of(middle + radius * way.normalize_or_zero())).fold(0.0, f64::max)
+            }
+            None => self.greatest_projected(scene, |point| [slope_of(point)])[0],
+        };
+        let fov_y_deg = (2.0 * (slope / FILL).atan().to_degrees()).min(WIDEST_FOV_DEG).max(fov_y_deg);
+        self.camera3 = Camera3::LookAt { eye: sunk_eye, target: bent(target), up, fov_y_deg };
     }
 
-    fn fit_ball(&self, middle: DVec3, radius: f64, axes: DMat3, slopes: DVec2) -> (DVec3, f64) {
-        (axes * self.bent(middle), radius / slopes.min_element().atan().sin())
-    }
-
-    /// Where world bending takes a point.
-    fn bent(&self, point: DVec3) -> DVec3 {
-        let Camera3::LookAt { eye, .. } = self.camera3 else { return point };
-        point - DVec3::Y * self.style.bend * (point - eye).with_y(0.0).length_squared()
+    /// The target, and the distance from it, at which each side of the frustum touches a vertex or clears it.
+    fn fit_vertices(&self, scene: &Scene, axes: DMat3, slopes: DVec2) -> (DVec3, f64) {
+        let [right, left, top, bottom, front, negated_back] = self.greatest_projected(scene, |point| {
+            let point = axes * point;
+            let room = slopes * point.z;
+            [point.x + room.x, room.x - point.x, point.y + room.y, room.y - point.y, point.z, -point.z]
+        });
+        let middle = 0.5 * DVec3::new(right - left, top - bottom, front - negated_back);
+        let eye_z = (0.5 * DVec2::new(right + left, top + bottom) / slopes).max_element();
+        (axes.transpose() * middle, (eye_z - middle.z).max(1.5 * (front - middle.z)))
     }
 
     fn greatest_projected<const N: usize>(
@@ -160,7 +167,7 @@ impl Frame {
                     view.with_w(view.w.min(share / (1.0 - share * share).sqrt() * view.truncate().length()))
                 }
             };
-            camera.project(held).map_or([f64::NEG_INFINITY; N], |point| of(self.bent(point)))
+            camera.project(held).map_or([f64::NEG_INFINITY; N], &of)
         })
     }
 }

@@ -215,6 +215,20 @@ fn bent_edges_curve_and_culling_drops_none() {
 }
 
 #[test]
+fn framing_keeps_a_strongly_bent_scene_in_view() {
+    let (scene, spec) = (scene_of(&shapes::tesseract(), OBLIQUE), ImageSpec::new(200, 150));
+    for bend in [-0.2, 0.2] {
+        let image = gpu()
+            .render(&scene, &framed(&scene, Show::Wire, Style { bend, ..Style::default() }, spec), spec)
+            .unwrap();
+        assert!(
+            lit_count(&image) > 300
+                && (0..200).all(|x| !is_lit(image.pixel(x, 0)) && !is_lit(image.pixel(x, 149)))
+        );
+    }
+}
+
+#[test]
 fn a_large_face_curves() {
     let slab = Transform4 {
         scale: DVec4::new(1.6, 0.2, 0.01, 1.0),

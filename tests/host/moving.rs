@@ -147,10 +147,3 @@ fn a_mesh_that_moved_on_the_gpu_is_drawn_where_it_is_now() {
         assert_same(&pair[0], &pair[1], route);
     }
 }
-
-#[test]
-fn a_mesh_that_moved_on_the_gpu_is_shaded_for_where_it_is_now() {
-    for (route, [moved, made]) in moved_and_made_pictures().iter().enumerate() {
-        assert_same(moved, made, route);
-    }
-}
