@@ -1,5 +1,6 @@
 //! What the CPU path draws into, and the twin of `composite.wgsl`.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{UVec2, Vec4};
@@ -20,6 +21,28 @@ impl Drawn {
         let (word, depth) = (&self.0[sample], u64::from(depth.max(f32::MIN_POSITIVE).to_bits()));
         if depth >= word.load(Ordering::Relaxed) >> 32 {
             word.fetch_max(depth << 32 | u64::from(color().to_bits()), Ordering::Relaxed);
+        }
+    }
+
+    /// The same for neighbouring samples, numbered from 0, whose depth starts at a value and changes by a
+    /// step, within limits. Eight at a time are passed over if all are hidden.
+    #[inline(always)]
+    pub fn plot_span(
+        &self,
+        span: Range<usize>,
+        [first, step]: [f32; 2],
+        [least, most]: [f32; 2],
+        color: impl Fn(f32) -> Color,
+    ) {
+        let depth_at = |k: usize| (first + step * k as f32).max(least).min(most);
+        for (run, words) in self.0.get(span.clone()).unwrap_or_default().chunks(8).enumerate() {
+            let nearest = depth_at(8 * run + if step > 0.0 { 7 } else { 0 });
+            let farthest_drawn =
+                words.iter().fold(u64::MAX, |least, word| least.min(word.load(Ordering::Relaxed)));
+            if u64::from(nearest.to_bits()) >= farthest_drawn >> 32 {
+                (8 * run..8 * run + words.len())
+                    .for_each(|k| self.plot(span.start + k, depth_at(k), || color(k as f32)));
+            }
         }
     }
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use rayon::prelude::*;
+
 use super::canvas::Drawn;
 use super::project::{Projector, Stroke};
 use crate::mesh::Color;
@@ -57,8 +59,31 @@ pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke
 /// A point in clip space, and its value.
 type Corner = (Vec4, f32);
 
+/// Where triangles are few enough to be large, the nearest go first, so that most samples are only read.
+pub(super) fn triangles(
+    drawn: &Drawn,
+    canvas: UVec2,
+    shader: Shader,
+    projector: &Projector,
+    mut list: Vec<&[SectionVertex; 3]>,
+) {
+    const MOST_SORTED: usize = 1 << 17;
+    const RUN: usize = 32;
+    if list.len() <= MOST_SORTED {
+        let away = |corners: &[SectionVertex; 3]| {
+            -(corners[0].position + corners[1].position + corners[2].position).dot(shader.lens.toward_eye)
+        };
+        list.par_sort_unstable_by(|a, b| away(a).total_cmp(&away(b)));
+    }
+    // A bridge hands the runs out in order.
+    let run = (list.len() / (RUN * rayon::current_num_threads())).clamp(1, RUN);
+    list.chunks(run)
+        .par_bridge()
+        .for_each(|run| run.iter().for_each(|corners| triangle(drawn, canvas, shader, projector, corners)));
+}
+
 /// Clips a section's triangle at the near and far planes, and fills what is left.
-pub(super) fn triangle(
+fn triangle(
     drawn: &Drawn,
     canvas: UVec2,
     shader: Shader,
@@ -111,6 +136,7 @@ fn fill(
     let inverse_w = Vec3::from_array(corners.map(|(clip, _)| clip.w.recip()));
     let values = Vec3::from_array(corners.map(|(_, value)| value)) * inverse_w;
     let slopes = DVec3::new(b.y - c.y, c.y - a.y, a.y - b.y) / area;
+    let steps = slopes.as_vec3();
     for y in samples_between(low.y, high.y, canvas.y) {
         let point = DVec2::new(0.0, f64::from(y) + 0.5);
         let at_left =
@@ -120,12 +146,17 @@ fn fill(
         let zeros = (-at_left / slopes).as_vec3();
         let start = Vec3::select(slopes.cmpgt(DVec3::ZERO), zeros, Vec3::splat(low.x)).max_element();
         let end = Vec3::select(slopes.cmplt(DVec3::ZERO), zeros, Vec3::splat(high.x)).min_element();
-        for x in samples_between(start, end, canvas.x) {
-            let weights = (at_left + slopes * (f64::from(x) + 0.5)).as_vec3();
-            let depth = weights.dot(depths).max(low.z).min(high.z);
-            drawn.plot((y * canvas.x + x) as usize, depth, || {
+        let span = samples_between(start, end, canvas.x);
+        let first = (at_left + slopes * (f64::from(span.start) + 0.5)).as_vec3();
+        let row = (y * canvas.x) as usize;
+        drawn.plot_span(
+            row + span.start as usize..row + span.end as usize,
+            [first.dot(depths), steps.dot(depths)],
+            [low.z, high.z],
+            |k| {
+                let weights = first + steps * k;
                 color(weights.dot(values) / weights.dot(inverse_w))
-            });
-        }
+            },
+        );
     }
 }

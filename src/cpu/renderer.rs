@@ -17,6 +17,8 @@ use crate::plan::shading::Shader;
 use crate::plan::{Pen, Plan, Role, SectionVertex, Step};
 use crate::scene::Scene;
 
+const BATCH_BYTES: usize = 128 << 20;
+
 /// Keeps its buffers from frame to frame.
 pub(crate) struct CpuRenderer {
     level: Level,
@@ -30,7 +32,11 @@ pub(crate) struct CpuRenderer {
 /// On a cache line of its own, because its length changes with every vertex.
 #[derive(Clone, Default)]
 #[repr(align(128))]
-struct Part(Vec<SectionVertex>);
+struct Part {
+    vertices: Vec<SectionVertex>,
+    /// How many were written before these.
+    earlier: usize,
+}
 
 impl CpuRenderer {
     pub fn new() -> Self {
@@ -55,18 +61,44 @@ impl CpuRenderer {
         plan: &Plan,
         step: &Step,
     ) -> Result<impl Iterator<Item = &[SectionVertex]>> {
+        self.append(scene, plan, step, usize::MAX)?;
+        Ok(self.parts.iter().map(|part| part.vertices.as_slice()))
+    }
+
+    /// The number of those vertices. They are written in batches that reuse their memory, as on the GPU.
+    pub fn count_vertices(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<usize> {
+        self.append(
+            scene,
+            plan,
+            step,
+            (BATCH_BYTES / size_of::<SectionVertex>()).div_ceil(rayon::current_num_threads()),
+        )?;
+        Ok(self.parts.iter().map(|part| part.earlier + part.vertices.len()).sum())
+    }
+
+    fn append(&mut self, scene: &Scene, plan: &Plan, step: &Step, batch: usize) -> Result<()> {
         self.store.follow(scene, step.layer)?;
         let (level, lens) = (self.level, &plan.lens);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
-        self.parts.iter_mut().for_each(|part| part.0.clear());
+        for part in &mut self.parts {
+            part.vertices.clear();
+            part.earlier = 0;
+        }
         let work = Work::new(&self.store, scene, step.layer, lens);
         self.stopwatch.lap("pose");
-        work.for_each(&mut self.parts, |Part(out), pose, group| match step.role {
-            role if role.is_cut() => slice_group(level, lens, pose, group, step.layer.rank().corners(), out),
-            _ => dispatch!(level, _ => (0..group.cluster_count()).for_each(|index| project_geometry(lens, pose, group.cluster(index), out))),
+        work.for_each(&mut self.parts, |Part { vertices, earlier }, pose, group| {
+            if vertices.len() >= batch {
+                *earlier += vertices.drain(..).len();
+            }
+            if step.role.is_cut() {
+                slice_group(level, lens, pose, group, step.layer.rank().corners(), vertices);
+            } else {
+                let clusters = (0..group.cluster_count()).map(|index| group.cluster(index));
+                dispatch!(level, _ => clusters.for_each(|cluster| project_geometry(lens, pose, cluster, vertices)));
+            }
         });
         self.stopwatch.lap(if step.role.is_cut() { "cull + slice" } else { "project" });
-        Ok(self.parts.iter().map(|part| part.0.as_slice()))
+        Ok(())
     }
 
     /// Premultiplied pixels, over a premultiplied background.
@@ -87,26 +119,31 @@ impl CpuRenderer {
     }
 
     fn draw_section(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
-        _ = self.geometry(scene, plan, step)?;
+        self.append(scene, plan, step, usize::MAX)?;
         let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
         let projector = Projector::new(&plan.lens, step.role, Vec2::ZERO, step.margin());
         let corners = step.layer.rank().corners() - 1;
-        for Part(vertices) in &self.parts {
+        if step.pen == Pen::Surface {
+            draw::triangles(
+                drawn,
+                plan.canvas,
+                shader,
+                &projector,
+                self.parts.iter().flat_map(|part| part.vertices.as_chunks().0).collect(),
+            );
+            return Ok(());
+        }
+        for Part { vertices, .. } in &self.parts {
             let strokes = vertices.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
             match step.pen {
                 Pen::Tube => strokes.for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke)),
                 Pen::Line => strokes.for_each(|stroke| raster::line(drawn, plan.canvas, shader, &stroke)),
-                Pen::Density => {
+                _ => {
                     let strokes = vertices.chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
                     strokes.for_each(|stroke| {
                         raster::count(&mut self.canvas.counts[0], plan.canvas, shader, &stroke)
                     });
                 }
-                _ => vertices
-                    .as_chunks()
-                    .0
-                    .par_iter()
-                    .for_each(|corners| draw::triangle(drawn, plan.canvas, shader, &projector, corners)),
             }
         }
         Ok(())

@@ -200,7 +200,7 @@ impl Headless {
             Path::Cpu(cpu) => (plan.steps.iter())
                 .map(|step| {
                     let corners = if step.role.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
-                    Ok((cpu.geometry(scene, &plan, step)?.map(<[_]>::len).sum::<usize>() / corners) as u64)
+                    Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
                 })
                 .sum(),
         }

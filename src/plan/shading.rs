@@ -8,6 +8,12 @@ use crate::mesh::Color;
 const OUTLINE_INK: Vec4 = Vec4::new(0.97, 0.97, 1.0, 1.0);
 const THINNEST: f32 = 0.71;
 
+/// Raises a share of linear light, from a quarter to one, to the power 1 / 2.2, to within 0.002.
+#[inline(always)]
+fn encode(light: f32) -> f32 {
+    light.sqrt() * (1.1014 - light * (0.1749 - 0.0749 * light))
+}
+
 /// Colours one step.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader<'a> {
@@ -35,8 +41,7 @@ impl Shader<'_> {
     pub fn stroke_color(self, tone: f32, depth: f32, value: f32, tint: Color) -> Vec4 {
         let nearness = (self.lens.nearness.x * depth + self.lens.nearness.y).clamp(0.0, 1.0);
         let rank = if self.step.role == Role::Wire { tone } else { nearness };
-        let dimmed =
-            |color: Vec4| (color * (0.26 + 0.52 * rank + 0.22 * nearness).powf(1.0 / 2.2)).with_w(1.0);
+        let dimmed = |color: Vec4| (color * encode(0.26 + 0.52 * rank + 0.22 * nearness)).with_w(1.0);
         let color = match (self.step.role, tint) {
             _ if self.step.brush.inked != 0 => dimmed(OUTLINE_INK),
             (_, Color([.., 1..=255])) => dimmed(tint.to_vec4()),
