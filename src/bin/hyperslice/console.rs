@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use hyperslice::io::Shot;
-use hyperslice::{Error, Result};
+use hyperslice::{Error, Mesh4, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A reader that has seen enough, such as `head`, is no failure.
@@ -51,5 +51,10 @@ pub fn note_empty_slice(shot: &Shot) {
                 [at, least, most].map(|w| format!("{w:.decimals$}").parse().unwrap_or(w) + 0.0);
             note(format_args!("the slice at w = {at} is empty; the scene spans --at {least} to {most}"));
         }
+    }
+    let is_cloud =
+        |mesh: &Mesh4| mesh.is_wireframe() && mesh.edges().is_empty() && !mesh.vertices().is_empty();
+    if shot.meshes.iter().any(|(_, id)| shot.scene.mesh(*id).is_ok_and(|mesh| is_cloud(mesh))) {
+        note("vertices alone have no section: cut their --hull, or render those within a --thickness");
     }
 }

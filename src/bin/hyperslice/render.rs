@@ -7,7 +7,7 @@ use hyperslice::glam::{DVec2, UVec2, Vec2};
 use hyperslice::io::{
     AnimationSettings, Captions, Film, Numbered, Output, Setting, Settings, Shot, write_svg,
 };
-use hyperslice::{Element, Error, Headless, Probe, Result};
+use hyperslice::{Backend, Element, Error, Frame, Headless, Probe, Result, Show};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -49,31 +49,31 @@ impl Render {
         let destination = self.output.as_ref().map(create).transpose()?;
         let probe = self.probe.map(|pixel| middle_of_pixel(pixel, picture.spec().size)).transpose()?;
         let rasterises = probe.is_some() || matches!(destination, Some(Destination::Film(_)));
-        let mut headless = rasterises.then(|| self.flags.headless()).transpose()?;
+        let mut headless = Headless::new(if rasterises { self.flags.backend } else { Backend::Cpu })?;
         let mut shot = flags::load(&file)?;
 
         shot.seek(time.time_of(frames.start)?)?;
-        note_if_empty(&shot);
-        if let (Some(point), Some(headless)) = (probe, &mut headless) {
+        if is_empty(&shot, &mut headless)? {
+            console::note_empty_slice(&shot);
+        }
+        if let Some(point) = probe {
             let found = headless.probe(&shot.scene, &shot.frame, shot.spec.size, point)?;
             console::print(found.map(|probe| describe(&probe, &shot)).unwrap_or_default())?;
         }
         let progress = console::progress(frames.len());
-        match (destination, &mut headless) {
-            (Some(Destination::Film(film)), Some(headless)) => {
-                record(film, time, &mut shot, headless, &progress)?
-            }
-            (Some(Destination::Svgs(names)), _) => {
+        match destination {
+            Some(Destination::Film(film)) => record(film, time, &mut shot, &mut headless, &progress)?,
+            Some(Destination::Svgs(names)) => {
                 for frame in progress.wrap_iter(frames.clone()) {
                     shot.seek(time.time_of(frame)?)?;
                     let warnings = draw_svg(&names.path(frame), &shot, picture.title.as_deref())?;
                     console::warn(if frame == frames.start { &warnings } else { &[] });
                 }
             }
-            _ => {}
+            None => {}
         }
         progress.finish_and_clear();
-        console::note(headless.map_or("SVG, drawn on the CPU".into(), |headless| headless.describe()));
+        console::note(headless.describe());
         Ok(())
     }
 
@@ -129,20 +129,20 @@ fn middle_of_pixel(pixel: DVec2, size: UVec2) -> Result<Vec2> {
     Ok((pixel + 0.5).as_vec2())
 }
 
-/// A hyperplane that sweeps is expected to miss at times.
-fn note_if_empty(shot: &Shot) {
-    let frame = &shot.frame;
-    let cuts = frame.show.slice() && shot.animation.sweep.is_none();
-    if !cuts && shot.scene.bounding_sphere().1 > 0.0 {
-        return;
+/// Whether there is no scene, or a section is asked for and there is none. A hyperplane that sweeps is
+/// expected to miss at times.
+fn is_empty(shot: &Shot, headless: &mut Headless) -> Result<bool> {
+    let Shot { scene, frame: Frame { camera4, at, show, style, .. }, animation, .. } = shot;
+    if !show.slice() || animation.sweep.is_some() {
+        return Ok(scene.bounding_sphere().1 == 0.0 && scene.w_range(camera4).is_none());
     }
-    let misses = |[least, most]: [f64; 2]| {
-        let reach = frame.style.thickness + 8.0 * f64::from(f32::EPSILON) * shot.scene.bounding_sphere().1;
-        cuts && !(least - reach..=most + reach).contains(&frame.at)
-    };
-    if shot.scene.w_range(&frame.camera4).is_none_or(misses) {
-        console::note_empty_slice(shot);
+    if style.thickness > 0.0 {
+        return Ok(scene
+            .w_range(camera4)
+            .is_none_or(|[least, most]| (least - at).max(at - most) > style.thickness));
     }
+    let cut = Frame { camera4: *camera4, at: *at, show: Show::Slice, ..Frame::default() };
+    Ok(headless.run_geometry(scene, &cut)? == 0)
 }
 
 fn describe(probe: &Probe, shot: &Shot) -> serde_json::Value {

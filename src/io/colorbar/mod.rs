@@ -133,10 +133,15 @@ fn shortened(name: &str, most: usize) -> String {
 
 /// Light on dark and dark on light; grey where the picture may be laid over either.
 fn ink_on(background: Color) -> Color {
-    let background = background.to_vec4();
-    match background.truncate().dot(Vec3::new(0.3, 0.6, 0.1)) {
-        _ if background.w < 0.5 => Color::rgb(124, 128, 140),
-        ..0.5 => Color::rgb(226, 229, 238),
-        _ => Color::rgb(24, 26, 34),
+    match background {
+        Color([.., ..128]) => Color::rgb(124, 128, 140),
+        _ if is_light(background) => Color::rgb(24, 26, 34),
+        _ => Color::rgb(226, 229, 238),
     }
+}
+
+/// Whether a background calls for dark ink.
+pub(super) fn is_light(background: Color) -> bool {
+    let background = background.to_vec4();
+    background.w * background.truncate().dot(Vec3::new(0.3, 0.6, 0.1)) > 0.5
 }

@@ -52,12 +52,16 @@ impl Camera3Settings {
     }
 
     /// A fitted camera, with what the settings say in place of what fitting found.
-    pub(super) fn adjusted(&self, fitted: Camera3) -> Camera3 {
+    pub(super) fn adjusted(&self, fitted: Camera3, bend: f64) -> Camera3 {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = fitted else { return fitted };
         let sight = self.distance.map_or(eye - target, |distance| (eye - target).normalize() * distance);
-        let target = self.target.unwrap_or(target);
+        // Bending lowers the middle of the scene, and shears it, which takes more room.
+        let away = sight.with_y(0.0).length();
+        let target = self.target.unwrap_or(target - DVec3::Y * bend * away * away);
+        let half_shear = (bend * away).abs();
+        let zoom = self.zoom.unwrap_or(1.0) / (half_shear + half_shear.hypot(1.0));
         // A longer lens rather than a step closer, which could end inside the scene.
-        let zoomed = |zoom: f64| 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();
-        Camera3::LookAt { eye: target + sight, target, up, fov_y_deg: self.zoom.map_or(fov_y_deg, zoomed) }
+        let fov_y_deg = 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();
+        Camera3::LookAt { eye: target + sight, target, up, fov_y_deg }
     }
 }

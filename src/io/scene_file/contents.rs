@@ -104,8 +104,7 @@ impl AnimationSettings {
             None => return Ok(None),
             Some(SweepRange::Between(from, to)) => [from, to],
             Some(SweepRange::All) if shot.animation.turns() => {
-                let (center, radius) = shot.animation.envelope(&shot.scene)?.bounding_sphere();
-                [-radius, radius].map(|reach| camera.view_from_world().transform_point(center).w + reach)
+                shot.animation.envelope(&shot.scene)?.w_range(camera).unwrap_or_default()
             }
             Some(SweepRange::All) => shot.scene.w_range(camera).unwrap_or_default(),
         };

@@ -156,18 +156,16 @@ impl Shot {
     fn fit(&mut self, settings: &Settings) -> Result<()> {
         let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
         let at = std::mem::take(&mut self.frame.at);
-        settings.camera4.fit(&mut self.frame, envelope.as_ref().unwrap_or(&self.scene))?;
+        let room = envelope.as_ref().unwrap_or(&self.scene);
+        settings.camera4.fit(&mut self.frame, room)?;
         self.at_shift = self.frame.at;
         self.frame.at += at;
         if let Some(Sweep { from, to, .. }) = &mut self.animation.sweep {
             (*from, *to) = (*from + self.at_shift, *to + self.at_shift);
         }
 
-        match &envelope {
-            Some(envelope) => self.frame.fit_camera3_to_any_turn(envelope, self.spec.aspect()),
-            None => self.frame.fit_camera3(&self.scene, self.spec.aspect()),
-        }
-        self.frame.camera3 = settings.camera3.adjusted(self.frame.camera3);
+        self.frame.fit_camera3(room, self.spec.aspect());
+        self.frame.camera3 = settings.camera3.adjusted(self.frame.camera3, self.frame.style.bend);
         Ok(())
     }
 }

@@ -31,6 +31,13 @@ impl Occluders {
         grid
     }
 
+    /// Whether any one polygon hides the whole of another.
+    pub fn hide(&self, corners: &[Corner]) -> bool {
+        let holds_all = |plane: &DVec4| corners.iter().all(|corner| plane.dot(corner.place) >= 0.0);
+        let mut near = self.squares_under(&corners[..1]).flat_map(|square| &self.squares[square]);
+        near.any(|&number| self.shadows[number as usize].iter().all(holds_all))
+    }
+
     /// The parts of a segment on the page that show, in order.
     pub fn visible(&self, ends: [Corner; 2]) -> Vec<[Corner; 2]> {
         let mut near: Vec<u32> =

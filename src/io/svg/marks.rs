@@ -1,5 +1,5 @@
 //! What each step of a plan leaves on the page, with the widths and colours of `shading.wgsl`. Where that
-//! dims a stroke, this makes it translucent, which also suits a light background.
+//! dims a stroke, this makes it translucent.
 
 use glam::{DVec3, DVec4, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use crate::mesh::{Color, Mesh3, Mesh4, MeshData, fan};
 use crate::plan::{Pen, Plan, Ramp, Role, Step};
 use crate::scene::{MeshEntry, Placed, Scene};
 
-/// Of a face or a loose tetrahedron that has no colour.
+/// Of a loose tetrahedron that has no colour.
 const PLAIN: Color = Color::rgb(150, 184, 226);
 const OUTLINE: Color = Color::rgb(247, 247, 255);
 /// A polygon with values is cut into bands of one colour; the whole colour map has this many.
@@ -48,10 +48,12 @@ struct Painter<'a> {
     placed: &'a Placed,
     entry: &'a MeshEntry,
     value_range: [f64; 2],
+    /// Whether the background is light, which the palette is too pale for.
+    on_light: bool,
 }
 
 impl Marks {
-    pub fn of(scene: &Scene, plan: &Plan, lens: &Lens) -> Result<Self> {
+    pub fn of(scene: &Scene, plan: &Plan, lens: &Lens, on_light: bool) -> Result<Self> {
         let value_range = scene.value_range().unwrap_or_default();
         let painters = |roles: &'static [Role]| {
             plan.steps.iter().filter(|step| roles.contains(&step.role)).flat_map(move |step| {
@@ -63,6 +65,7 @@ impl Marks {
                     placed,
                     entry,
                     value_range,
+                    on_light,
                 })
             })
         };
@@ -74,7 +77,9 @@ impl Marks {
         }
         let opaque = plan.steps.iter().any(|step| step.pen == Pen::Surface);
         let occluders = Occluders::new(if opaque { &marks.sheets } else { &[] }, lens.size);
-        marks.sheets = back_to_front(marks.sheets)?;
+        // Most of a star polytope's pieces lie inside it.
+        let ordered = back_to_front(marks.sheets)?.into_par_iter();
+        marks.sheets = ordered.filter(|sheet| !occluders.hide(&sheet.corners)).collect();
         marks.sheets.splice(..0, painters(&[Role::Faces]).flat_map(|painter| painter.glass()));
 
         for painter in painters(&[Role::Wire, Role::Slab, Role::Points, Role::Outline]) {
@@ -123,7 +128,9 @@ impl Painter<'_> {
             place,
             tone: match self.step.role {
                 Role::Slab => 0.5 + 0.5 * (place.w - at) / thickness,
-                Role::Wire if near - far > self.plan.lens.flat_w.into() => (place.w - far) / (near - far),
+                Role::Wire | Role::Faces if near - far > self.plan.lens.flat_w.into() => {
+                    (place.w - far) / (near - far)
+                }
                 _ => 0.75,
             },
             value: values
@@ -189,11 +196,14 @@ impl Painter<'_> {
         let nearness = self.lens.nearness(corner);
         let rank = if self.step.role == Role::Wire { corner.tone } else { nearness };
         let brightness = (0.26 + 0.52 * rank + 0.22 * nearness).powf(1.0 / 2.2);
+        let dimmed = |color: Color, share| {
+            if self.on_light { Color::from_vec4(color.to_vec4() * share) } else { color }
+        };
         let (color, opacity) = match self.placed.instance.color {
-            _ if self.step.role == Role::Outline => (OUTLINE, brightness),
+            _ if self.step.role == Role::Outline => (dimmed(OUTLINE, 0.15), brightness),
             Some(tint) => (tint, brightness),
             None if corner.value > -0.5 => (Ramp::Value.at(corner.value as f32), 1.0),
-            None => (Ramp::Depth.at(rank as f32), brightness),
+            None => (dimmed(Ramp::Depth.at(rank as f32), 0.68), brightness),
         };
         Color::from_vec4(
             color.to_vec4().with_w((opacity * self.fade(corner)) as f32 * self.step.brush.opacity),
@@ -214,9 +224,14 @@ impl Painter<'_> {
         let sheet = |(face, vertices): (usize, &[u32])| {
             let color = self.placed.instance.color.or(data.face_colors.get(face).copied().flatten());
             let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
-            self.sheet(self.lens.polygon(&outline), color.unwrap_or(PLAIN), 1.0)
+            let by_depth = || Ramp::Depth.at(Corner::mean(&outline).tone as f32);
+            self.sheet(self.lens.polygon(&outline), color.unwrap_or_else(by_depth), 1.0)
         };
-        faces.map(sheet).filter(|sheet| sheet.corners.len() > 2).collect()
+        faces
+            .filter(|(_, vertices)| vertices.len() > 2)
+            .map(sheet)
+            .filter(|sheet| sheet.corners.len() > 2)
+            .collect()
     }
 
     /// The section's surface as convex polygons of one colour each.

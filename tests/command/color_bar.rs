@@ -1,0 +1,57 @@
+//! The colour bar beside pictures of values.
+
+use hyperslice::glam::UVec2;
+use hyperslice::value_color;
+
+use crate::shell::{Shell, inked};
+
+const TABLE: &str = "x,y,z,w,heat <&>\n-1,0,0,0,10\n1,0,0,0,50\n0,1,0,1,30\n";
+
+#[test]
+fn the_bar_runs_up_the_colour_map_beside_an_untouched_picture() {
+    let shell = Shell::new();
+    shell.write("table.csv", TABLE);
+    let whole = shell.picture("table.csv --values 5 --size 400x200");
+    assert_eq!(whole.size, UVec2::new(400, 200));
+
+    let last_of = |place: f32| {
+        let of_color = inked(&whole).into_iter().filter(|at| whole.pixel(at.x, at.y) == value_color(place));
+        of_color.max_by_key(|at| at.x).unwrap()
+    };
+    let (bottom, top) = (last_of(0.0), last_of(1.0));
+    assert!(top.x == bottom.x && top.x > 340 && bottom.y > top.y + 120, "{top} and {bottom}");
+    assert!(inked(&whole).iter().filter(|at| at.x > top.x + 5).count() > 100, "there are no labels");
+
+    let svg_width = {
+        shell.run("render table.csv --values 5 --size 400x200 -o bar.svg");
+        shell.read("bar.svg").split("<svg width=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    let alone = shell.picture(&format!("table.csv --values 5 --color-bar=false --size {svg_width}x200"));
+    for (row, with_bar) in alone.pixels.chunks(alone.size.x as usize).zip(whole.pixels.chunks(400)) {
+        assert!(with_bar.starts_with(row));
+    }
+}
+
+#[test]
+fn an_svgs_bar_has_the_columns_name_and_round_ticks() {
+    let shell = Shell::new();
+    shell.write("table.csv", TABLE);
+    shell.run("render table.csv --values 5 --size 400x200 -o bar.svg");
+    let svg = shell.read("bar.svg");
+    let texts =
+        svg.lines().filter_map(|line| line.strip_suffix("</text>")?.split_once('>')).map(|(_, text)| text);
+    assert_eq!(texts.collect::<Vec<_>>(), ["heat &lt;&amp;&gt;", "10", "20", "30", "40", "50"]);
+}
+
+#[test]
+fn a_tiny_picture_goes_without_and_says_so() {
+    let shell = Shell::new();
+    shell.write("table.csv", TABLE);
+    assert!(
+        shell
+            .run("render table.csv --values 5 --size 40x30 --backend cpu -o tiny.png")
+            .err
+            .contains("too small")
+    );
+    assert_eq!(shell.png("tiny.png").size, UVec2::new(40, 30));
+}

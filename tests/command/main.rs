@@ -1,0 +1,12 @@
+//! The real command, run as a user would run it, and the library calls that only it uses.
+#![cfg(feature = "cli")]
+
+mod color_bar;
+mod failures;
+mod films;
+mod meshes;
+mod pictures;
+mod scene_files;
+mod shell;
+mod svg;
+mod time;
