@@ -1,9 +1,9 @@
 //! The room that a scene needs through the whole of an animation.
 //!
-//! A spin moves some of a mesh's axes and leaves the others still. About the pivot, which is the mesh's
-//! centre with the moving axes set to zero, each vertex keeps its distance, its distance within the moving
-//! axes, and its still coordinates. The greatest of each bound a convex body that the spin maps to itself.
-//! So a mesh far from its origin, or one whose w spans a year of seconds, is framed as tightly as any.
+//! A spin moves some of a mesh's axes and leaves the others still, so each vertex stays on a circle or a
+//! sphere: it keeps its still coordinates, and its distance from the origin within the moving axes. A grid
+//! over the still axes gathers those spheres into a few bundles, and points are put around each. So a mesh
+//! far from its origin, or one whose w spans a year of seconds, is framed as tightly as any.
 
 use std::collections::hash_map::Entry;
 
@@ -17,7 +17,9 @@ use crate::math::Transform4;
 use crate::mesh::Mesh4;
 use crate::scene::{Instance, MeshEntry, Scene};
 
-/// The body is sampled toward the whole points on a 4-cube that reaches this far each way.
+/// The squares of the grid along each still axis.
+const GRID: usize = 32;
+/// A sphere is sampled toward the whole points on a 4-cube that reaches this far each way.
 const REACH: i32 = 4;
 /// Makes up for what bulges out between the samples.
 const MARGIN: f64 = 1.025;
@@ -56,23 +58,69 @@ fn still_axes(spin: &Spin) -> DVec4 {
     turning.map(|plane| plane.rotation(90.0).diagonal()).product()
 }
 
+/// Some vertices: the box of their still coordinates, and their greatest distance in the moving axes.
+#[derive(Clone, Copy)]
+struct Bundle {
+    low: DVec4,
+    high: DVec4,
+    radius: f64,
+}
+
+impl Bundle {
+    const EMPTY: Self = Self { low: DVec4::INFINITY, high: DVec4::NEG_INFINITY, radius: 0.0 };
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            radius: self.radius.max(other.radius),
+        }
+    }
+}
+
+/// Points whose convex hull holds a mesh however its moving axes turn.
 fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
     if still == DVec4::ONE {
         return entry.vertices().to_vec();
     }
-    let (pivot, moving) = (entry.bounds.center() * still, 1.0 - still);
-    let farthest = |axes: DVec4| {
-        entry.vertices().par_iter().map(|&vertex| ((vertex - pivot) * axes).length()).reduce(|| 0.0, f64::max)
+    // A turn moves two axes, so at most two are still.
+    let axes: Vec<usize> = (0..4).filter(|&axis| still[axis] == 1.0).collect();
+    let (start, extent) = (entry.bounds.min, entry.bounds.max - entry.bounds.min);
+    let none = || vec![Bundle::EMPTY; GRID.pow(axes.len() as u32)];
+    let gather = |vertices: &[DVec4]| {
+        let mut bundles = none();
+        for &vertex in vertices {
+            let place = (vertex - start) / extent * GRID as f64;
+            let square =
+                axes.iter().fold(0, |square, &axis| square * GRID + (place[axis] as usize).min(GRID - 1));
+            let kept = vertex * still;
+            bundles[square] =
+                bundles[square].join(Bundle { low: kept, high: kept, radius: vertex.distance(kept) });
+        }
+        bundles
     };
-    let (radius, moving_radius) = (farthest(DVec4::ONE), farthest(moving));
-    let half_box = 0.5 * (entry.bounds.max - entry.bounds.min) * still;
+    let join = |a: Vec<Bundle>, b: Vec<Bundle>| a.into_iter().zip(b).map(|(a, b)| a.join(b)).collect();
+    let bundles = entry.vertices().par_chunks(1 << 16).map(gather).reduce(none, join);
 
+    let (directions, mut points) = (directions(still), Vec::new());
+    for Bundle { low, high, radius } in bundles.into_iter().filter(|bundle| bundle.low.is_finite()) {
+        for corner in 0..1 << axes.len() {
+            let mut center = low;
+            axes.iter()
+                .enumerate()
+                .for_each(|(bit, &axis)| center[axis] = [low, high][corner >> bit & 1][axis]);
+            points.extend(directions.iter().map(|&direction| center + direction * (MARGIN * radius)));
+        }
+    }
+    points
+}
+
+/// Unit vectors spread over the moving axes.
+fn directions(still: DVec4) -> Vec<DVec4> {
     let side = 2 * REACH + 1;
     let grid = (0..side.pow(4))
         .map(|number| IVec4::from_array([0, 1, 2, 3].map(|axis| number / side.pow(axis) % side - REACH)));
-    let sample = |direction: IVec4| {
-        let point = direction.as_dvec4().normalize() * radius;
-        pivot + MARGIN * (point.clamp(-half_box, half_box) + (point * moving).clamp_length_max(moving_radius))
-    };
-    grid.filter(|direction| direction.abs().max_element() == REACH).map(sample).collect()
+    let wanted =
+        |point: &IVec4| point.abs().max_element() == REACH && *point * still.as_ivec4() == IVec4::ZERO;
+    grid.filter(wanted).map(|point| point.as_dvec4().normalize()).collect()
 }

@@ -6,11 +6,7 @@ use super::{Bend, PictureSettings, Settings};
 use crate::animation::{Ease, check_period};
 use crate::error::Result;
 use crate::headless::ImageSpec;
-use crate::plan::CanvasLimits;
 use crate::scene::{Glass, Show, Style, Trail};
-
-/// No path draws more than this, so a larger picture is refused before any mesh is read.
-pub(super) const LARGEST_CANVAS: CanvasLimits = CanvasLimits { side: 1 << 15, samples: 1 << 28 };
 
 impl Settings {
     pub(super) fn show(&self) -> Show {

@@ -1,13 +1,12 @@
 //! A scene file once it is loaded.
 
-use super::look::LARGEST_CANVAS;
 use super::source::check_filling;
 use super::{SceneFile, Settings};
 use crate::animation::{Animation, Sweep};
 use crate::error::{Error, Result};
 use crate::headless::ImageSpec;
 use crate::io::ColorBar;
-use crate::plan::Plan;
+use crate::plan::{CanvasLimits, Plan};
 use crate::scene::{EdgeStyle, Frame, Instance, Layer, MeshEntry, MeshId, Placed, Scene, Show};
 
 /// A scene with all that it takes to draw it, as it is at some moment.
@@ -79,7 +78,7 @@ impl SceneFile {
             at_shift: 0.0,
         };
         // Planning the empty scene finds a bad size, lens or style before the slow part.
-        Plan::picture(&shot.scene, &shot.frame, shot.spec.size, false, LARGEST_CANVAS)?;
+        Plan::picture(&shot.scene, &shot.frame, shot.spec.size, false, CanvasLimits::LARGEST)?;
         self.populate(&mut shot)?;
         shot.animation.sweep = time.sweep(&shot, &shot.frame.camera4)?;
         if let Some(length_s) = time.r#loop {
