@@ -103,6 +103,8 @@ fn a_fault_names_its_line() {
         shell.write("bad.toml", format!("[mesh.box]\ninput = 'tesseract'\n{third_and_fourth_lines}\n"));
         shell.fail("render bad.toml -o out.png", 1, &["bad.toml: line 4", named]);
     }
+    shell.write("empty.toml", "");
+    shell.fail("info empty.toml", 1, &["no mesh"]);
     shell.write("new.toml", "# From the future.\nversion = 2\n[lights]\n");
     shell.fail("info new.toml", 1, &["line 2", "version 1, not 2"]);
 }

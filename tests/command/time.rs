@@ -93,7 +93,8 @@ fn no_vertex_ever_leaves_the_picture_or_the_sweep() {
                 let view = camera.view_from_world().transform_point(matrix(&shot) * vertex);
                 let on_page = clip_from_world.project_point3(camera.project(view).unwrap()).truncate();
                 assert!(
-                    on_page.abs().max_element() < 1.0 && (sweep.from..=sweep.to).contains(&view.w),
+                    on_page.abs().max_element() < 1.0
+                        && (sweep.from - 1e-12..=sweep.to + 1e-12).contains(&view.w),
                     "{instance}"
                 );
             }

@@ -23,7 +23,7 @@ pub use self::settings::{
 pub use self::shot::Shot;
 pub use self::source::Source;
 pub use self::value::{Bend, Setting, SweepRange};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 
 /// The newest version of the format.
 const VERSION: u32 = 1;
@@ -110,9 +110,14 @@ impl SceneFile {
         let Tables { mesh, instance, camera4, camera3, picture, animation, .. } =
             toml::from_str(text).map_err(of_toml)?;
 
+        ensure!(
+            !mesh.is_empty(),
+            Invalid,
+            "the scene has no mesh; give it a [mesh.NAME] table with an `input`"
+        );
         let mut meshes = Vec::new();
         for (name, mut settings) in mesh {
-            if settings.input.is_none() {
+            if settings.input.as_ref().is_none_or(|input| input.as_os_str().is_empty()) {
                 return Err(fault(
                     name.span(),
                     format!("the mesh `{name}` needs an `input`: a shape or a file"),
