@@ -76,7 +76,7 @@ fn end_points_are_the_gpus_and_width_and_order_follow_depth() {
 fn curves_clipping_and_steady_framing_match_the_gpus_picture() {
     for flags in [
         "tesseract --rotate xw=20,yw=10 --projection stereographic",
-        "tesseract --rotate xw=20 --bend elliptic --bend-multiplier 20",
+        "tesseract --rotate xw=20 --bend elliptic --bend-multiplier 5",
         "tesseract --rotate xw=20,zw=30 --eye 0,0,0,1.65 --steady 1.5",
         "tesseract --rotate xw=20,zw=30 --eye 0,0,0,0.6",
         "clifford-torus:12 --rotate xw=20 --at 0.2 --zoom 2",

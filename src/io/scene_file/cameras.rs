@@ -55,11 +55,10 @@ impl Camera3Settings {
     pub(super) fn adjusted(&self, fitted: Camera3, bend: f64) -> Camera3 {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = fitted else { return fitted };
         let sight = self.distance.map_or(eye - target, |distance| (eye - target).normalize() * distance);
-        // Bending lowers the middle of the scene, and shears it, which takes more room.
-        let away = sight.with_y(0.0).length();
-        let target = self.target.unwrap_or(target - DVec3::Y * bend * away * away);
-        let half_shear = (bend * away).abs();
-        let zoom = self.zoom.unwrap_or(1.0) / (half_shear + half_shear.hypot(1.0));
+        // From another distance, bending lowers the scene by another amount.
+        let drop = |sight: DVec3| DVec3::Y * bend * sight.with_y(0.0).length_squared();
+        let target = self.target.unwrap_or(target + (drop(eye - target) - drop(sight)));
+        let zoom = self.zoom.unwrap_or(1.0);
         // A longer lens rather than a step closer, which could end inside the scene.
         let fov_y_deg = 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();
         Camera3::LookAt { eye: target + sight, target, up, fov_y_deg }

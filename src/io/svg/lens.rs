@@ -38,12 +38,13 @@ pub(super) struct Lens<'a> {
 
 impl<'a> Lens<'a> {
     pub fn new(scene: &Scene, frame: &'a Frame, plan: &'a Plan) -> Result<Self> {
-        let (size, camera) = (plan.canvas.as_dvec2(), frame.projector());
+        let (size, camera) = ((plan.canvas / plan.samples).as_dvec2(), frame.projector());
         let middle_depth = if plan.lens.nearness.x > 0.0 {
             (0.5 - plan.lens.nearness.y) / plan.lens.nearness.x
         } else {
             0.5
         };
+        let sample_depth = plan.lens.sample_depth.x * middle_depth + plan.lens.sample_depth.y;
         let mut lens = Self {
             frame,
             w_range: [f64::INFINITY, f64::NEG_INFINITY],
@@ -52,8 +53,7 @@ impl<'a> Lens<'a> {
             camera,
             steady: (DVec3::ZERO, 1.0),
             clip_from_space: frame.camera3.clip_from_world(size.x / size.y, true)?,
-            px_per_depth: f64::from(plan.lens.sample_depth.x * middle_depth + plan.lens.sample_depth.y)
-                .recip(),
+            px_per_depth: f64::from(sample_depth * plan.samples as f32).recip(),
         };
         let views = |layer| scene.layer(layer).flat_map(|(_, placed, entry)| views_of(camera, placed, entry));
         lens.w_range =
@@ -76,10 +76,9 @@ impl<'a> Lens<'a> {
         views_of(self.camera, placed, entry)
     }
 
-    /// From 0 at the back of the scene to 1 at its front, for a corner on the page.
-    pub fn nearness(&self, corner: &Corner) -> f64 {
-        let [scale, offset] = self.plan.lens.nearness.as_dvec2().to_array();
-        (scale * corner.place.z / self.px_per_depth + offset).clamp(0.0, 1.0)
+    /// The depth that the passes would give a corner on the page.
+    pub fn depth(&self, corner: &Corner) -> f32 {
+        (corner.place.z / self.px_per_depth) as f32
     }
 
     /// The straight pieces on the page of a segment in view space, in order.

@@ -1,7 +1,7 @@
 //! What each step of a plan leaves on the page, with the widths and colours of `shading.wgsl`. Where that
 //! dims a stroke, this makes it translucent.
 
-use glam::{DVec3, DVec4, Vec4, Vec4Swizzles};
+use glam::{DVec3, DVec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::check_count;
@@ -11,12 +11,12 @@ use super::lens::Lens;
 use super::order::{FLAT_PX, area_vector, back_to_front};
 use crate::error::Result;
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData, fan};
-use crate::plan::{Pen, Plan, Ramp, Role, Step};
+use crate::plan::shading::{Shader, surface_color};
+use crate::plan::{Pen, Plan, Ramp, Role, SectionVertex, Step};
 use crate::scene::{MeshEntry, Placed, Scene};
 
-/// Of a loose tetrahedron that has no colour.
-const PLAIN: Color = Color::rgb(150, 184, 226);
-const OUTLINE: Color = Color::rgb(247, 247, 255);
+/// On a light background the colours of depth are darkened to this share.
+const ON_LIGHT: f32 = 0.68;
 /// A polygon with values is cut into bands of one colour; the whole colour map has this many.
 const BANDS: f64 = 48.0;
 
@@ -35,7 +35,7 @@ pub(super) struct Sheet {
 /// A dot, a line or a curve.
 pub(super) struct Stroke {
     pub corners: Vec<Corner>,
-    pub radius_px: f64,
+    pub radius_px: f32,
     /// At even steps from its start to its end.
     pub colors: Vec<Color>,
 }
@@ -179,35 +179,26 @@ impl Painter<'_> {
                     .map(|step| self.stroke_color(&first.lerp(last, f64::from(step) / f64::from(steps))))
                     .collect(),
             };
-            let hierarchy = match self.step.role {
-                Role::Wire => 0.58 + 0.84 * middle.tone,
-                _ => 0.4 + 0.6 * self.fade(&middle),
-            };
-            Stroke { corners, radius_px: f64::from(self.step.brush.radius) * hierarchy, colors }
+            let radius_px = self.shader().radius_of(middle.tone as f32) / self.plan.samples as f32;
+            Stroke { corners, radius_px, colors }
         };
         runs.into_iter().map(stroke).collect()
     }
 
-    fn fade(&self, corner: &Corner) -> f64 {
-        if self.step.role == Role::Slab { 1.0 - (2.0 * corner.tone - 1.0).abs() } else { 1.0 }
+    fn shader(&self) -> Shader<'_> {
+        Shader { lens: &self.plan.lens, step: self.step }
     }
 
     fn stroke_color(&self, corner: &Corner) -> Color {
-        let nearness = self.lens.nearness(corner);
-        let rank = if self.step.role == Role::Wire { corner.tone } else { nearness };
-        let brightness = (0.26 + 0.52 * rank + 0.22 * nearness).powf(1.0 / 2.2);
-        let dimmed = |color: Color, share| {
-            if self.on_light { Color::from_vec4(color.to_vec4() * share) } else { color }
-        };
-        let (color, opacity) = match self.placed.instance.color {
-            _ if self.step.role == Role::Outline => (dimmed(OUTLINE, 0.15), brightness),
-            Some(tint) => (tint, brightness),
-            None if corner.value > -0.5 => (Ramp::Value.at(corner.value as f32), 1.0),
-            None => (dimmed(Ramp::Depth.at(rank as f32), 0.68), brightness),
-        };
-        Color::from_vec4(
-            color.to_vec4().with_w((opacity * self.fade(corner)) as f32 * self.step.brush.opacity),
-        )
+        let (tone, depth, tint) = (corner.tone as f32, self.lens.depth(corner), self.placed.instance.color);
+        let shade = |value, tint| self.shader().stroke_color(tone, depth, value, tint);
+        let drawn = shade(corner.value as f32, tint.map_or(Color::default(), Color::opaque));
+        let by_depth = tint.is_none() && corner.value < 0.0;
+        // What the shader leaves of white is how much it dims. Values and outlines keep their own colours.
+        let dims = self.step.brush.inked == 0 && (by_depth || tint.is_some());
+        let opacity = if dims { shade(-1.0, Color([255; 4])).x } else { drawn.w };
+        let share = if dims && by_depth && self.on_light { ON_LIGHT } else { 1.0 };
+        Color::from_vec4((drawn * share / opacity.max(f32::EPSILON)).with_w(opacity))
     }
 
     fn glass(&self) -> Vec<Sheet> {
@@ -225,7 +216,7 @@ impl Painter<'_> {
             let color = self.placed.instance.color.or(data.face_colors.get(face).copied().flatten());
             let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
             let by_depth = || Ramp::Depth.at(Corner::mean(&outline).tone as f32);
-            self.sheet(self.lens.polygon(&outline), color.unwrap_or_else(by_depth), 1.0)
+            self.sheet(self.lens.polygon(&outline), color.unwrap_or_else(by_depth))
         };
         faces
             .filter(|(_, vertices)| vertices.len() > 2)
@@ -252,12 +243,17 @@ impl Painter<'_> {
                     .lens
                     .polygon(&vertices.iter().map(|&vertex| corners[vertex as usize]).collect::<Vec<_>>());
                 if by_value {
-                    sheets.extend(
-                        bands(&outline).map(|(band, color)| self.sheet(band, color, 0.55 + 0.45 * light)),
-                    );
+                    sheets.extend(bands(&outline).map(|(band, value)| {
+                        self.sheet(band, surface_color(Color::default(), value, light))
+                    }));
                 } else {
                     let color = tint.or(section.face_colors.get(face).copied().flatten());
-                    sheets.push(self.sheet(outline, color.unwrap_or(PLAIN), light));
+                    sheets.push(
+                        self.sheet(
+                            outline,
+                            surface_color(color.unwrap_or(Color::PLAIN).opaque(), -1.0, light),
+                        ),
+                    );
                 }
             }
         }
@@ -269,16 +265,12 @@ impl Painter<'_> {
     }
 
     fn light(&self, normal: DVec3) -> f32 {
-        let [head_on, key] =
-            [self.plan.lens.toward_eye, self.plan.lens.key_light].map(|light| light.dot(normal.as_vec3()));
-        0.4 + 0.2 * head_on.abs() + 0.44 * (key * head_on.signum()).max(0.0)
+        let normal = (normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
+        self.shader().surface_light(&SectionVertex { normal, ..bytemuck::Zeroable::zeroed() })
     }
 
-    fn sheet(&self, corners: Vec<Corner>, color: Color, light: f32) -> Sheet {
-        Sheet {
-            corners,
-            color: Color::from_vec4(Vec4::with_w(color.to_vec4() * light, self.step.brush.opacity)),
-        }
+    fn sheet(&self, corners: Vec<Corner>, color: Color) -> Sheet {
+        Sheet { corners, color: Color::from_vec4(color.to_vec4().with_w(self.step.brush.opacity)) }
     }
 }
 
@@ -288,14 +280,14 @@ fn is_convex(points: &[DVec3], normal: DVec3) -> bool {
     (0..points.len()).all(|place| side(place).cross(side(place + 1)).dot(normal) > -1e-9)
 }
 
-/// The parts of a polygon between successive levels of its values.
-fn bands(corners: &[Corner]) -> impl Iterator<Item = (Vec<Corner>, Color)> {
+/// The parts of a polygon between successive levels of its values, each with its own level.
+fn bands(corners: &[Corner]) -> impl Iterator<Item = (Vec<Corner>, f32)> {
     let levels = corners.iter().map(|corner| (corner.value * BANDS).round() as u32);
     (levels.clone().min().unwrap_or(1)..=levels.max().unwrap_or(0)).map(|level| {
         let beyond = |corner: &Corner| corner.value * BANDS - f64::from(level);
         let band = polygon_part(&polygon_part(corners, |corner| 0.5 + beyond(corner)), |corner| {
             0.5 - beyond(corner)
         });
-        (band, Ramp::Value.at((f64::from(level) / BANDS) as f32))
+        (band, (f64::from(level) / BANDS) as f32)
     })
 }

@@ -56,10 +56,9 @@ pub fn write_svg(
     spec: ImageSpec,
     captions: Captions,
 ) -> Result<Vec<String>> {
-    // With one sample a pixel, the plan's sizes are in pixels.
-    let frame = &Frame { style: Style { supersampling: Some(1), ..frame.style.clone() }, ..frame.clone() };
-    let plan =
-        Plan::picture(scene, frame, spec.size, true, CanvasLimits { side: u32::MAX, samples: u64::MAX })?;
+    // No stroke is thinner than a sample, so the finest samples keep the most of the hierarchy.
+    let frame = &Frame { style: Style { supersampling: Some(4), ..frame.style.clone() }, ..frame.clone() };
+    let plan = Plan::picture(scene, frame, spec.size, true, CanvasLimits::LARGEST)?;
     let has = |role| plan.steps.iter().any(|step| step.role == role);
     if has(Role::Solid) && plan.curved() {
         let fault = "an SVG cannot show a solid section under world bending or stereographic projection, since its \
