@@ -31,7 +31,7 @@ pub struct Render {
 
 /// Where the frames go.
 enum Destination {
-    Film(Film),
+    Film(Box<Film>),
     Svgs(Numbered),
 }
 
@@ -42,9 +42,8 @@ impl Render {
         let frames = self.frames(time)?;
         let create = |path: &PathBuf| match flags::has_extension(path, "svg") {
             true => Numbered::create(path, frames.clone()).map(Destination::Svgs),
-            false => {
-                Film::create(path, frames.clone(), time.frame_rate()?, picture.spec()).map(Destination::Film)
-            }
+            false => Film::create(path, frames.clone(), time.frame_rate()?, picture.spec())
+                .map(|film| Destination::Film(film.into())),
         };
         let destination = self.output.as_ref().map(create).transpose()?;
         let probe = self.probe.map(|pixel| middle_of_pixel(pixel, picture.spec().size)).transpose()?;
@@ -62,7 +61,7 @@ impl Render {
         }
         let progress = console::progress(frames.len());
         match destination {
-            Some(Destination::Film(film)) => record(film, time, &mut shot, &mut headless, &progress)?,
+            Some(Destination::Film(film)) => record(*film, time, &mut shot, &mut headless, &progress)?,
             Some(Destination::Svgs(names)) => {
                 for frame in progress.wrap_iter(frames.clone()) {
                     shot.seek(time.time_of(frame)?)?;
