@@ -30,9 +30,7 @@ def main() -> None:
             times.append(1e3 * (time.perf_counter() - start))
         theirs = statistics.median(times)
         megabytes = path.stat().st_size / 1e6
-        print(
-            f"{name:12} {megabytes:5.0f} {ours:8.0f} ms {theirs:6.0f} ms {theirs / ours:5.1f}×"
-        )
+        print(f"{name:12} {megabytes:5.0f} {ours:8.0f} ms {theirs:6.0f} ms {theirs / ours:5.1f}×")
 
 
 if __name__ == "__main__":

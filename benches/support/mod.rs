@@ -29,9 +29,9 @@ impl Subject {
         Self { scene, frame, spec, rotation: OBLIQUE, instance }
     }
 
-    /// Turns the mesh by half a degree, so that no frame can reuse another.
+    /// Turns the mesh by a fifth of a degree, so that no frame can reuse another.
     pub fn nudge(&mut self) {
-        self.turn_to(Euler4 { xw: self.rotation.xw + 0.5, ..self.rotation });
+        self.turn_to(Euler4 { xw: self.rotation.xw + 0.2, ..self.rotation });
     }
 
     /// The median milliseconds of some frames, after one to warm up. Every call sees the same poses.

@@ -16,6 +16,7 @@ use plain_cpu::PlainCpu;
 use plain_gpu::{PlainGpu, Uniforms};
 use support::Subject;
 
+const SLICE_FRAMES: usize = 61;
 const MESHES: [&str; 5] =
     ["lattice:40", "hopf:2000,5000", "shuffled:lattice:40", "random:1000000", "lattice:4"];
 
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
         let (positions, edges) = in_vertex_order(&mesh);
         let mut cut = Subject::new(mesh.clone(), Show::Slice);
         let mut plain_cpu = PlainCpu::new(&positions, &edges);
-        let plain_loop_ms = cut.median_ms(21, |subject| {
+        let plain_loop_ms = cut.median_ms(SLICE_FRAMES, |subject| {
             _ = plain_cpu.slice(uniforms(subject).view_from_object, subject.frame.at as f32)
         });
         println!("\n{name}: {} edges", edges.len());
@@ -54,13 +55,13 @@ fn main() -> Result<()> {
         if wanted("slice") {
             let expected = plain_cpu.slice(uniforms(&cut).view_from_object, cut.frame.at as f32);
             let slicer = plain.slicer();
-            let plain_gpu_ms = cut.median_ms(21, |subject| slicer(uniforms(subject)));
+            let plain_gpu_ms = cut.median_ms(SLICE_FRAMES, |subject| slicer(uniforms(subject)));
             for (label, path, plain_ms) in [
                 ("GPU slice", &mut gpu, plain_gpu_ms),
                 ("CPU slice", &mut Headless::new(Backend::Cpu)?, plain_loop_ms),
             ] {
                 let mut found = 0;
-                let ms = cut.median_ms(21, |subject| {
+                let ms = cut.median_ms(SLICE_FRAMES, |subject| {
                     found = path.run_geometry(&subject.scene, &subject.frame).expect("the slice runs")
                 });
                 assert!(
@@ -81,7 +82,7 @@ fn main() -> Result<()> {
 }
 
 fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
-    let mut time = |subject: &mut Subject| {
+    let time = |subject: &mut Subject, gpu: &mut Headless| {
         subject.median_ms(5, |subject| {
             gpu.run_frame(&subject.scene, &subject.frame, subject.spec).expect("the frame draws")
         })
@@ -90,14 +91,34 @@ fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
         let drawer = plain.drawer(subject.spec.size, style == EdgeStyle::Density);
         let plain_ms = subject.median_ms(5, |subject| drawer(uniforms(subject)));
         subject.frame.style.edges = style;
-        let ms = time(subject);
+        let ms = time(subject, gpu);
         report(label, ms, plain_ms);
         if style == EdgeStyle::Lines {
             subject.frame.style.raster = Raster::Draw;
-            report("  by indirect draws", time(subject), plain_ms);
+            report("  by indirect draws", time(subject, gpu), plain_ms);
             subject.frame.style.raster = Raster::Auto;
+            report_reductions(subject, gpu);
         }
     }
+}
+
+/// What the range of W and steady framing add to a frame, by timestamp query.
+fn report_reductions(subject: &Subject, gpu: &mut Headless) {
+    let mut frame = subject.frame.clone();
+    frame.style.steady_radius = Some(1.0);
+    frame.fit_camera3(&subject.scene, subject.spec.aspect());
+    let share = |_| {
+        let passes = gpu.time_passes(&subject.scene, &frame, Some(subject.spec)).expect("the frame draws");
+        let seconds = |reductions| {
+            passes
+                .iter()
+                .filter(|pass| (pass.0 == "measure") == reductions)
+                .map(|pass| pass.1.as_secs_f64())
+                .sum::<f64>()
+        };
+        seconds(true) / seconds(false)
+    };
+    println!("    hierarchy and steady framing add {:.1}%", 100.0 * support::median((0..3).map(share)));
 }
 
 fn report(label: &str, ms: f64, plain_ms: f64) {

@@ -5,6 +5,7 @@
 
 mod layout;
 mod order;
+mod pack;
 mod supports;
 
 use glam::{DVec4, Vec4};
@@ -163,7 +164,7 @@ impl Clusters {
             move |id| vertices.blend(id, above_least).x as f32
         });
         let groups: Vec<Group> = (entries.par_chunks_mut(GROUP_PRIMITIVES))
-            .map_init(layout::Packer::default, |packer, entries| {
+            .map_init(pack::Packer::default, |packer, entries| {
                 order::by_cluster(entries, &corner);
                 let numbers = entries.iter().map(|entry| entry.primitive);
                 packer.pack(numbers, &primitives, vertices, movable, value_of.as_ref())

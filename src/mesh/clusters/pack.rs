@@ -1,0 +1,168 @@
+//! Turns a run of neighbouring primitives into the bytes of a group.
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use glam::Vec4;
+
+use super::layout::{Group, HAS_COLORS, HAS_IDS, HAS_VALUES, HEADER_ROWS, Header, WORD_ROWS, support_rows};
+use super::supports::DIRECTIONS;
+use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Narrowed, Primitives};
+
+/// Scratch space, kept from one group to the next.
+#[derive(Default)]
+pub(super) struct Packer {
+    numbers: Vec<u32>,
+    global_corners: Vec<[u32; 4]>,
+    /// The vertices of every cluster, end to end.
+    ids: Vec<u32>,
+    drafts: Vec<Draft>,
+}
+
+/// A cluster whose vertices are chosen.
+struct Draft {
+    corners: [[u8; 4]; CLUSTER_PRIMITIVES],
+    primitives: usize,
+    vertices: usize,
+}
+
+impl Packer {
+    pub fn pack<const N: usize>(
+        &mut self,
+        numbers: impl Iterator<Item = u32>,
+        primitives: &Primitives<impl Fn(u32) -> [u32; N]>,
+        vertices: Narrowed,
+        movable: bool,
+        value_of: Option<&impl Fn(u32) -> f32>,
+    ) -> Group {
+        self.numbers.clear();
+        self.numbers.extend(numbers);
+        // Fetched in a loop of their own, where cache misses overlap.
+        self.global_corners.clear();
+        self.global_corners.extend(self.numbers.iter().map(|&number| {
+            let corners = (primitives.corners)(number);
+            std::array::from_fn(|corner| corners[corner.min(N - 1)])
+        }));
+        self.ids.clear();
+        self.drafts.clear();
+        for start in (0..self.numbers.len()).step_by(CLUSTER_PRIMITIVES) {
+            self.draft::<N>(start, self.numbers.len().min(start + CLUSTER_PRIMITIVES));
+        }
+
+        let flags = (HAS_IDS * u32::from(movable))
+            | value_of.map_or(0, |_| HAS_VALUES)
+            | primitives.color.map_or(0, |_| HAS_COLORS);
+        let word_rows = WORD_ROWS * (2 + usize::from(primitives.color.is_some()));
+        let block_rows = |draft: &Draft| {
+            word_rows + draft.vertices / 4 * (4 + usize::from(movable) + usize::from(value_of.is_some()))
+        };
+        let first_block =
+            HEADER_ROWS * (1 + self.drafts.len()) + DIRECTIONS * support_rows(self.drafts.len());
+        let mut place = first_block;
+        let mut rows: Vec<Vec4> =
+            Vec::with_capacity(place + self.drafts.iter().map(block_rows).sum::<usize>());
+
+        let header = |place: usize, contents| Header { place: place as u32, contents, ..Header::zeroed() };
+        rows.extend_from_slice(cast_slice(&[header(self.drafts.len(), 0)]));
+        for draft in &self.drafts {
+            rows.extend_from_slice(cast_slice(&[header(
+                place,
+                flags | (draft.primitives << 8 | draft.vertices) as u32,
+            )]));
+            place += block_rows(draft);
+        }
+
+        rows.resize(first_block, Vec4::ZERO);
+
+        let (mut numbers, mut ids) = (&self.numbers[..], &self.ids[..]);
+        for draft in &self.drafts {
+            let block = rows.len();
+            let (own_numbers, own_ids);
+            (own_numbers, numbers) = numbers.split_at(draft.primitives);
+            (own_ids, ids) = ids.split_at(draft.vertices);
+            let sources =
+                own_numbers.iter().map(|&number| primitives.source.map_or(number, |source| source(number)));
+
+            push_words(&mut rows, WORD_ROWS, draft.corners.iter().copied());
+            rows.extend(own_ids.iter().map(|&id| vertices.position(id)));
+            push_words(&mut rows, WORD_ROWS, sources.clone());
+            if movable {
+                push_words(&mut rows, draft.vertices / 4, own_ids.iter().copied());
+            }
+            if let Some(value_of) = value_of {
+                push_words(&mut rows, draft.vertices / 4, own_ids.iter().map(|&id| value_of(id)));
+            }
+            if let Some(color) = primitives.color {
+                push_words(&mut rows, WORD_ROWS, sources.map(color));
+            }
+            if N == 2 {
+                sort_by_direction(&mut rows[block..], draft);
+            }
+        }
+        let mut group = Group { rows };
+        group.fit_bounds();
+        group
+    }
+
+    /// Gives local numbers to the vertices of a range of primitives, or of its halves if they are too many.
+    fn draft<const N: usize>(&mut self, start: usize, end: usize) {
+        const SLOT_BITS: u32 = 11;
+        // An open-addressed table of local numbers, counted from 1. It is sparse, so probes are rare.
+        let mut slots = [0u8; 1 << SLOT_BITS];
+        let mut ids = [0; 256];
+        let mut count = 0;
+        let mut corners = [[0; 4]; CLUSTER_PRIMITIVES];
+        for (local, global) in corners.iter_mut().zip(&self.global_corners[start..end]) {
+            for corner in 0..N {
+                let id = global[corner];
+                let mut slot = (id.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize;
+                while (slots[slot] != 0) & (ids[usize::from(slots[slot])] != id) {
+                    slot = (slot + 1) % slots.len();
+                }
+                // Without a branch: whether a vertex is new cannot be predicted.
+                let is_new = slots[slot] == 0;
+                count += u8::from(is_new);
+                let number = std::hint::select_unpredictable(is_new, count, slots[slot]);
+                (slots[slot], ids[usize::from(number)], local[corner]) = (number, id, number - 1);
+            }
+            if usize::from(count) > CLUSTER_VERTICES {
+                self.draft::<N>(start, start.midpoint(end));
+                return self.draft::<N>(start.midpoint(end), end);
+            }
+        }
+        let (count, vertices) = (usize::from(count), usize::from(count).next_multiple_of(8));
+        self.ids.extend_from_slice(&ids[1..=count]);
+        self.ids.extend(std::iter::repeat_n(ids[1], vertices - count));
+        self.drafts.push(Draft { corners, primitives: end - start, vertices });
+    }
+}
+
+/// Puts a block's edges in order of the axis that they mostly run along. Edges that are rasterised side
+/// by side are then about equally long on the canvas, and none waits for another.
+fn sort_by_direction(block: &mut [Vec4], draft: &Draft) {
+    let (corners, rest) = block.split_at_mut(WORD_ROWS);
+    let (positions, sources) = rest.split_at_mut(draft.vertices);
+    let mut along = [0u64; 4];
+    for (edge, &[a, b, ..]) in draft.corners[..draft.primitives].iter().enumerate() {
+        let span = (positions[usize::from(a)] - positions[usize::from(b)]).abs();
+        along[span.cmpeq(Vec4::splat(span.max_element())).bitmask().trailing_zeros() as usize % 4] |=
+            1 << edge;
+    }
+    let (corners, sources): (&mut [[u8; 4]], &mut [u32]) =
+        (cast_slice_mut(corners), cast_slice_mut(&mut sources[..WORD_ROWS]));
+    let unsorted: [u32; CLUSTER_PRIMITIVES] = std::array::from_fn(|edge| sources[edge]);
+    let mut place = 0;
+    for mut edges in along {
+        while edges != 0 {
+            let edge = edges.trailing_zeros() as usize;
+            (corners[place], sources[place]) = (draft.corners[edge], unsorted[edge]);
+            (place, edges) = (place + 1, edges & (edges - 1));
+        }
+    }
+}
+
+/// Appends `row_count` rows that start with the words, and are zero after them.
+#[inline]
+fn push_words<Word: Pod>(rows: &mut Vec<Vec4>, row_count: usize, words: impl Iterator<Item = Word>) {
+    let start = rows.len();
+    rows.resize(start + row_count, Vec4::ZERO);
+    cast_slice_mut(&mut rows[start..]).iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+}
