@@ -20,6 +20,8 @@ pub(crate) struct Uniforms {
     stages: wgpu::Buffer,
     /// What `stages` holds.
     uploaded: Vec<u8>,
+    /// What `lens` holds, and the renderer's count of uploaded bytes just after it was last checked.
+    last: Option<(Lens, u64)>,
     pub(super) bind_group: wgpu::BindGroup,
 }
 
@@ -37,7 +39,7 @@ impl Uniforms {
             .layouts
             .view
             .bind(&gpu.device, shared(gpu, [&lens, &measured, &stages]).into_iter().chain(plots));
-        Self { lens, measured, stages, uploaded, bind_group }
+        Self { lens, measured, stages, uploaded, last: None, bind_group }
     }
 
     /// The bindings that every shader of a frame starts with.
@@ -45,9 +47,12 @@ impl Uniforms {
         shared(gpu, [&self.lens, &self.measured, &self.stages])
     }
 
-    /// Uploads the lens, and whatever has changed of the jobs' stages. Tells each job where its stage is.
+    /// Uploads whatever has changed of the lens and the jobs' stages. Tells each job where its stage is.
     pub(super) fn write(&mut self, gpu: &Gpu, lens: &Lens, jobs: &mut [Job]) -> Result<()> {
-        gpu.write(&self.lens, 0, &[&encode(lens)])?;
+        // Some write must happen in every frame, since that is how a lost device shows.
+        if self.last.is_none_or(|(last, count)| last != *lens || count == gpu.uploaded()) {
+            gpu.write(&self.lens, 0, &[&encode(lens)])?;
+        }
         for ((index, job), old) in jobs.iter_mut().enumerate().zip(self.uploaded.chunks_mut(STAGE_STRIDE)) {
             job.offset = (index * STAGE_STRIDE) as u32;
             let new = encode(&job.stage);
@@ -58,6 +63,7 @@ impl Uniforms {
                 old[..new.len()].copy_from_slice(&new);
             }
         }
+        self.last = Some((*lens, gpu.uploaded()));
         Ok(())
     }
 }
