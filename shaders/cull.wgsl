@@ -108,7 +108,7 @@ fn keep_by_supports(pose: Pose, group: u32, count: u32, first: u32, own: u32) ->
     loop {
         let up = reach_of(vec4u(x.along, y.along, z.along, w.along), worths, (first + k) / 4u) + height;
         let down = reach_of(vec4u(x.against, y.against, z.against, w.against), worths, (first + k) / 4u) - height;
-        kept |= dot(vec4u(min(up, down) >= vec4f(needed)), vec4u(1u, 2u, 4u, 8u)) << k;
+        kept |= bits_of(min(up, down) >= vec4f(needed)) << k;
         continuing {
             k += 4u;
             break if k >= own;

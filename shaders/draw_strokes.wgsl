@@ -94,14 +94,14 @@ fn tube_fragment(tube: Tube) -> Solid {
     let place = place_along(tube);
     let closest = mix(tube.a, tube.b, saturate(place));
     let radius = radius_of(closest.w);
-    let gap = distance(tube.position.xy, closest.xy);
-    if gap > radius {
+    if distance(tube.position.xy, closest.xy) > radius {
         discard;
     }
     // On a tube that slopes, the ball that comes nearest lies a little up the slope from the closest.
     let span = tube.b.xy - tube.a.xy;
     let rise = (tube.b.z - tube.a.z) / max(lift(0.5 * (tube.a.z + tube.b.z), 1.0), 1e-12);
-    let uphill = sqrt(radius * radius - gap * gap) * rise / max(length(span) * length(vec3f(span, rise)), 1e-8);
+    let across = tube.position.xy - tube.a.xy - span * place;
+    let uphill = sqrt(max(radius * radius - dot(across, across), 0.0)) * rise / max(length(span) * length(vec3f(span, rise)), 1e-8);
     let t = saturate(place + uphill);
     let axis = mix(tube.a, tube.b, t);
     let aside = (tube.position.xy - axis.xy) / radius;

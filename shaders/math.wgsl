@@ -11,6 +11,11 @@ fn max4(v: vec4f) -> f32 {
     return max(max(v.x, v.y), max(v.z, v.w));
 }
 
+// Bit k is component k.
+fn bits_of(flags: vec4<bool>) -> u32 {
+    return u32(flags.x) | (u32(flags.y) << 1u) | (u32(flags.z) << 2u) | (u32(flags.w) << 3u);
+}
+
 // Normalises without squaring the raw length, which could leave the range of an f32.
 fn unit(v: vec4f) -> vec4f {
     let scaled = v / max(max4(abs(v)), 1.0 / HUGE);

@@ -54,7 +54,7 @@ fn find_hits(thread: Thread) {
     var row = share.lane;
     loop {
         let made = hits_of(cases_of(sides, page[live.cluster.row + row]));
-        let bits = dot(min(made, vec4u(1u)), vec4u(1u, 2u, 4u, 8u)) << (4u * (row & 7u));
+        let bits = bits_of(made != vec4u()) << (4u * (row & 7u));
         cut |= select(vec2u(bits, 0u), vec2u(0u, bits), row >= 8u);
         count += made.x + made.y + made.z + made.w;
         continuing {

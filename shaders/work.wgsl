@@ -34,15 +34,19 @@ struct Pose {
     edge_count: u32,
 }
 
-// Reset for each run of items. Counters that many invocations add to have cache lines of their own.
+// Reset for each run of items. A counter that many invocations add to shares no cache line with one that
+// they read; the gaps are members because OpenGL has no `@size`.
 struct Counters {
-    @size(64) groups: atomic<u32>,
-    @size(64) clusters: atomic<u32>,
-    @size(64) hits: atomic<u32>,
-    @size(64) records: atomic<u32>,
+    groups: atomic<u32>,
+    hits: atomic<u32>,
+    first_gap: array<u32, 14>,
+    clusters: atomic<u32>,
+    records: atomic<u32>,
+    second_gap: array<u32, 14>,
     // The live clusters of the batch at hand.
     first: u32,
-    @size(60) count: u32,
+    count: u32,
+    third_gap: array<u32, 14>,
 }
 
 // What the probe found.

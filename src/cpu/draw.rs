@@ -36,9 +36,9 @@ pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke
             let place = (point - a.xy()).dot(span) / span.length_squared().max(1e-8);
             let closest = a.lerp(b, place.clamp(0.0, 1.0));
             let radius = shader.radius_of(closest.w);
-            let height_squared = radius * radius - point.distance_squared(closest.xy());
-            if height_squared >= 0.0 {
-                let t = (place + height_squared.sqrt() * uphill).clamp(0.0, 1.0);
+            if point.distance_squared(closest.xy()) <= radius * radius {
+                let height_squared = radius * radius - point.distance_squared(a.xy() + span * place);
+                let t = (place + height_squared.max(0.0).sqrt() * uphill).clamp(0.0, 1.0);
                 let axis = a.lerp(b, t);
                 let aside = (point - axis.xy()) / radius;
                 let normal = aside.extend((1.0 - aside.length_squared()).max(0.0).sqrt());

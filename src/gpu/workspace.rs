@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 use super::context::Gpu;
 
 pub(super) const POSE_BYTES: u64 = 112;
-pub(super) const COUNTERS_BYTES: u64 = 320;
+pub(super) const COUNTERS_BYTES: u64 = 192;
 /// Where the draw's arguments follow the dispatch's.
 pub(super) const DRAW_ARGUMENTS: u64 = 16;
 

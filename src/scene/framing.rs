@@ -85,7 +85,11 @@ impl Frame {
     /// Moves the 3D camera, without turning it, so that the scene fills a picture of this width over
     /// height. A host's own matrix is left alone.
     pub fn fit_camera3(&mut self, scene: &Scene, aspect: f64) {
-        self.fit(scene, aspect, None);
+        // Arcs bulge far beyond their ends, so the vertices say little about them.
+        match self.projector().projection() {
+            Projection::Stereographic => self.fit_camera3_to_any_turn(scene, aspect),
+            _ => self.fit(scene, aspect, None),
+        }
     }
 
     /// Like [`fit_camera3`](Self::fit_camera3), but leaves room for the scene to turn any way about its
@@ -157,16 +161,10 @@ impl Frame {
         of: impl Fn(DVec3) -> [f64; N] + Sync,
     ) -> [f64; N] {
         let camera = self.projector();
-        let share = 1.0 - MOST_MAGNIFIED.recip();
+        let nearest_w = camera.w_limit() * (1.0 - MOST_MAGNIFIED.recip());
         scene.greatest(&camera, false, |view| {
             // A vertex that is nearer the eye is taken to be at the limit, where its edges still are.
-            let held = match camera.projection() {
-                Projection::Parallel => view,
-                Projection::Perspective => view.with_w(view.w.min(share * camera.distance())),
-                Projection::Stereographic => {
-                    view.with_w(view.w.min(share / (1.0 - share * share).sqrt() * view.truncate().length()))
-                }
-            };
+            let held = view.with_w(view.w.min(nearest_w));
             camera.project(held).map_or([f64::NEG_INFINITY; N], &of)
         })
     }
