@@ -26,17 +26,22 @@ const MARGIN: f64 = 1.025;
 
 impl Animation {
     /// A stand-in for a scene, with points around wherever an instance can ever be. Cameras that are
-    /// [fitted](crate::Frame::fit_camera3) to it suit every frame.
+    /// [fitted](crate::Frame::fit_camera3) to it suit every frame. A grand tour gets the room that it
+    /// usually needs, which a lone vertex may briefly leave.
     pub fn envelope(&self, scene: &Scene) -> Result<Scene> {
         let spins: FxHashMap<_, _> = self.spins.iter().map(|(id, spin)| (*id, spin)).collect();
         let (mut envelope, mut meshes) = (Scene::new(), FxHashMap::default());
-        for (id, placed, entry) in scene.placed().filter(|(.., entry)| !entry.vertices().is_empty()) {
+        for (id, placed, entry) in scene.placed().filter(|(.., entry)| entry.vertex_count() > 0) {
             let (instance, spin) = (placed.instance, spins.get(&id));
             let still = spin.map_or(DVec4::ONE, |spin| still_axes(spin));
             let mesh = match meshes.entry((instance.mesh, still.as_ivec4())) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    *new.insert(envelope.add_mesh(Mesh4::from_edges(body(entry, still), Vec::new())?))
+                    let points = match self.spins_n.iter().find(|(mesh, _)| *mesh == instance.mesh) {
+                        Some((_, spin)) => ball(spin.framed_radius(entry.mesh_n()?)?),
+                        None => body(entry, still),
+                    };
+                    *new.insert(envelope.add_mesh(Mesh4::from_edges(points, Vec::new())?))
                 }
             };
             let rotation = spin.map_or(Ok(instance.transform.rotation), |spin| spin.rotation(0.0))?;
@@ -113,6 +118,11 @@ fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
         }
     }
     points
+}
+
+/// Points whose convex hull holds a ball about the origin.
+fn ball(radius: f64) -> Vec<DVec4> {
+    directions(DVec4::ZERO).into_iter().map(|direction| direction * (MARGIN * radius)).collect()
 }
 
 /// Unit vectors spread over the moving axes.

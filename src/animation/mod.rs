@@ -5,15 +5,17 @@ mod bend;
 mod envelope;
 mod rhythm;
 mod spin;
+mod tour;
 
 use std::f64::consts::TAU;
 
 pub use self::bend::{Ease, Space};
 pub use self::rhythm::{Harmonic, Rhythm};
 pub use self::spin::Spin;
+pub use self::tour::{SpinN, Tour};
 use crate::error::{Result, ensure};
 use crate::math::{Plane, Transform4};
-use crate::scene::{Frame, InstanceId, Scene};
+use crate::scene::{Frame, InstanceId, MeshId, Scene};
 
 /// What changes in a scene and its frame as time passes. The default changes nothing.
 ///
@@ -31,6 +33,8 @@ use crate::scene::{Frame, InstanceId, Scene};
 pub struct Animation {
     /// Each sets the rotation of one instance.
     pub spins: Vec<(InstanceId, Spin)>,
+    /// Each sets the descent of one N-dimensional mesh.
+    pub spins_n: Vec<(MeshId, SpinN)>,
     /// Sets the frame's `at`.
     pub sweep: Option<Sweep>,
     /// Warps the clock of the spins and the sweep.
@@ -69,6 +73,9 @@ impl Animation {
             let transform = Transform4 { rotation: spin.rotation(clock)?, ..scene.instance(*id)?.transform };
             scene.set_transform(*id, transform)?;
         }
+        for (id, spin) in &self.spins_n {
+            scene.set_descent(*id, &spin.descent(clock)?)?;
+        }
         if let Some(sweep) = self.sweep {
             frame.at = sweep.at(clock);
         }
@@ -94,12 +101,17 @@ impl Animation {
         );
         let fitted =
             |period_s: f64| period_s.signum() * length_s / (length_s / period_s.abs()).round().max(1.0);
-        for (_, Spin { rate, .. }) in &mut self.spins {
-            for plane in Plane::ALL {
-                if rate[plane] != 0.0 {
-                    rate[plane] = 360.0 / fitted(360.0 / rate[plane]);
-                }
+        let fit_rate = |rate: &mut f64| {
+            if *rate != 0.0 {
+                *rate = 360.0 / fitted(360.0 / *rate);
             }
+        };
+        for (_, Spin { rate, .. }) in &mut self.spins {
+            Plane::ALL.into_iter().for_each(|plane| fit_rate(&mut rate[plane]));
+        }
+        for (_, SpinN { rates, tour, .. }) in &mut self.spins_n {
+            rates.iter_mut().for_each(fit_rate);
+            tour.iter_mut().for_each(|tour| tour.period_s = Some(length_s));
         }
         self.sweep = self.sweep.map(|sweep| Sweep { period_s: fitted(sweep.period_s), ..sweep });
         self.lap_s = self.lap_s.map(fitted);
@@ -109,7 +121,7 @@ impl Animation {
 
     /// Whether any instance turns as time passes.
     pub fn turns(&self) -> bool {
-        self.spins.iter().any(|(_, spin)| spin.turns())
+        self.spins.iter().any(|(_, spin)| spin.turns()) || self.spins_n.iter().any(|(_, spin)| spin.turns())
     }
 }
 

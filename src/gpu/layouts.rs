@@ -67,6 +67,7 @@ pub(super) enum Layout {
     Composite,
     /// Motion, refitted page.
     Refit,
+    Descend,
 }
 
 pub(super) struct Layouts {
@@ -80,6 +81,7 @@ pub(super) struct Layouts {
     pub composite: Group,
     pub motion: Group,
     pub refitted: Group,
+    pub descent: Group,
 }
 
 impl Layouts {
@@ -119,6 +121,7 @@ impl Layouts {
             composite: group("composite", 0, fragment, &composite),
             motion: group("motion", 0, compute, &[uniform, read, read, write, write]),
             refitted: group("refitted page", 0, compute, &[write, read]),
+            descent: group("descent", 0, compute, &[uniform, read, write]),
         }
     }
 
@@ -130,6 +133,7 @@ impl Layouts {
             Layout::Draw => &[&self.view, &self.input],
             Layout::Composite => &[&self.composite],
             Layout::Refit => &[&self.motion, &self.refitted],
+            Layout::Descend => &[&self.descent],
         };
         let groups: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
         let label = format!("{layout:?}");

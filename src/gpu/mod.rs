@@ -4,6 +4,7 @@ mod arena;
 mod canvas;
 mod composite;
 mod context;
+mod descend;
 mod draw;
 mod job;
 mod layouts;

@@ -90,6 +90,7 @@ impl Gpu {
             Layout::Draw => Module::Draw,
             Layout::Composite => Module::Composite,
             Layout::Refit => Module::Refit,
+            Layout::Descend => Module::Descend,
         };
         self.pipelines.modules.get(module, |module| {
             let source = wgpu::ShaderSource::Wgsl(module.source().into());

@@ -10,6 +10,7 @@ use wgpu::BufferUsages;
 
 use super::arena::{Arena, Spot};
 use super::context::{Gpu, WORKGROUP};
+use super::descend::Descend;
 use super::layouts::{Layout, range};
 use super::recorder::Recorder;
 use super::uniforms::encode;
@@ -53,6 +54,8 @@ struct Ready {
 /// Where a mesh's moved vertices are.
 pub(super) struct Moving {
     windows: Vec<Window>,
+    /// Fills the windows, if the vertices come from more dimensions.
+    descend: Option<Descend>,
     /// The mesh's centre if the buffer is the host's. The scene's positions are already about it.
     host_center: Option<Vec4>,
     /// Whether some cluster does not have these positions yet.
@@ -78,7 +81,14 @@ impl Moving {
                     .collect()
             });
         let center = entry.bounds.center();
-        for window in &windows {
+        let mut descend = last.and_then(|last| last.descend.clone());
+        if let Some(higher) = &entry.higher {
+            let outputs = windows.iter().map(|window| (&window.buffer, window.vertices.clone()));
+            let pass = descend.map_or_else(|| Descend::new(gpu, &higher.mesh, outputs), Ok)?;
+            pass.set(gpu, &higher.flattening, center)?;
+            descend = Some(pass);
+        }
+        for window in windows.iter().filter(|_| descend.is_none()) {
             let vertices = &entry.vertices()[window.vertices.start as usize..window.vertices.end as usize];
             let narrowed: Vec<Vec4> = vertices
                 .par_iter()
@@ -87,11 +97,11 @@ impl Moving {
                 .collect();
             gpu.write(&window.buffer, 0, &[bytemuck::cast_slice(&narrowed)])?;
         }
-        Ok(Self { windows, host_center: None, stale: true, refitted: None, ready: None })
+        Ok(Self { windows, descend, host_center: None, stale: true, refitted: None, ready: None })
     }
 
     pub fn from_host(gpu: &Gpu, entry: &MeshEntry, buffer: &wgpu::Buffer) -> Result<Self> {
-        let (count, size) = (entry.vertices().len() as u64, buffer.size());
+        let (count, size) = (entry.vertex_count() as u64, buffer.size());
         ensure!(
             buffer.usage().contains(BufferUsages::STORAGE),
             Invalid,
@@ -110,6 +120,7 @@ impl Moving {
         let host_center = Some(entry.bounds.center().as_vec4());
         Ok(Self {
             windows: spans(gpu, entry).map(window).collect(),
+            descend: None,
             host_center,
             stale: true,
             refitted: None,
@@ -162,7 +173,7 @@ impl Moving {
             let motion = encode(&Motion {
                 center: self.host_center.unwrap_or_default(),
                 first_vertex: window.vertices.start as u32,
-                vertex_count: entry.vertices().len() as u32,
+                vertex_count: entry.vertex_count() as u32,
                 mesh: id.0.slot,
             });
             let uniform = gpu.buffer("motion", motion.len() as u64, BufferUsages::UNIFORM);
@@ -203,6 +214,7 @@ impl Moving {
         };
         let run = self.refitted.insert(Arc::default()).clone();
         recorder.encoder.on_submitted_work_done(move || _ = run.set(()));
+        self.descend.iter().for_each(|descend| descend.record(gpu, recorder));
         let mut pass = recorder.compute("refit");
         let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
             pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));
@@ -223,12 +235,13 @@ impl Moving {
     }
 
     pub fn bytes(&self) -> u64 {
-        if self.is_hosts() { 0 } else { self.windows.iter().map(|window| window.buffer.size()).sum() }
+        let own = self.windows.iter().filter(|_| !self.is_hosts()).map(|window| window.buffer.size());
+        own.chain(self.descend.as_ref().map(Descend::bytes)).sum()
     }
 }
 
 /// The vertices of each window.
 fn spans(gpu: &Gpu, entry: &MeshEntry) -> impl Iterator<Item = std::ops::Range<u64>> {
-    let (count, most) = (entry.vertices().len() as u64, gpu.binding_limit / VERTEX_BYTES);
+    let (count, most) = (entry.vertex_count() as u64, gpu.binding_limit / VERTEX_BYTES);
     (0..count.div_ceil(most)).map(move |window| window * most..count.min((window + 1) * most))
 }

@@ -13,6 +13,7 @@ pub(super) enum Module {
     Draw,
     Composite,
     Refit,
+    Descend,
 }
 
 impl Module {
@@ -50,6 +51,7 @@ impl Module {
             }
             Self::Composite => wgsl!("math", "common", "uniforms", "shading", "composite"),
             Self::Refit => wgsl!("math", "grid", "clusters", "refit"),
+            Self::Descend => wgsl!("grid", "descend"),
         }
     }
 }
@@ -63,6 +65,7 @@ mod tests {
     use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
     use super::Module;
+    use crate::gpu::descend::Flattening;
     use crate::gpu::job::{STROKE_BYTES, Stage};
     use crate::gpu::refit::{Blend, Motion};
     use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, Finding, POSE_BYTES, Tally};
@@ -78,7 +81,7 @@ mod tests {
 
     #[test]
     fn every_shader_needs_no_capability_and_translates_for_vulkan_metal_and_dx12() {
-        for module in [Module::Passes, Module::Draw, Module::Composite, Module::Refit] {
+        for module in [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::Descend] {
             let (parsed, info) = validated(module);
             let (parsed, info) =
                 pipeline_constants::process_overrides(&parsed, &info, None, &Default::default()).unwrap();
@@ -128,6 +131,7 @@ mod tests {
         assert_same_layout!(passes, encase Stage: brush window batch lanes vertices_per_record subdivisions
             record_per_hit accumulate capacity);
         assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
+        assert_same_layout!(&validated(Module::Descend).0, encase Flattening: blocks recession origin);
         assert_same_layout!(refit, Blend: vertices weights);
         assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
         assert_same_layout!(passes, MeshRecord: mean least_value radius edge_count);

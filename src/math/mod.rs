@@ -4,6 +4,7 @@ mod camera3;
 mod camera4;
 mod euler4;
 mod hyperplane;
+pub(crate) mod ndim;
 mod transform4;
 
 pub use camera3::Camera3;

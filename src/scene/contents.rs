@@ -8,8 +8,9 @@ use super::slots::Slots;
 use super::summary::SummaryTree;
 use super::{Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary, next_serial};
 use crate::error::{Error, Result, ensure};
+use crate::math::ndim::Descent;
 use crate::math::{MAX_COORDINATE, Transform4, in_range};
-use crate::mesh::Mesh4;
+use crate::mesh::{Mesh4, MeshN};
 
 /// Meshes, and any number of instances of each.
 ///
@@ -79,9 +80,21 @@ impl Scene {
 
     /// Adds a mesh. A renderer clusters and uploads it when it first draws it.
     pub fn add_mesh(&mut self, mesh: impl Into<Arc<Mesh4>>) -> MeshId {
-        let id = MeshId(self.meshes.insert(MeshEntry::new(mesh.into())));
-        self.record(Change::Mesh(id.0.slot));
-        id
+        self.add_entry(MeshEntry::new(mesh.into()))
+    }
+
+    /// Adds a mesh of more dimensions, with the descent that takes it to four. Its instances are placed
+    /// in 4D like any others. Fails as [`set_descent`](Self::set_descent) does.
+    pub fn add_mesh_n(&mut self, mesh: impl Into<Arc<MeshN>>, descent: &Descent) -> Result<MeshId> {
+        Ok(self.add_entry(MeshEntry::descended(mesh.into(), descent)?))
+    }
+
+    /// Poses an N-dimensional mesh anew, at a cost to the CPU that does not grow with the mesh. Fails
+    /// where the dimensions differ, or an eye is not outside the mesh's bounding sphere.
+    pub fn set_descent(&mut self, id: MeshId, descent: &Descent) -> Result<()> {
+        let entry = self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?;
+        *entry = MeshEntry::descended(entry.mesh_n()?.clone(), descent)?;
+        self.record_move(id)
     }
 
     /// Removes a mesh and its instances. A renderer gives their memory back at its next frame.
@@ -95,9 +108,19 @@ impl Scene {
         Ok(())
     }
 
-    /// The mesh as it was added.
+    /// The mesh with its vertices where they are now: a copy, if they have moved or descended.
+    pub fn current_mesh(&self, id: MeshId) -> Result<Arc<Mesh4>> {
+        self.entry(id)?.current_mesh()
+    }
+
+    /// The mesh as it was added, or the [stand-in](MeshN::stand_in) of an N-dimensional one.
     pub fn mesh(&self, id: MeshId) -> Result<&Arc<Mesh4>> {
         Ok(&self.entry(id)?.mesh)
+    }
+
+    /// A mesh that was added with [`add_mesh_n`](Self::add_mesh_n). Fails for any other.
+    pub fn mesh_n(&self, id: MeshId) -> Result<&Arc<MeshN>> {
+        self.entry(id)?.mesh_n()
     }
 
     /// Where a mesh's vertices are now.
@@ -109,8 +132,7 @@ impl Scene {
     /// [`Renderer::set_vertex_buffer`](crate::Renderer::set_vertex_buffer).
     pub fn set_vertices(&mut self, id: MeshId, positions: &[DVec4]) -> Result<()> {
         self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?.move_vertices(positions)?;
-        self.record(Change::Mesh(id.0.slot));
-        self.instances_of(id).into_iter().try_for_each(|(id, instance)| self.set_instance(id, instance))
+        self.record_move(id)
     }
 
     /// Adds an instance. Fails if its mesh is not in this scene or its transform is not sound.
@@ -154,6 +176,17 @@ impl Scene {
     /// The least and the greatest value in any visible instance: the ends of the colour map.
     pub fn value_range(&self) -> Option<[f64; 2]> {
         self.summary().value_range()
+    }
+
+    fn add_entry(&mut self, entry: MeshEntry) -> MeshId {
+        let id = MeshId(self.meshes.insert(entry));
+        self.record(Change::Mesh(id.0.slot));
+        id
+    }
+
+    fn record_move(&mut self, id: MeshId) -> Result<()> {
+        self.record(Change::Mesh(id.0.slot));
+        self.instances_of(id).into_iter().try_for_each(|(id, instance)| self.set_instance(id, instance))
     }
 
     fn place(&self, instance: Instance) -> Result<(Placed, Summary)> {

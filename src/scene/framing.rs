@@ -20,9 +20,8 @@ impl Scene {
     /// The centre and radius of a sphere around the visible instances' own bounding spheres.
     pub fn bounding_sphere(&self) -> (DVec4, f64) {
         let center = self.summary().sphere().0;
-        let visible = self
-            .placed()
-            .filter(|(_, placed, entry)| placed.instance.visible && !entry.vertices().is_empty());
+        let visible =
+            self.placed().filter(|(_, placed, entry)| placed.instance.visible && entry.vertex_count() > 0);
         (
             center,
             visible.map(|(_, placed, _)| placed.center.distance(center) + placed.radius).fold(0.0, f64::max),

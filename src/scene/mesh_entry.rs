@@ -1,13 +1,14 @@
 //! A mesh as a scene holds it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
 
 use super::{Ink, next_serial};
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
+use crate::math::ndim::{Descent, Flattening};
 use crate::mesh::clusters::{Narrowed, Rank};
-use crate::mesh::{Bounds, Mesh4, check_positions};
+use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, check_positions};
 
 #[derive(Debug)]
 pub(crate) struct MeshEntry {
@@ -18,16 +19,44 @@ pub(crate) struct MeshEntry {
     pub motion: u64,
     /// Estimates of the primitives with two, three and four corners.
     pub ink: [Ink; 3],
+    /// If the vertices come from more dimensions. `mesh` is then only a stand-in for their positions.
+    pub higher: Option<Higher>,
     moved: Vec<DVec4>,
+}
+
+/// An N-dimensional mesh on its way down to 4D.
+#[derive(Debug)]
+pub(crate) struct Higher {
+    pub mesh: Arc<MeshN>,
+    pub flattening: Flattening,
+    /// Found only when asked for, which the GPU path never does.
+    vertices: OnceLock<Vec<DVec4>>,
 }
 
 impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
         let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices()));
-        Self { mesh, bounds, motion: 0, ink, moved: Vec::new() }
+        Self { mesh, bounds, motion: 0, ink, higher: None, moved: Vec::new() }
+    }
+
+    /// The entry of an N-dimensional mesh under a descent. It takes no look at most vertices.
+    pub(super) fn descended(mesh: Arc<MeshN>, descent: &Descent) -> Result<Self> {
+        let (flattening, bounds) = mesh.flatten(descent)?;
+        let plain = Self::new(mesh.stand_in().clone());
+        // Judged from the stand-in, so that the pen and the width of tubes hold still as the mesh turns.
+        let size = bounds.radius / mesh.bounding_sphere().1.max(f64::MIN_POSITIVE);
+        let ink = plain.ink.map(|ink| Ink { length: ink.length * size, ..ink });
+        let higher = Some(Higher { mesh, flattening, vertices: OnceLock::new() });
+        Ok(Self { bounds, motion: next_serial(), ink, higher, ..plain })
+    }
+
+    pub fn mesh_n(&self) -> Result<&Arc<MeshN>> {
+        let fault = || Error::Invalid("that mesh has four dimensions, so it takes no descent".into());
+        self.higher.as_ref().map(|higher| &higher.mesh).ok_or_else(fault)
     }
 
     pub(super) fn move_vertices(&mut self, positions: &[DVec4]) -> Result<()> {
+        ensure!(self.higher.is_none(), Invalid, "an N-dimensional mesh is moved by its descent");
         let (given, count) = (positions.len(), self.mesh.vertices().len());
         ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
         check_positions(positions)?;
@@ -39,7 +68,27 @@ impl MeshEntry {
 
     /// Where the vertices are now.
     pub fn vertices(&self) -> &[DVec4] {
-        if self.motion == 0 { self.mesh.vertices() } else { &self.moved }
+        match &self.higher {
+            Some(Higher { mesh, flattening, vertices }) => match vertices.get() {
+                Some(vertices) => vertices,
+                // Outside the lock: a thread that waits on rayon may pick up a task that asks again.
+                None => {
+                    let found = mesh.flattened(flattening);
+                    vertices.get_or_init(|| found)
+                }
+            },
+            None if self.motion == 0 => self.mesh.vertices(),
+            None => &self.moved,
+        }
+    }
+
+    pub fn current_mesh(&self) -> Result<Arc<Mesh4>> {
+        let moved = || MeshData { vertices: self.vertices().to_vec(), ..self.mesh.data().clone() };
+        if self.motion == 0 { Ok(self.mesh.clone()) } else { Mesh4::new(moved()).map(Arc::new) }
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.mesh.vertices().len()
     }
 
     /// The vertices where they are now, as clusters of this rank would hold them.

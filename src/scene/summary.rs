@@ -36,6 +36,7 @@ pub(crate) struct Summary {
     ink: [Ink; Layer::ALL.len()],
     values: [f64; 2],
     pub max_radius: f64,
+    /// From a mesh as it was clustered to the world.
     pub max_scale: f64,
     /// Whether any instance has a colour of its own.
     pub tinted: bool,
@@ -54,10 +55,10 @@ impl Summary {
 
     pub(super) fn of(placed: &Placed, entry: &MeshEntry) -> Self {
         let instance = &placed.instance;
-        if !instance.visible || entry.vertices().is_empty() {
+        if !instance.visible || entry.vertex_count() == 0 {
             return Self::EMPTY;
         }
-        let max_scale = instance.transform.max_scale();
+        let (max_scale, clustered) = (instance.transform.max_scale(), entry.mesh.bounds().radius);
         let ink_of = |layer: Layer| {
             let Ink { count, length } = entry.ink[layer.rank().corners() - 2];
             Ink { count, length: length * max_scale }.times(f64::from(layer.holds(instance, &entry.mesh)))
@@ -68,7 +69,8 @@ impl Summary {
             ink: Layer::ALL.map(ink_of),
             values: entry.mesh.value_range().unwrap_or(Self::EMPTY.values),
             max_radius: placed.radius,
-            max_scale,
+            max_scale: max_scale
+                * if clustered > 0.0 { (entry.bounds.radius / clustered).max(1.0) } else { 1.0 },
             tinted: instance.color.is_some(),
         }
     }

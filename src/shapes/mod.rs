@@ -9,6 +9,7 @@
 mod hopf;
 mod lattice;
 mod names;
+mod ndim;
 mod product;
 mod shell;
 mod size;
@@ -18,7 +19,8 @@ mod wythoff;
 
 pub use hopf::hopf;
 pub use lattice::lattice;
-pub use names::{CATALOG, Entry, parse};
+pub use names::{CATALOG, CATALOG_N, Entry, parse, parse_n, usages};
+pub use ndim::{e8, hypercube, orthoplex, simplex};
 pub use product::{clifford_torus, duoprism};
 pub use size::MAX_BYTES;
 pub use smooth::{duocylinder, hypersphere, spheritorus};

@@ -3,22 +3,23 @@
 use std::num::IntErrorKind;
 
 use super::{
-    clifford_torus, duocylinder, duoprism, hopf, hypersphere, lattice, spheritorus, tesseract, wythoff,
+    clifford_torus, duocylinder, duoprism, e8, hopf, hypercube, hypersphere, lattice, orthoplex, simplex,
+    spheritorus, tesseract, wythoff,
 };
 use crate::error::{Error, Result, ensure};
-use crate::mesh::Mesh4;
+use crate::mesh::{Mesh4, MeshN};
 
-/// A shape that [`parse`] knows.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
+/// A shape that [`parse`] or [`parse_n`] knows.
+#[derive(Clone, Debug)]
+pub struct Entry<Mesh = Mesh4> {
     /// The name and any parameters, such as `hopf:F,E`.
     pub usage: &'static str,
     /// What it is, in a few words.
     pub summary: &'static str,
-    make: fn(Parameters) -> Result<Mesh4>,
+    make: fn(Parameters) -> Result<Mesh>,
 }
 
-/// Every shape, in the order for a help text.
+/// Every 4D shape, in the order for a help text.
 pub const CATALOG: &[Entry] = &[
     Entry::new("tesseract", "the 4-cube, corners at ±0.5", |given| given.none().map(|()| tesseract())),
     Entry::new("5-cell", "5 tetrahedra", |given| given.regular("x3o3o3o")),
@@ -37,13 +38,36 @@ pub const CATALOG: &[Entry] = &[
     Entry::new("hopf:F,E", "F Hopf fibres of E edges each", |given| given.two(hopf)),
 ];
 
+/// Every shape of more dimensions.
+pub const CATALOG_N: &[Entry<MeshN>] = &[
+    Entry::new("hypercube:N", "the N-cube, corners at ±0.5; N up to 24", |given| given.one(hypercube)),
+    Entry::new("simplex:N", "N+1 vertices, all joined", |given| given.one(simplex)),
+    Entry::new("orthoplex:N", "the cross-polytope, 2N vertices", |given| given.one(orthoplex)),
+    Entry::new("e8", "the 240 roots of E8 and their 6,720 edges", |given| given.none().and_then(|()| e8())),
+];
+
+/// The usage and the summary of each shape in both catalogs.
+pub fn usages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let higher = CATALOG_N.iter().map(|entry| (entry.usage, entry.summary));
+    CATALOG.iter().map(|entry| (entry.usage, entry.summary)).chain(higher)
+}
+
 /// Makes the shape that a text such as `120-cell` or `hopf:2000,5000` names, in any letter case.
 ///
 /// Returns `None` if what stands before the colon is no shape's name, so that the caller can take the
 /// text for a path.
 pub fn parse(text: &str) -> Option<Result<Mesh4>> {
+    make(CATALOG, text)
+}
+
+/// Like [`parse`], for a text such as `hypercube:12` or `e8`.
+pub fn parse_n(text: &str) -> Option<Result<MeshN>> {
+    make(CATALOG_N, text)
+}
+
+fn make<Mesh>(catalog: &[Entry<Mesh>], text: &str) -> Option<Result<Mesh>> {
     let (name, parameters) = split(text);
-    let entry = CATALOG.iter().find(|entry| split(entry.usage).0.eq_ignore_ascii_case(name))?;
+    let entry = catalog.iter().find(|entry| split(entry.usage).0.eq_ignore_ascii_case(name))?;
     Some((entry.make)(Parameters { text: parameters, usage: entry.usage }))
 }
 
@@ -52,8 +76,8 @@ fn split(text: &str) -> (&str, &str) {
     (name.trim(), parameters.trim())
 }
 
-impl Entry {
-    const fn new(usage: &'static str, summary: &'static str, make: fn(Parameters) -> Result<Mesh4>) -> Self {
+impl<Mesh> Entry<Mesh> {
+    const fn new(usage: &'static str, summary: &'static str, make: fn(Parameters) -> Result<Mesh>) -> Self {
         Self { usage, summary, make }
     }
 }
@@ -76,7 +100,7 @@ impl Parameters<'_> {
         self.none().and_then(|()| wythoff(diagram))
     }
 
-    fn one(self, make: fn(usize) -> Result<Mesh4>) -> Result<Mesh4> {
+    fn one<Mesh>(self, make: fn(usize) -> Result<Mesh>) -> Result<Mesh> {
         self.counts().and_then(|[n]| make(n))
     }
 

@@ -78,7 +78,7 @@ fn higher_dimensions_are_read_whole() {
     assert_eq!((model.dimension, counts(&model), model.mesh.cell_count()), (5, [4, 6, 4, 1], 0));
     assert_eq!(model.coordinates[15..], [0.0, 0.0, 1.0, 7.0, 3.5]);
     assert_eq!(model.mesh.vertices()[3], DVec4::new(0.0, 0.0, 1.0, 7.0));
-    assert_warned(&model, "first four");
+    assert_warned(&model, "no cells");
     assert_refused(try_read(fixture("five.off").replace("\n1 0\n", "\n1 1\n")), &["line 12", "cell index 1"]);
 }
 

@@ -43,7 +43,8 @@ fn columns_are_chosen_by_name_or_number() {
 
 #[test]
 fn a_doubtful_choice_of_columns_is_not_made_silently() {
-    assert_refused(try_read("a,b,c,d,e\n5,1,2,3,4\n"), &["--columns", "1 (`a`)", "5 (`e`)"]);
+    assert_warned(&read("a,b,c,d,e\n5,1,2,3,4\n"), "5 (`e`); --columns");
+    assert_refused(try_read("x,y,z,d,e\n5,1,2,3,4\n"), &["--columns", "1 (`x`)", "5 (`e`)"]);
     assert_refused(try_read("x,y,z,t,w\n5,1,2,3,4\n"), &["--columns"]);
     assert_refused(try_read("x,y,z,t\n1,2,3,2024-05-01\n"), &["line 2", "`2024-05-01`"]);
     let numbered = read("1 5 6 7 8\n2 6 7 8 9\n");

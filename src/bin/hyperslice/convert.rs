@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use hyperslice::io::{InstanceSettings, MeshSettings, Output, SceneFile, Settings, write_4off};
+use hyperslice::io::{InstanceSettings, MeshSettings, NdimSettings, Output, SceneFile, Settings, write_4off};
 use hyperslice::{Error, Mesh4, Result, Transform4};
 
 use crate::{console, flags, help};
 
 #[derive(clap::Args)]
 #[command(after_help = help::with_examples("hyperslice convert points.csv --hull -o hull.off"))]
-#[command(mut_arg("spin", |flag| flag.hide(true)), mut_arg("color", |flag| flag.hide(true)))]
+#[command(mut_args = hide_if_for_pictures)]
 pub struct Convert {
     #[arg(help = flags::INPUT)]
     input: PathBuf,
@@ -19,12 +19,19 @@ pub struct Convert {
     #[command(flatten)]
     mesh: MeshSettings,
     #[command(flatten)]
+    ndim: NdimSettings,
+    #[command(flatten)]
     instance: InstanceSettings,
+}
+
+fn hide_if_for_pictures(flag: clap::Arg) -> clap::Arg {
+    let for_pictures = ["spin", "color", "spin_n", "tour", "tour_speed"].contains(&flag.get_id().as_str());
+    flag.hide(for_pictures)
 }
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        let Self { input, output: path, mesh, instance } = self;
+        let Self { input, output: path, mesh, ndim, instance } = self;
         if path.extension().is_some() && !["off", "4off"].iter().any(|name| flags::has_extension(&path, name))
         {
             return Err(
@@ -32,15 +39,20 @@ impl Convert {
             );
         }
         let mut output = Output::create(&path)?;
-        let file = SceneFile::open(input)?.with(&Settings { mesh, instance, ..Settings::default() });
+        let file = SceneFile::open(input)?.with(&Settings { mesh, ndim, instance, ..Settings::default() });
         let scene = flags::load_unframed(&file)?.scene;
 
         let visible = scene.instances().filter(|(_, instance)| instance.visible);
-        let parts = visible.map(|(_, instance)| Ok((&**scene.mesh(instance.mesh)?, instance.transform)));
-        let written = match parts.collect::<Result<Vec<_>>>()?[..] {
+        let parts = visible.map(|(_, instance)| Ok((scene.current_mesh(instance.mesh)?, instance.transform)));
+        if scene.instances().any(|(_, instance)| scene.mesh_n(instance.mesh).is_ok()) {
+            console::warn(&["4OFF has four coordinates, so the projection to 4D is written".into()]);
+        }
+        let written = match &parts.collect::<Result<Vec<_>>>()?[..] {
             // Even the identity would turn −0 into 0.
-            [(mesh, transform)] if transform == Transform4::IDENTITY => write_4off(&mut output, mesh),
-            ref parts => write_4off(&mut output, &Mesh4::compose(parts.iter().copied())?),
+            [(mesh, transform)] if *transform == Transform4::IDENTITY => write_4off(&mut output, mesh),
+            parts => {
+                write_4off(&mut output, &Mesh4::compose(parts.iter().map(|(mesh, pose)| (&**mesh, *pose)))?)
+            }
         };
         console::warn(&written.map_err(|error| error.in_file(path))?);
         output.commit()

@@ -1,11 +1,12 @@
 //! The text below the flags in `--help`.
 
-use hyperslice::shapes::CATALOG;
+use hyperslice::shapes;
 
 pub const RENDER: &str = "\
   hyperslice render 120-cell --rotate xw=20 -o wire.png
   hyperslice render 600-cell --at 0.3 --show wire,slice -o cut.png
   hyperslice render hopf:2000,5000 --eye 0,0,0,1.3 -o hopf.png
+  hyperslice render e8 --coxeter -o e8.png
   hyperslice render tesseract --spin xw=45 --loop 8 --size 480x480 -o spin.gif";
 
 pub const SLICE: &str = "\
@@ -18,6 +19,6 @@ pub fn overview() -> String {
 
 pub fn with_examples(examples: &str) -> String {
     let shapes: String =
-        CATALOG.iter().map(|shape| format!("\n  {:<18}{}", shape.usage, shape.summary)).collect();
+        shapes::usages().map(|(usage, summary)| format!("\n  {usage:<18}{summary}")).collect();
     format!("Examples:\n  {examples}\n\nShapes:{shapes}")
 }

@@ -41,8 +41,22 @@ struct Report {
 
 #[derive(Serialize)]
 struct Bounds {
-    min: [f64; 4],
-    max: [f64; 4],
+    min: Vec<f64>,
+    max: Vec<f64>,
+}
+
+impl Bounds {
+    fn of(source: &Source) -> Self {
+        let Some((dimension, coordinates)) = source.coordinates() else {
+            let bounds = source.mesh().bounds();
+            return Self { min: bounds.min.to_array().into(), max: bounds.max.to_array().into() };
+        };
+        let (mut min, mut max) = (vec![f64::INFINITY; dimension], vec![f64::NEG_INFINITY; dimension]);
+        for (axis, &coordinate) in (0..dimension).cycle().zip(coordinates) {
+            (min[axis], max[axis]) = (min[axis].min(coordinate), max[axis].max(coordinate));
+        }
+        Self { min, max }
+    }
 }
 
 #[derive(Serialize)]
@@ -75,19 +89,20 @@ impl Report {
         let mesh = source.mesh();
         let (format, dimension, value_name, mut warnings) = match source {
             Source::Shape(_) => ("shape".into(), 4, None, Vec::new()),
+            Source::ShapeN(mesh) => ("shape".into(), mesh.dimension(), None, Vec::new()),
             Source::File(model) => {
                 (model.format.to_string(), model.dimension, model.value_name.clone(), model.warnings.clone())
             }
         };
         warnings.extend(source.check_filling().err().map(|error| error.to_string()));
-        let bounds = Bounds { min: mesh.bounds().min.into(), max: mesh.bounds().max.into() };
         Self {
             name: name.into(),
             format,
             dimension,
             counts: source.counts(),
-            bounds: (!mesh.vertices().is_empty()).then_some(bounds),
-            topology: mesh.topology(),
+            bounds: (!mesh.vertices().is_empty()).then(|| Bounds::of(source)),
+            // Faces without their cells say nothing about whether a polytope is closed.
+            topology: source.coordinates().map_or_else(|| mesh.topology(), |_| None),
             values: mesh.value_range().map(|[min, max]| Values { name: value_name, min, max }),
             warnings,
             meshes: Vec::new(),
@@ -103,7 +118,8 @@ impl Report {
             cells: total(|counts| counts.cells),
             pentatopes: total(|counts| counts.pentatopes),
         };
-        Self { name, format: "scene".into(), dimension: 4, counts, meshes, ..Self::default() }
+        let dimension = meshes.iter().map(|mesh| mesh.dimension).fold(4, usize::max);
+        Self { name, format: "scene".into(), dimension, counts, meshes, ..Self::default() }
     }
 }
 
@@ -120,8 +136,9 @@ impl fmt::Display for Report {
             row("pentatopes", &pentatopes)?;
         }
         if let Some(Bounds { min, max }) = &self.bounds {
-            for (axis, name) in ["x", "y", "z", "w"].into_iter().enumerate() {
-                row(name, &format_args!("{:?} to {:?}", min[axis], max[axis]))?;
+            for axis in 0..min.len() {
+                let name = "xyzw".get(axis..=axis).map_or(format!("axis {}", axis + 1), String::from);
+                row(&name, &format_args!("{:?} to {:?}", min[axis], max[axis]))?;
             }
         }
         if let Some(Topology { closed, orientable }) = self.topology {

@@ -75,7 +75,7 @@ fn cut_each<T>(shot: &Shot, cut: impl Fn(&Mesh4, &Instance) -> Result<T>) -> Res
     let sliced = shot.scene.instances().filter(|(_, instance)| instance.visible && instance.show.slice());
     let cut_one = |instance: &Instance| {
         let name = || shot.meshes.iter().find(|(_, id)| *id == instance.mesh).map_or("", |(name, _)| name);
-        cut(shot.scene.mesh(instance.mesh)?, instance).map_err(|error| error.in_file(name()))
+        cut(&*shot.scene.current_mesh(instance.mesh)?, instance).map_err(|error| error.in_file(name()))
     };
     sliced.map(|(_, instance)| cut_one(instance)).collect()
 }

@@ -4,7 +4,7 @@ use glam::DVec4;
 
 use super::{Format, Model, ReadOptions, table};
 use crate::error::{Result, ensure};
-use crate::mesh::{IndexLists, Mesh3, Mesh4, MeshData};
+use crate::mesh::{IndexLists, Mesh3, Mesh4, MeshData, check_coordinates};
 
 /// A model before it is checked. The fields mean what they do in [`Model`].
 pub(super) struct Draft {
@@ -81,6 +81,9 @@ impl Draft {
         );
         table::indices::attach(&mut self, options)?;
         table::values::attach(&mut self, options)?;
+        if self.dimension > 4 {
+            check_coordinates(self.dimension, &self.coordinates)?;
+        }
         if options.rescale {
             self.rescale();
         }
@@ -100,10 +103,11 @@ impl Draft {
         } else if dimension < 4 {
             let mend = if dimension == 3 { "; --extrude DEPTH sweeps a 3D mesh along w" } else { "" };
             warnings.push(format!("the file has {dimension} dimensions, so it lies flat in w = 0{mend}"));
-        } else if dimension > 4 {
-            warnings.push(format!("of {dimension} coordinates only the first four are shown, with no cells"));
+        } else if cells_left_out > 0 {
+            warnings
+                .push(format!("in {dimension} dimensions edges and faces are drawn and cut, but no cells"));
         }
-        if (is_table || format == Format::Mfem) && is_lopsided(&mesh) {
+        if (is_table || format == Format::Mfem) && is_lopsided(&mesh, &coordinates, dimension) {
             warnings.push("the axes differ in extent over a thousandfold; --rescale evens them".into());
         }
         Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
@@ -117,14 +121,20 @@ impl Draft {
     }
 }
 
-/// Maps each column of a table onto −1 to 1, or onto 0 if it is constant.
-fn rescale(cells: &mut [f64], width: usize) {
+/// The least and the greatest of each column of a table.
+fn ranges(cells: &[f64], width: usize) -> Vec<(f64, f64)> {
     let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
     for row in cells.chunks_exact(width) {
         for ((min, max), &cell) in ranges.iter_mut().zip(row) {
             (*min, *max) = (min.min(cell), max.max(cell));
         }
     }
+    ranges
+}
+
+/// Maps each column of a table onto −1 to 1, or onto 0 if it is constant.
+fn rescale(cells: &mut [f64], width: usize) {
+    let ranges = ranges(cells, width);
     for row in cells.chunks_exact_mut(width) {
         for (&(min, max), cell) in ranges.iter().zip(row) {
             *cell = if max > min { (*cell - min) / (max - min) * 2.0 - 1.0 } else { *cell - min };
@@ -133,9 +143,11 @@ fn rescale(cells: &mut [f64], width: usize) {
 }
 
 /// Whether some axis is so short beside another that a picture would not show it.
-fn is_lopsided(mesh: &Mesh4) -> bool {
-    let extent = mesh.bounds().max - mesh.bounds().min;
-    extent.to_array().iter().any(|&side| side > 0.0 && side * 1e3 < extent.max_element())
+fn is_lopsided(mesh: &Mesh4, coordinates: &[f64], dimension: usize) -> bool {
+    let mut sides = (mesh.bounds().max - mesh.bounds().min).to_array().to_vec();
+    sides.extend(ranges(coordinates, dimension).into_iter().map(|(min, max)| max - min));
+    let longest = sides.iter().copied().fold(0.0, f64::max);
+    sides.iter().any(|&side| side > 0.0 && side * 1e3 < longest)
 }
 
 fn extrude(data: MeshData, depth: f64) -> Result<Mesh4> {

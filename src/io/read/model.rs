@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::mesh::Mesh4;
+use crate::error::Result;
+use crate::mesh::{Mesh4, MeshN};
 
 /// A mesh, and what else its file told.
 #[derive(Clone, Debug)]
@@ -18,12 +19,21 @@ pub struct Model {
     /// How many coordinates the file gives each vertex.
     pub dimension: usize,
     /// Above four dimensions, every coordinate, vertex by vertex; the mesh has the first four.
-    /// Otherwise empty.
+    /// Otherwise empty. See [`into_mesh_n`](Self::into_mesh_n).
     pub coordinates: Vec<f64>,
     pub(super) cells_left_out: usize,
 }
 
 impl Model {
+    /// The geometry with every coordinate that the file gave it.
+    pub fn into_mesh_n(self) -> Result<MeshN> {
+        let data = self.mesh.into_data();
+        match self.dimension {
+            ..=4 => MeshN::new(4, bytemuck::cast_slice(&data.vertices).into(), data),
+            dimension => MeshN::new(dimension, self.coordinates, data),
+        }
+    }
+
     /// How many elements there are. Edges are counted, never taken from a header.
     pub fn counts(&self) -> Counts {
         let data = self.mesh.data();

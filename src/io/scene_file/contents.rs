@@ -7,6 +7,7 @@ use glam::DVec4;
 use super::{AnimationSettings, InstanceSettings, SceneFile, Shot, Source, SweepRange};
 use crate::animation::{Spin, Sweep, check_period};
 use crate::error::{Error, Result, ensure};
+use crate::io::Model;
 use crate::math::{Camera4, Transform4};
 use crate::scene::Instance;
 
@@ -18,17 +19,27 @@ impl SceneFile {
     pub(super) fn populate(&self, shot: &mut Shot) -> Result<()> {
         let flags = &self.settings.instance;
         let whole = flags.transform()?;
-        for source in self.sources() {
-            let (name, source) = source?;
-            let mesh = match source {
-                Source::Shape(mesh) => mesh,
-                Source::File(model) => {
-                    shot.warnings.extend(model.warnings.iter().map(|warning| format!("{name}: {warning}")));
-                    shot.value_name = shot.value_name.take().or(model.value_name);
-                    model.mesh
+        let mut any_higher = false;
+        for (source, (_, settings)) in self.sources().zip(&self.meshes) {
+            let ((name, source), own) = (source?, settings.ndim.clone().unwrap_or_default());
+            if let Source::File(model) = &source {
+                shot.warnings.extend(model.warnings.iter().map(|warning| format!("{name}: {warning}")));
+                shot.value_name = shot.value_name.take().or(model.value_name.clone());
+            }
+            any_higher |= source.coordinates().is_some();
+            let added = match source {
+                Source::ShapeN(mesh) => self.add_mesh_n(shot, mesh, own),
+                Source::File(model) if model.dimension > 4 => {
+                    self.add_mesh_n(shot, model.into_mesh_n()?, own)
+                }
+                Source::Shape(mesh) | Source::File(Model { mesh, .. }) => {
+                    own.check_unused().map(|()| shot.scene.add_mesh(mesh))
                 }
             };
-            shot.meshes.push((name.into(), shot.scene.add_mesh(mesh)));
+            shot.meshes.push((name.into(), added.map_err(|error| error.in_file(name))?));
+        }
+        if !any_higher {
+            self.settings.ndim.check_unused()?;
         }
         for (mesh, own) in &self.instances {
             let mut settings = own.clone();

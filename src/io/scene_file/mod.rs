@@ -4,6 +4,7 @@
 mod cameras;
 mod contents;
 mod look;
+mod ndim;
 mod settings;
 mod shot;
 mod source;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use self::ndim::NdimSettings;
 pub use self::settings::{
     AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, PictureSettings,
     Settings,
@@ -151,8 +153,9 @@ impl SceneFile {
 
     /// The same scene, with these settings in place of its own.
     pub fn with(mut self, flags: &Settings) -> Self {
-        let Settings { mesh, instance, camera4, camera3, picture, animation } = &mut self.settings;
+        let Settings { mesh, ndim, instance, camera4, camera3, picture, animation } = &mut self.settings;
         mesh.take_from(&flags.mesh);
+        ndim.take_from(&flags.ndim);
         instance.take_from(&flags.instance);
         camera4.take_from(&flags.camera4);
         camera3.take_from(&flags.camera3);

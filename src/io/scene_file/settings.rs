@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, DVec4, UVec2};
 use toml::Spanned;
 
+use super::NdimSettings;
 use super::value::{Bend, SweepRange};
 use crate::animation::Rhythm;
 use crate::math::{Euler4, Plane, Projection};
@@ -58,6 +59,7 @@ macro_rules! settings {
         }
     };
 }
+pub(super) use settings;
 
 /// Settings that take the place of a scene file's own. Any may be left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,6 +68,9 @@ pub struct Settings {
     /// For every mesh.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub mesh: MeshSettings,
+    /// For every mesh of more than four dimensions.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub ndim: NdimSettings,
     /// For every instance. `scale` and `translate` act on the whole scene, after each instance's own.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub instance: InstanceSettings,
@@ -107,6 +112,7 @@ settings! {
         ;
         /// A shape, or a file.
         input: PathBuf,
+        ndim: NdimSettings,
     }
 }
 

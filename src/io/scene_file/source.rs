@@ -5,8 +5,8 @@ use std::path::Path;
 use super::MeshSettings;
 use crate::error::{Error, Result, ensure};
 use crate::io::{Counts, Model, ReadOptions, read_model, read_model_from};
-use crate::mesh::Mesh4;
 use crate::mesh::clusters::Rank;
+use crate::mesh::{Mesh4, MeshN};
 use crate::shapes;
 
 /// A mesh of a scene file, by where it came from.
@@ -14,23 +14,36 @@ use crate::shapes;
 pub enum Source {
     /// It was generated.
     Shape(Mesh4),
+    /// It was generated, in more dimensions.
+    ShapeN(MeshN),
     /// It was read.
     File(Model),
 }
 
 impl Source {
-    /// The geometry.
+    /// The geometry. Above four dimensions it has the elements, but not where they are drawn.
     pub fn mesh(&self) -> &Mesh4 {
         match self {
             Self::Shape(mesh) | Self::File(Model { mesh, .. }) => mesh,
+            Self::ShapeN(mesh) => mesh.stand_in(),
+        }
+    }
+
+    /// Above four dimensions: how many coordinates a vertex has, and those of each in turn.
+    pub fn coordinates(&self) -> Option<(usize, &[f64])> {
+        match self {
+            Self::ShapeN(mesh) => Some((mesh.dimension(), mesh.coordinates())),
+            Self::File(model) if model.dimension > 4 => Some((model.dimension, &model.coordinates)),
+            _ => None,
         }
     }
 
     /// How many elements there are.
     pub fn counts(&self) -> Counts {
+        let mesh = self.mesh();
         match self {
             Self::File(model) => model.counts(),
-            Self::Shape(mesh) => Counts {
+            Self::Shape(_) | Self::ShapeN(_) => Counts {
                 vertices: mesh.vertices().len(),
                 edges: mesh.edges().len(),
                 faces: mesh.data().faces.len(),
@@ -69,12 +82,18 @@ impl MeshSettings {
             "{} is a shape, and of the settings for reading only --hull applies to one",
             input.display()
         );
-        let mut source = match input.to_str().and_then(shapes::parse) {
-            Some(mesh) => Source::Shape(mesh?),
-            None => Source::File(read(input, &options)?),
+        let name = input.to_str().unwrap_or_default();
+        let mut source = match (shapes::parse(name), shapes::parse_n(name)) {
+            (Some(mesh), _) => Source::Shape(mesh?),
+            (_, Some(mesh)) => Source::ShapeN(mesh?),
+            _ => Source::File(read(input, &options)?),
         };
         if self.hull == Some(true) {
-            let (Source::Shape(mesh) | Source::File(Model { mesh, .. })) = &mut source;
+            let (Source::Shape(mesh) | Source::File(Model { mesh, dimension: ..=4, .. })) = &mut source
+            else {
+                let fault = "--hull needs a 4D mesh; `convert` writes the projection of this one as that";
+                return Err(Error::Invalid(fault.into()).in_file(input));
+            };
             *mesh = mesh.convex_hull().map_err(|error| error.in_file(input))?;
         }
         Ok(source)
@@ -89,7 +108,7 @@ fn read(input: &Path, options: &ReadOptions) -> Result<Model> {
         });
     }
     if input.extension().is_none() && matches!(input.try_exists(), Ok(false)) {
-        let shapes: Vec<_> = shapes::CATALOG.iter().map(|entry| entry.usage).collect();
+        let shapes: Vec<_> = shapes::usages().map(|(usage, _)| usage).collect();
         let message = format!("there is no such file or shape; the shapes are {}", shapes.join(", "));
         return Err(Error::Invalid(message).in_file(input));
     }
@@ -99,5 +118,5 @@ fn read(input: &Path, options: &ReadOptions) -> Result<Model> {
 /// Whether an input is a shape, without making it.
 pub(super) fn names_shape(input: &Path) -> bool {
     let name = |text: &str| text.split(':').next().unwrap_or_default().trim().to_ascii_lowercase();
-    input.to_str().is_some_and(|text| shapes::CATALOG.iter().any(|entry| name(entry.usage) == name(text)))
+    input.to_str().is_some_and(|text| shapes::usages().any(|(usage, _)| name(usage) == name(text)))
 }

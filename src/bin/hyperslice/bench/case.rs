@@ -12,6 +12,8 @@ use super::bandwidth::Traffic;
 const FRAMES: std::ops::Range<usize> = 5..101;
 const PATIENCE: Duration = Duration::from_secs(1);
 const NUDGE_DEG: f64 = 0.05;
+/// How far a tour or a spin above four dimensions goes on in a frame.
+const FRAME_S: f64 = 1.0 / 60.0;
 
 /// One path's figures. Times are medians of wall time until the device is idle.
 #[derive(Serialize)]
@@ -107,6 +109,9 @@ impl Case {
         let resting: Vec<_> = self.shot.scene.instances().map(|(id, instance)| (id, *instance)).collect();
         let (start, mut results) = (Instant::now(), Vec::new());
         while results.len() < FRAMES.start || (results.len() < FRAMES.end && start.elapsed() < PATIENCE) {
+            for (id, spin) in &self.shot.animation.spins_n {
+                self.shot.scene.set_descent(*id, &spin.descent((results.len() + 1) as f64 * FRAME_S)?)?;
+            }
             for (id, instance) in &resting {
                 let (rest, middle) =
                     (instance.transform, self.shot.scene.mesh(instance.mesh)?.bounds().center());

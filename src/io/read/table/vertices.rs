@@ -4,6 +4,7 @@ use super::super::{Draft, Format, ReadOptions};
 use super::values::Source;
 use super::{Table, into_rows};
 use crate::error::{Error, Result, ensure};
+use crate::math::ndim::MAX_DIMENSION;
 
 pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Result<Draft> {
     let mut warnings = std::mem::take(&mut table.warnings);
@@ -27,6 +28,11 @@ pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &Re
         axes
     } else {
         check_unambiguous(&table, &spare)?;
+        if spare.len() > 4 {
+            let (count, list) = (spare.len(), table.list(spare.iter().copied()));
+            warnings
+                .push(format!("{count} columns are read as coordinates: {list}; --columns chooses others"));
+        }
         match ids {
             Some(ids) if !table.is_headed_id(ids) => warnings.push(format!(
                 "column {} numbers the rows and is left out; --columns overrides this",
@@ -77,6 +83,9 @@ fn named_axes(table: &Table<f64>, spare: &[usize]) -> Option<Vec<usize>> {
 
 fn check_unambiguous(table: &Table<f64>, candidates: &[usize]) -> Result<()> {
     let (count, list) = (candidates.len(), table.list(candidates.iter().copied()));
+    // Beside an x, a y and a z, further columns are as likely to be measurements as to be axes.
+    let is_spatial =
+        ["x", "y", "z"].iter().all(|&name| table.columns.iter().any(|column| column.is_called(&[name])));
     let message = match count {
         2..=4 => return Ok(()),
         0 | 1 => format!("a table of vertices needs a column for each axis, and this has {count} of numbers"),
@@ -84,7 +93,10 @@ fn check_unambiguous(table: &Table<f64>, candidates: &[usize]) -> Result<()> {
             "there are 4 rows of {count} numbers, but a vertex takes a row: transpose the table, or choose \
              with --columns"
         ),
-        _ => format!("{count} columns could be coordinates: {list}; choose four with --columns"),
+        5..=MAX_DIMENSION if !is_spatial => return Ok(()),
+        _ => format!(
+            "{count} columns could be coordinates: {list}; choose up to {MAX_DIMENSION} with --columns"
+        ),
     };
     Err(Error::Invalid(message))
 }
