@@ -79,10 +79,6 @@ fn sample_at(place: vec2i) -> Layered {
     return Layered(color, depth);
 }
 
-fn decode_srgb(encoded: vec3f) -> vec3f {
-    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
-}
-
 fn pixel_at(share: vec2f) -> Layered {
     let pixels = lens.canvas / f32(SAMPLES);
     let first = vec2i(clamp(share * pixels, vec2f(), pixels - 1.0)) * SAMPLES;

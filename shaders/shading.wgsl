@@ -14,6 +14,16 @@ fn ramp(row: i32, place: f32) -> vec3f {
     return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), row), 0).rgb;
 }
 
+// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
+fn color_of_normal(object_normal: vec4f) -> u32 {
+    let n = unit(object_normal);
+    return pack4x8unorm(vec4f(vec3f(0.66, 0.7, 0.76) + 0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w, 1.0));
+}
+
+fn decode_srgb(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
 fn pack_word(depth: f32, tone: f32) -> u32 {
     return u32((i32(clamp(depth * DEPTH_STEPS, 1.0, DEPTH_STEPS)) << 8u) | i32(clamp(tone * 255.0 + 0.5, 0.0, 255.0)));
 }

@@ -121,12 +121,6 @@ fn corner_order(above: u32, mirrored: bool) -> vec4u {
     return vec4u(i, j, select(last, last.yx, CORNERS == 4u && (odd != (inverted != mirrored))));
 }
 
-// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
-fn color_of_normal(object_normal: vec4f) -> u32 {
-    let n = unit(object_normal);
-    return pack4x8unorm(vec4f(vec3f(0.66, 0.7, 0.76) + 0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w, 1.0));
-}
-
 // An instance's own colour, else none if values are shown, else the primitive's.
 fn paint_of(pose: Pose, value: f32, own: u32) -> u32 {
     return select(select(own, 0u, value >= 0.0), pose.tint, pose.tint != 0u);

@@ -68,6 +68,10 @@ pub(super) enum Layout {
     /// Motion, refitted page.
     Refit,
     Descend,
+    /// View, work, bodies.
+    Place,
+    /// World, solids, film, batch.
+    Trace,
 }
 
 pub(super) struct Layouts {
@@ -82,6 +86,11 @@ pub(super) struct Layouts {
     pub motion: Group,
     pub refitted: Group,
     pub descent: Group,
+    pub bodies: Group,
+    pub world: Group,
+    pub solids: Group,
+    pub film: Group,
+    pub batch: Group,
 }
 
 impl Layouts {
@@ -91,11 +100,19 @@ impl Layouts {
         let [read, write] =
             [true, false].map(|read_only| buffer(BufferBindingType::Storage { read_only }, false));
         let [uniform, dynamic] = [false, true].map(|dynamic| buffer(BufferBindingType::Uniform, dynamic));
-        let texture = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        let [texture, rows] =
+            [wgpu::TextureSampleType::Float { filterable: false }, wgpu::TextureSampleType::Uint].map(
+                |sample_type| BindingType::Texture {
+                    sample_type,
+                    view_dimension: wgpu::TextureViewDimension::D2,
+                    multisampled: false,
+                },
+            );
+        let [rgba, scalar] = [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::R32Float].map(|format| {
+            let (access, view_dimension) =
+                (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
+            BindingType::StorageTexture { access, format, view_dimension }
+        });
         let (compute, fragment) = (ShaderStages::COMPUTE, ShaderStages::FRAGMENT);
         let group = |label, first, stages, types: &[BindingType]| {
             Group::new(device, label, first, &types.iter().map(|&ty| (stages, ty)).collect::<Vec<_>>())
@@ -122,6 +139,11 @@ impl Layouts {
             motion: group("motion", 0, compute, &[uniform, read, read, write, write]),
             refitted: group("refitted page", 0, compute, &[write, read]),
             descent: group("descent", 0, compute, &[uniform, read, write]),
+            bodies: group("bodies", 5, compute, &[write]),
+            world: group("world", 3, compute, &[texture, uniform, uniform]),
+            solids: group("solids", 0, compute, &[rows, rows, rows, rows, rows, read]),
+            film: group("film", 0, compute, &[write, write, rgba, scalar]),
+            batch: group("batch", 0, compute, &[uniform]),
         }
     }
 
@@ -132,6 +154,8 @@ impl Layouts {
             Layout::Pose => &[&self.view, &self.work, &self.scene],
             Layout::Draw => &[&self.view, &self.input],
             Layout::Composite => &[&self.composite],
+            Layout::Place => &[&self.view, &self.work, &self.bodies],
+            Layout::Trace => &[&self.world, &self.solids, &self.film, &self.batch],
             Layout::Refit => &[&self.motion, &self.refitted],
             Layout::Descend => &[&self.descent],
         };

@@ -144,7 +144,7 @@ impl Passes<'_> {
         self.schedule(&mut self.begin(recorder, "slice", job.offset), "schedule_section");
     }
 
-    fn begin<'e>(
+    pub fn begin<'e>(
         &self,
         recorder: &'e mut Recorder,
         label: &'static str,

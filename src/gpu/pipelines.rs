@@ -86,9 +86,10 @@ impl Gpu {
 
     fn module(&self, layout: Layout) -> wgpu::ShaderModule {
         let module = match layout {
-            Layout::Clusters | Layout::Schedule | Layout::Pose => Module::Passes,
+            Layout::Clusters | Layout::Schedule | Layout::Pose | Layout::Place => Module::Passes,
             Layout::Draw => Module::Draw,
             Layout::Composite => Module::Composite,
+            Layout::Trace => Module::Trace,
             Layout::Refit => Module::Refit,
             Layout::Descend => Module::Descend,
         };

@@ -26,9 +26,9 @@ use crate::scene::{Frame, MeshId, Scene, next_serial};
 /// reach the GPU through the queue, ahead of the host's next submission: every view in one submission
 /// sees the scene as the last `prepare` did.
 pub struct Renderer {
-    serial: u64,
-    gpu: Gpu,
-    store: Store,
+    pub(super) serial: u64,
+    pub(super) gpu: Gpu,
+    pub(super) store: Store,
     workspace: Option<Workspace>,
 }
 
@@ -150,14 +150,14 @@ impl Renderer {
         self.store.bytes() + self.workspace.as_ref().map_or(0, Workspace::bytes)
     }
 
-    fn check_owner(&self, owner: u64, kind: &str) -> Result<()> {
+    pub(super) fn check_owner(&self, owner: u64, kind: &str) -> Result<()> {
         ensure!(owner == self.serial, Handle, "that {kind} belongs to another renderer");
         Ok(())
     }
 
     /// Everything is allocated and checked before anything is recorded, so that a failure leaves the
     /// host's encoder sound. After one, the scene's copy starts afresh.
-    fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         catching(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
             if matches!(error, Error::Device(_) | Error::TooLarge(_)) {
                 (self.store, self.workspace) = (Store::new(), None);
@@ -167,13 +167,13 @@ impl Renderer {
         })
     }
 
-    fn follow(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
+    pub(super) fn follow(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
         self.store.follow(&self.gpu, scene)?;
         plan.steps.iter().try_for_each(|step| self.store.follow_layer(&self.gpu, scene, step.layer))
     }
 
     /// Sizes the jobs, and readies every buffer that they use.
-    fn stage(
+    pub(super) fn stage(
         &mut self,
         scene: &Scene,
         plan: &Plan,
@@ -200,7 +200,7 @@ impl Renderer {
     }
 
     /// Records what every frame starts with.
-    fn begin<'a>(
+    pub(super) fn begin<'a>(
         &'a mut self,
         recorder: &mut Recorder,
         plan: &'a Plan,

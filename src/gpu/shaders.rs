@@ -14,6 +14,7 @@ pub(super) enum Module {
     Composite,
     Refit,
     Descend,
+    Trace,
 }
 
 impl Module {
@@ -35,7 +36,9 @@ impl Module {
                 "slice",
                 "project",
                 "raster",
-                "probe"
+                "probe",
+                "trace_body",
+                "trace_place"
             ),
             Self::Draw => {
                 wgsl!(
@@ -50,6 +53,21 @@ impl Module {
                 )
             }
             Self::Composite => wgsl!("math", "common", "uniforms", "shading", "composite"),
+            Self::Trace => wgsl!(
+                "math",
+                "common",
+                "grid",
+                "uniforms",
+                "shading",
+                "trace_body",
+                "trace_world",
+                "trace_rows",
+                "trace_tetrahedron",
+                "trace_cast",
+                "trace_surface",
+                "trace_light",
+                "trace"
+            ),
             Self::Refit => wgsl!("math", "grid", "clusters", "refit"),
             Self::Descend => wgsl!("grid", "descend"),
         }
@@ -68,7 +86,9 @@ mod tests {
     use crate::gpu::descend::Flattening;
     use crate::gpu::job::{STROKE_BYTES, Stage};
     use crate::gpu::refit::{Blend, Motion};
+    use crate::gpu::trace::{Batch, Body, Finish, Light, World};
     use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, Finding, POSE_BYTES, Tally};
+    use crate::mesh::bvh::Node;
     use crate::plan::{Brush, InstanceRecord, Lens, Measured, MeshRecord, SectionVertex};
 
     fn validated(module: Module) -> (naga::Module, ModuleInfo) {
@@ -81,7 +101,9 @@ mod tests {
 
     #[test]
     fn every_shader_needs_no_capability_and_translates_for_vulkan_metal_and_dx12() {
-        for module in [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::Descend] {
+        for module in
+            [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::Descend, Module::Trace]
+        {
             let (parsed, info) = validated(module);
             let (parsed, info) =
                 pipeline_constants::process_overrides(&parsed, &info, None, &Default::default()).unwrap();
@@ -139,6 +161,16 @@ mod tests {
         assert_same_layout!(passes, Finding: point direction instance source role value space tone);
         assert_same_layout!(passes, Tally: measured finding best_stroke best_surface claimed emitted extremes densest
             covered log_sum);
+        let trace = &validated(Module::Trace).0;
+        assert_same_layout!(trace, encase World: space_from_clip layer shear spread zoom start_w eye_w unit_length
+            bodies_center bodies_reach floor_center floor_normal tiles_from_view floor_finish up background sky
+            floor_fade size exposure bounces light_count);
+        assert_same_layout!(trace, encase Light: place color size is_point);
+        assert_same_layout!(trace, encase Batch: first_tile sample);
+        assert_same_layout!(trace, Finish: mirror transparency index color);
+        assert_same_layout!(trace, Body: box_from_view center half_extent finish instance radius unit_length
+            first_node first_tetrahedron first_vertex first_paint first_value value_place);
+        assert_same_layout!(trace, Node: spans links);
         let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
         assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);
         assert_eq!(layout_of(passes, "Arguments").1[1], ("draw".to_owned(), DRAW_ARGUMENTS));

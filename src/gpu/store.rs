@@ -193,6 +193,12 @@ impl Store {
         &self.lists[layer as usize]
     }
 
+    /// Whether only the GPU knows where a mesh's vertices are.
+    pub fn has_host_vertices(&self, mesh: MeshId) -> bool {
+        let resident = self.residents.get(mesh.0.slot as usize).and_then(Option::as_ref);
+        resident.and_then(|resident| resident.moving.as_ref()).is_some_and(Moving::is_hosts)
+    }
+
     pub fn instance_count(&self) -> u32 {
         self.instances.entries().len() as u32
     }

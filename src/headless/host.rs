@@ -9,7 +9,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::image::{ImageSpec, PendingImage};
 use super::readback::{Readback, wait};
 use crate::error::{Error, Result, ensure};
-use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Uniforms, View, catching, texture};
+use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Tracer, Uniforms, View, catching, texture};
 use crate::plan::{Plan, SectionVertex};
 use crate::scene::{Frame, Scene};
 
@@ -19,8 +19,9 @@ const UPLOAD_STEP: u64 = 16 << 20;
 
 pub(super) struct GpuHost {
     pub device: wgpu::Device,
-    queue: wgpu::Queue,
-    renderer: Renderer,
+    pub queue: wgpu::Queue,
+    pub renderer: Renderer,
+    pub tracer: Option<Tracer>,
     view: View,
     target: Option<wgpu::TextureView>,
     /// For geometry alone.
@@ -37,6 +38,7 @@ impl GpuHost {
             device: device.clone(),
             queue: queue.clone(),
             renderer,
+            tracer: None,
             view,
             target: None,
             uniforms,
@@ -87,7 +89,12 @@ impl GpuHost {
     pub fn read_image(&self, spec: ImageSpec) -> Result<PendingImage> {
         let texture =
             self.target.as_ref().ok_or_else(|| Error::Device("no frame has been drawn".into()))?.texture();
-        let pitch = (4 * spec.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        self.read_rows(texture).map(|(rows, pitch)| PendingImage::from_rows(spec, rows, pitch))
+    }
+
+    /// Starts reading back a texture of four bytes a pixel. Also gives the bytes from one row to the next.
+    pub fn read_rows(&self, texture: &wgpu::Texture) -> Result<(Readback, u32)> {
+        let pitch = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
         let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
             encoder.copy_texture_to_buffer(
@@ -96,13 +103,9 @@ impl GpuHost {
                 texture.size(),
             );
         };
-        let size = u64::from(pitch) * u64::from(spec.size.y);
+        let size = u64::from(pitch) * u64::from(texture.height());
         catching(&self.device, || {
-            Ok(PendingImage::from_rows(
-                spec,
-                Readback::submit((&self.device, &self.queue), self.encoder(), size, copy),
-                pitch,
-            ))
+            Ok((Readback::submit((&self.device, &self.queue), self.encoder(), size, copy), pitch))
         })
     }
 
@@ -225,7 +228,7 @@ impl GpuHost {
         Ok(labels.into_iter().zip(bytemuck::pod_collect_to_vec(&ticks).into_iter().map(time)).collect())
     }
 
-    fn encoder(&self) -> wgpu::CommandEncoder {
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("hyperslice") })
     }
 }

@@ -5,6 +5,7 @@ mod geometry;
 mod host;
 mod image;
 mod readback;
+mod trace;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ pub use self::adapter::request_device;
 pub use self::geometry::Geometry;
 use self::host::GpuHost;
 pub use self::image::{Image, ImageSpec, PendingImage};
+pub use self::trace::Traced;
 use crate::cpu::CpuRenderer;
 use crate::error::{Error, Result};
 use crate::gpu::Probe;

@@ -1,6 +1,7 @@
 //! Meshes, and what is derived from them once.
 
 mod bounds;
+pub(crate) mod bvh;
 mod circuit;
 pub(crate) mod clusters;
 mod color;
@@ -14,6 +15,7 @@ mod mesh4;
 mod mesh_n;
 mod section;
 mod spacetime;
+mod tetrahedra;
 mod topology;
 
 pub use bounds::Bounds;
@@ -26,4 +28,5 @@ pub use mesh3::Mesh3;
 pub(crate) use mesh4::check_positions;
 pub use mesh4::{Mesh4, MeshData};
 pub use section::*;
+pub(crate) use tetrahedra::Tetrahedra;
 pub use topology::*;

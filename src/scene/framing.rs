@@ -35,7 +35,7 @@ impl Scene {
     }
 
     /// The greatest of each of some quantities over the visible vertices, given in view coordinates.
-    fn greatest<const N: usize>(
+    pub(super) fn greatest<const N: usize>(
         &self,
         camera: &Camera4,
         exact: bool,

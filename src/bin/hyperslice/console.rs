@@ -34,7 +34,11 @@ pub fn fail(error: &Error) -> ExitCode {
 /// Shows only on a terminal, and only for several frames.
 pub fn progress(frames: usize) -> ProgressBar {
     let bar = if frames > 1 { ProgressBar::new(frames as u64) } else { ProgressBar::hidden() };
-    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
+    styled(bar, "{wide_bar} frame {pos} of {len}, {eta} left")
+}
+
+pub fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)
 }

@@ -8,6 +8,7 @@ mod help;
 mod info;
 mod render;
 mod slice;
+mod trace;
 mod view;
 
 use std::process::ExitCode;
@@ -27,6 +28,8 @@ enum Command {
     Convert(convert::Convert),
     /// Time the GPU path beside the CPU path
     Bench(bench::Bench),
+    /// Draw a picture or a film with light traced in four dimensions
+    Trace(trace::Trace),
     /// Open a window to turn, cut and probe the input
     View(view::View),
 }
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Trace(command) => command.run(),
         Command::View(command) => command.run(),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)

@@ -39,7 +39,7 @@ impl Render {
     pub fn run(self) -> Result<()> {
         let file = self.flags.open(&self.input)?;
         let Settings { picture, animation: time, .. } = file.settings();
-        let frames = self.frames(time)?;
+        let frames = frames(&self.flags, self.output.as_deref(), time)?;
         let create = |path: &PathBuf| match flags::has_extension(path, "svg") {
             true => Numbered::create(path, frames.clone()).map(Destination::Svgs),
             false => Film::create(path, frames.clone(), time.frame_rate()?, picture.spec())
@@ -75,21 +75,21 @@ impl Render {
         console::note(headless.describe());
         Ok(())
     }
+}
 
-    /// A plain picture of a scene file is one frame, even if the file gives the frames of its film.
-    fn frames(&self, time: &AnimationSettings) -> Result<Range<u32>> {
-        let asked = self.flags.settings.animation.frames.clone().unwrap_or(0..1);
-        let Some(path) = &self.output else { return Ok(asked) };
-        let is_any =
-            |extensions: [&str; 2]| extensions.iter().any(|extension| flags::has_extension(path, extension));
-        match (is_any(["png", "svg"]), is_any(["gif", "mp4"])) {
-            (true, _) if !Numbered::is_pattern(path) => Ok(asked),
-            (false, false) => {
-                Err(Error::Invalid("the name of a picture must end in .png, .svg, .gif or .mp4".into())
-                    .in_file(path))
-            }
-            _ => time.frame_range(),
+/// A plain picture of a scene file is one frame, even if the file gives the frames of its film.
+pub fn frames(flags: &Flags, output: Option<&Path>, time: &AnimationSettings) -> Result<Range<u32>> {
+    let asked = flags.settings.animation.frames.clone().unwrap_or(0..1);
+    let Some(path) = output else { return Ok(asked) };
+    let is_any =
+        |extensions: [&str; 2]| extensions.iter().any(|extension| flags::has_extension(path, extension));
+    match (is_any(["png", "svg"]), is_any(["gif", "mp4"])) {
+        (true, _) if !Numbered::is_pattern(path) => Ok(asked),
+        (false, false) => {
+            Err(Error::Invalid("the name of a picture must end in .png, .svg, .gif or .mp4".into())
+                .in_file(path))
         }
+        _ => time.frame_range(),
     }
 }
 
@@ -130,7 +130,7 @@ fn middle_of_pixel(pixel: DVec2, size: UVec2) -> Result<Vec2> {
 
 /// Whether there is no scene, or a section is asked for and there is none. A hyperplane that sweeps is
 /// expected to miss at times.
-fn is_empty(shot: &Shot, headless: &mut Headless) -> Result<bool> {
+pub fn is_empty(shot: &Shot, headless: &mut Headless) -> Result<bool> {
     let Shot { scene, frame: Frame { camera4, at, show, style, .. }, animation, .. } = shot;
     if !show.slice() || animation.sweep.is_some() {
         return Ok(scene.bounding_sphere().1 == 0.0 && scene.w_range(camera4).is_none());

@@ -3,6 +3,7 @@
 
 mod cameras;
 mod contents;
+mod lighting;
 mod look;
 mod ndim;
 mod settings;
@@ -17,6 +18,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use self::lighting::TraceSettings;
+use self::lighting::{FloorTable, LightTable, LightingTables, SphereTable};
 pub use self::ndim::NdimSettings;
 pub use self::settings::{
     AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, PictureSettings,
@@ -53,6 +56,7 @@ pub struct SceneFile {
     instances: Vec<(usize, InstanceSettings)>,
     /// Those of `mesh` and `instance` come from flags alone.
     settings: Settings,
+    lighting: LightingTables,
 }
 
 /// The file as TOML has it.
@@ -67,6 +71,10 @@ struct Tables {
     camera3: Camera3Settings,
     picture: PictureSettings,
     animation: AnimationSettings,
+    trace: TraceSettings,
+    light: Vec<Spanned<LightTable>>,
+    sphere: Vec<Spanned<SphereTable>>,
+    floor: Option<Spanned<FloorTable>>,
 }
 
 /// Read first, so that a newer file is refused for its version and not for some new key.
@@ -109,11 +117,12 @@ impl SceneFile {
                 format!("this hyperslice reads version {VERSION}, not {version}"),
             ));
         }
-        let Tables { mesh, instance, camera4, camera3, picture, animation, .. } =
-            toml::from_str(text).map_err(of_toml)?;
+        let Tables {
+            mesh, instance, camera4, camera3, picture, animation, trace, light, sphere, floor, ..
+        } = toml::from_str(text).map_err(of_toml)?;
 
         ensure!(
-            !mesh.is_empty(),
+            !(mesh.is_empty() && sphere.is_empty()),
             Invalid,
             "the scene has no mesh; give it a [mesh.NAME] table with an `input`"
         );
@@ -148,7 +157,8 @@ impl SceneFile {
             instances.extend((0..meshes.len()).map(|mesh| (mesh, InstanceSettings::default())));
         }
         let settings = Settings { camera4, camera3, picture, animation, ..Settings::default() };
-        Ok(Self { meshes, instances, settings })
+        let lighting = LightingTables::new(trace, &light, &sphere, floor, fault)?;
+        Ok(Self { meshes, instances, settings, lighting })
     }
 
     /// The same scene, with these settings in place of its own.

@@ -11,7 +11,7 @@ use super::value::{Bend, SweepRange};
 use crate::animation::Rhythm;
 use crate::math::{Euler4, Plane, Projection};
 use crate::mesh::Color;
-use crate::scene::{EdgeStyle, Raster, Show};
+use crate::scene::{EdgeStyle, Material, Raster, Show};
 
 /// Declares a table of a scene file, with the heading of its flags in the help. Each field has the name
 /// that its value has there. Fields after a semicolon have no flag.
@@ -137,6 +137,8 @@ settings! {
         #[serde(deserialize_with = "super::value::deserialize")]
         show: Show,
         visible: bool,
+        #[serde(deserialize_with = "super::value::deserialize")]
+        material: Material,
     }
 }
 

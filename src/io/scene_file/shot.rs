@@ -53,7 +53,7 @@ impl SceneFile {
         self.start(self.stage()?)
     }
 
-    fn stage(&self) -> Result<Shot> {
+    pub(super) fn stage(&self) -> Result<Shot> {
         let Settings { camera4, camera3, picture, animation: time, .. } = &self.settings;
         let mut shot = Shot {
             scene: Scene::new(),
@@ -87,7 +87,7 @@ impl SceneFile {
         Ok(shot)
     }
 
-    fn start(&self, mut shot: Shot) -> Result<Shot> {
+    pub(super) fn start(&self, mut shot: Shot) -> Result<Shot> {
         shot.seek(self.settings.animation.time_of(0)?)?;
         Ok(shot)
     }
@@ -152,7 +152,7 @@ impl Shot {
         }
     }
 
-    fn fit(&mut self, settings: &Settings) -> Result<()> {
+    pub(super) fn fit(&mut self, settings: &Settings) -> Result<()> {
         let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
         let at = std::mem::take(&mut self.frame.at);
         let room = envelope.as_ref().unwrap_or(&self.scene);

@@ -62,7 +62,7 @@ fn expected<T>(parsed: Option<T>, text: &str, kind: &str) -> Result<T> {
     parsed.ok_or_else(|| Error::Invalid(format!("`{text}` is not {kind}")))
 }
 
-fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {
+pub(super) fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {
     let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
     let names: Vec<_> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
     expected(chosen.map(|&(_, value)| value), text, &format!("one of {}", names.join(", ")))

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub(crate) use layout::{Box4, Cluster, Group};
 pub(crate) use supports::Normal;
 
-use super::{Color, Filling, Mesh4, circuit};
+use super::{Color, Filling, Mesh4, Tetrahedra, circuit};
 use crate::error::Result;
 
 /// The most primitives in a cluster.
@@ -69,13 +69,17 @@ pub(crate) struct Narrowed<'a> {
 }
 
 impl Narrowed<'_> {
+    pub fn count(&self) -> usize {
+        self.vertices.len() + self.filling.map_or(0, |filling| filling.added.len())
+    }
+
     #[inline]
     pub fn position(&self, id: u32) -> Vec4 {
         self.blend(id, |vertex| self.vertices[vertex as usize] - self.center).as_vec4()
     }
 
     #[inline]
-    fn blend(&self, id: u32, of_vertex: impl Fn(u32) -> DVec4) -> DVec4 {
+    pub fn blend(&self, id: u32, of_vertex: impl Fn(u32) -> DVec4) -> DVec4 {
         match ((id as usize).checked_sub(self.vertices.len()), self.filling) {
             (Some(added), Some(filling)) => filling.added[added].position(of_vertex),
             _ => of_vertex(id),
@@ -123,21 +127,13 @@ impl Clusters {
                 Self::build(mesh, vertices, movable, triangles)
             }
             Rank::Tetrahedra => {
-                let (filled, cells) = (filling.tetrahedra.len(), data.cells.len());
-                let cell = |tetrahedron: u32| match (tetrahedron as usize).checked_sub(filled) {
-                    Some(loose) => (cells + loose) as u32,
-                    None => filling.tetrahedron_cells[tetrahedron as usize],
-                };
-                let color =
-                    |cell: u32| mesh.distinct_color(cell as usize).map(Color::opaque).unwrap_or_default();
+                let (solid, has_cells) = (Tetrahedra::of(mesh)?, !data.cells.is_empty());
+                let (cell, color) = (|number| solid.cell(number), |cell| solid.paint_of_cell(cell));
                 let tetrahedra = Primitives {
-                    count: filled + data.tetrahedra.len(),
-                    corners: |tetrahedron: u32| match (tetrahedron as usize).checked_sub(filled) {
-                        Some(loose) => data.tetrahedra[loose],
-                        None => filling.tetrahedra[tetrahedron as usize],
-                    },
-                    source: (cells > 0).then_some(&cell),
-                    color: (cells > 0 || !data.cell_colors.is_empty()).then_some(&color),
+                    count: solid.count(),
+                    corners: |number| solid.corners(number),
+                    source: has_cells.then_some(&cell),
+                    color: (has_cells || !data.cell_colors.is_empty()).then_some(&color),
                 };
                 Self::build(mesh, vertices, movable, tetrahedra)
             }

@@ -1,0 +1,81 @@
+//! `hyperslice trace`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use hyperslice::io::{Film, Settings, TraceSettings};
+use hyperslice::{Error, Result, Sight};
+use indicatif::ProgressBar;
+
+use crate::flags::{self, Flags};
+use crate::{console, help, render};
+
+const EXAMPLES: &str = "\
+  hyperslice trace 120-cell --rotate xw=20 --material glossy -o cut.png
+  hyperslice trace tesseract --rotate xw=30,yw=20 --layer 0 -o layer.png
+  hyperslice trace examples/glass_and_shadow.toml --samples 64 -o glass.png";
+
+/// Steps of the progress bar for each frame.
+const STEPS: u64 = 1000;
+
+#[derive(clap::Args)]
+#[command(after_help = help::with_examples(EXAMPLES))]
+pub struct Trace {
+    #[arg(help = flags::INPUT)]
+    input: PathBuf,
+    /// .png, numbered as in f_%04d.png for several frames; .gif; or .mp4, which needs ffmpeg
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    trace: TraceSettings,
+}
+
+impl Trace {
+    pub fn run(self) -> Result<()> {
+        if !["png", "gif", "mp4"].iter().any(|extension| flags::has_extension(&self.output, extension)) {
+            let fault = "the name of a traced picture must end in .png, .gif or .mp4";
+            return Err(Error::Invalid(fault.into()).in_file(&self.output));
+        }
+        let file = self.flags.open(&self.input)?;
+        let Settings { picture, animation: time, .. } = file.settings();
+        let frames = render::frames(&self.flags, Some(&self.output), time)?;
+        let film = Film::create(&self.output, frames.clone(), time.frame_rate()?, picture.spec())?;
+        let mut headless = self.flags.headless()?;
+        let (mut shot, lighting, spec) = file.load_traced(&self.trace)?;
+        console::warn(&shot.warnings);
+        shot.seek(time.time_of(frames.start)?)?;
+        if spec.sight == Sight::Slice
+            && lighting.spheres.is_empty()
+            && render::is_empty(&shot, &mut headless)?
+        {
+            console::note_empty_slice(&shot);
+        }
+
+        let bar = console::styled(
+            ProgressBar::new(STEPS * frames.len() as u64),
+            "{wide_bar} {percent}%, {eta} left",
+        );
+        let (start, mut rays, mut cut_short) = (Instant::now(), 0, 0);
+        film.record(|frame| {
+            shot.seek(time.time_of(frame)?)?;
+            let advance = |share: f64| {
+                bar.set_position(((f64::from(frame - frames.start) + share) * STEPS as f64) as u64)
+            };
+            let traced = headless.trace(&shot.scene, &shot.frame, &lighting, spec, advance)?;
+            (rays, cut_short) = (rays + traced.rays, cut_short + traced.cut_short);
+            Ok(|| Ok(traced.image))
+        })?;
+        bar.finish_and_clear();
+
+        if cut_short > 0 {
+            console::warn(&[format!(
+                "{cut_short} samples passed the bound on their work, and may have missed something; try fewer --bounces or lights"
+            )]);
+        }
+        let (millions, seconds) = (rays as f64 / 1e6, start.elapsed().as_secs_f64());
+        console::note(format_args!("{}; {millions:.1} million rays in {seconds:.1} s", headless.describe()));
+        Ok(())
+    }
+}

@@ -1,0 +1,186 @@
+//! The instances and spheres that rays can hit, and the hierarchy over them. It is small, and is built
+//! anew for each picture.
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+use encase::ShaderType;
+use glam::{DVec4, Mat4, Vec2, Vec4};
+use wgpu::BufferUsages;
+
+use super::rows::{Rows, check_room};
+use super::solids::{Solid, Solids};
+use super::world::RaySpace;
+use crate::error::Result;
+use crate::gpu::context::Gpu;
+use crate::gpu::layouts::{Layout, range};
+use crate::gpu::passes::Passes;
+use crate::gpu::recorder::Recorder;
+use crate::mesh::Color;
+use crate::mesh::bvh::{Extent, Hierarchy, box_half_extent};
+use crate::scene::{InstanceId, Layer, Lighting, Material, MeshEntry, Placed, Scene, Sphere};
+
+const SPHERE: u32 = u32::MAX;
+/// A body's box is wider by this share of its size and its distance: more than rounding and the tie band.
+const MARGIN: f64 = 1e-5;
+
+/// The struct of the same name in `trace_body.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable, ShaderType)]
+pub(in crate::gpu) struct Finish {
+    pub mirror: f32,
+    pub transparency: f32,
+    pub index: f32,
+    pub color: u32,
+}
+
+impl Finish {
+    pub(super) fn new(Material { mirror, transparency, index }: Material, color: Option<Color>) -> Self {
+        Self { mirror, transparency, index, color: color.map_or(0, |color| color.opaque().to_bits()) }
+    }
+}
+
+/// The struct of the same name in `trace_body.wgsl`, which describes the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(in crate::gpu) struct Body {
+    pub box_from_view: Mat4,
+    pub center: Vec4,
+    pub half_extent: Vec4,
+    pub finish: Finish,
+    pub instance: u32,
+    pub radius: f32,
+    pub unit_length: f32,
+    pub first_node: u32,
+    pub first_tetrahedron: u32,
+    pub first_vertex: u32,
+    pub first_paint: u32,
+    pub first_value: u32,
+    pub value_place: [Vec2; 2],
+}
+
+/// A body with its box in the space of rays.
+struct Boxed {
+    body: Body,
+    low: DVec4,
+    high: DVec4,
+}
+
+impl Boxed {
+    fn new(body: Body, center: DVec4, reach: DVec4) -> Self {
+        let reach = reach + MARGIN * (reach + center.abs()).max_element();
+        Self { body, low: center - reach, high: center + reach }
+    }
+
+    fn of_sphere(sphere: &Sphere, space: &RaySpace) -> Self {
+        let (center, radius) = (space.point(sphere.center), sphere.radius / space.unit_length);
+        let finish = Finish::new(sphere.material, Some(sphere.color));
+        let body = Body {
+            center: center.as_vec4(),
+            finish,
+            instance: SPHERE,
+            radius: radius as f32,
+            ..Body::default()
+        };
+        Self::new(body, center, DVec4::splat(radius))
+    }
+
+    fn of_instance(
+        (id, placed, entry): (InstanceId, &Placed, &MeshEntry),
+        solid: &Solid,
+        material: Material,
+        [least, most]: [f64; 2],
+        space: &RaySpace,
+    ) -> Self {
+        let (half_extent, radius) = (box_half_extent(&entry.bounds), placed.radius / space.unit_length);
+        let [first_node, first_tetrahedron, first_vertex, first_paint] = solid.firsts;
+        let per_value = (most - least).recip().min(1e37);
+        let least_place = (entry.mesh.value_range().unwrap_or([least; 2])[0] - least) * per_value;
+        let body = Body {
+            half_extent: half_extent.as_vec4(),
+            finish: Finish::new(material, placed.instance.color),
+            instance: id.index(),
+            radius: radius as f32,
+            unit_length: space.unit_length as f32,
+            first_node,
+            first_tetrahedron,
+            first_vertex,
+            first_paint,
+            first_value: solid.first_value().unwrap_or(0),
+            value_place: [Vec2::new(per_value as f32, least_place as f32), Vec2::ZERO],
+            ..Body::default()
+        };
+        let matrix = space.basis * placed.instance.transform.to_affine().matrix;
+        let reach = (matrix.abs() * half_extent / space.unit_length).min(DVec4::splat(radius));
+        Self::new(body, space.point(placed.center), reach)
+    }
+}
+
+pub(super) struct Bodies {
+    pub nodes: Rows,
+    pub rows: Rows,
+    /// The centre and half extent of the box that the hierarchy fills.
+    pub center: DVec4,
+    pub reach: DVec4,
+    /// Where the bodies are completed, before they are copied to `rows`.
+    records: wgpu::Buffer,
+    count: u32,
+    bind_group: wgpu::BindGroup,
+}
+
+impl Bodies {
+    pub fn new(
+        gpu: &Gpu,
+        scene: &Scene,
+        lighting: &Lighting,
+        solids: &Solids,
+        space: &RaySpace,
+    ) -> Result<Self> {
+        let values = scene.value_range().unwrap_or_default();
+        let instances =
+            scene.layer(Layer::Solids).filter(|(_, placed, _)| placed.radius > 0.0).map(|instance| {
+                let material = lighting.materials.get(&instance.0).copied().unwrap_or_default();
+                Boxed::of_instance(
+                    instance,
+                    &solids.meshes[&instance.1.instance.mesh],
+                    material,
+                    values,
+                    space,
+                )
+            });
+        let all: Vec<Boxed> =
+            instances.chain(lighting.spheres.iter().map(|sphere| Boxed::of_sphere(sphere, space))).collect();
+        check_room("instances and spheres", (all.len() * size_of::<Body>()) as u64, gpu.binding_limit)?;
+
+        let boxes = all.iter().map(|boxed| (boxed.low, boxed.high));
+        let (low, high) =
+            boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((DVec4::NEG_ONE, DVec4::ONE));
+        let (center, reach) = (low.midpoint(high), 0.5 * (high - low));
+        let in_box = |point: DVec4| ((point - center) / reach).as_vec4();
+        let Hierarchy { nodes, order } = Hierarchy::new(all.len(), 1, |number| {
+            let Boxed { low, high, .. } = all[number as usize];
+            Extent { low: in_box(low), high: in_box(high) }
+        });
+
+        // A binding cannot be empty, so a spare one stands in.
+        let spare = all.is_empty().then(|| Body { instance: SPHERE, ..Body::default() });
+        let records: Vec<Body> = order.iter().map(|&number| all[number as usize].body).chain(spare).collect();
+        let (count, bytes): (u32, &[u8]) = (records.len() as u32, cast_slice(&records));
+        let rows = Rows::new(gpu, "bodies", bytes.len())?;
+        let records =
+            gpu.buffer("bodies", rows.bytes() as u64, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        gpu.write(&records, 0, &[bytes])?;
+        let bind_group = gpu.layouts.bodies.bind(&gpu.device, [range(&records, 0, bytes.len() as u64)]);
+        let nodes = Rows::with(gpu, "hierarchy over bodies", &[cast_slice(&nodes)])?;
+        Ok(Self { nodes, rows, center, reach, records, count, bind_group })
+    }
+
+    /// Records the pass that completes each instance's body from what the pose pass found.
+    pub fn place(&self, passes: Passes, recorder: &mut Recorder) {
+        let mut pass = passes.begin(recorder, "pose", 0);
+        let [x, y] = passes.gpu.grid(self.count);
+        pass.set_pipeline(&passes.gpu.compute_pipeline(Layout::Place, "place_bodies", Vec::new()));
+        pass.set_bind_group(2, &self.bind_group, &[]);
+        pass.dispatch_workgroups(x, y, 1);
+        drop(pass);
+        self.rows.copy_from(recorder.encoder, &self.records);
+    }
+}

@@ -1,0 +1,176 @@
+//! The cameras, the lights and the floor, narrowed to f32 in the space where rays travel.
+
+use encase::ShaderType;
+use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
+
+use super::bodies::{Bodies, Finish};
+use crate::error::{Result, ensure};
+use crate::math::Projection;
+use crate::mesh::Color;
+use crate::plan::{CanvasLimits, Plan};
+use crate::scene::{Frame, Lamp, Layer, Lighting, Scene, Show, Sight, Style, TraceSpec};
+
+/// No number that the shader gets is larger, so that products of a few stay finite.
+const GREATEST: f64 = 1e30;
+
+/// The plan of a picture through the same lens as a rasterised one, with every instance posed and no steps.
+pub(super) fn plan(scene: &Scene, frame: &Frame, spec: &TraceSpec, limits: CanvasLimits) -> Result<Plan> {
+    let show = if spec.sight == Sight::Slice { Show::Slice } else { Show::Wire };
+    let frame = Frame { show, style: Style { supersampling: Some(1), ..Style::default() }, ..*frame };
+    ensure!(
+        frame.projector().projection() != Projection::Stereographic,
+        Unsupported,
+        "a layer can be traced under parallel or perspective projection, but not stereographic"
+    );
+    let mut plan = Plan::picture(scene, &frame, spec.size, false, limits)?;
+    plan.lens.pose_all = 1;
+    plan.steps.clear();
+    Ok(plan)
+}
+
+/// View space about the lens's anchor, with w measured from the hyperplane. Every body lies within one
+/// unit of its origin.
+pub(super) struct RaySpace {
+    pub basis: DMat4,
+    pub unit_length: f64,
+    camera_center: DVec4,
+    /// In the 4D camera's view coordinates.
+    origin: DVec4,
+}
+
+impl RaySpace {
+    pub fn new(scene: &Scene, frame: &Frame, lighting: &Lighting, plan: &Plan, sight: Sight) -> Self {
+        let origin = if sight == Sight::Slice { plan.anchor.view.with_w(frame.at) } else { plan.anchor.view };
+        let camera = &frame.camera4;
+        let space = Self { basis: camera.basis(), unit_length: 1.0, camera_center: camera.center(), origin };
+        let instances = scene.layer(Layer::Solids).map(|(_, placed, _)| (placed.center, placed.radius));
+        let balls = instances.chain(lighting.spheres.iter().map(|sphere| (sphere.center, sphere.radius)));
+        let reach = balls.map(|(center, radius)| space.point(center).length() + radius).fold(0.0, f64::max);
+        let unit_length = if reach > 0.0 { reach } else { plan.lens.eye.as_dvec3().length() };
+        Self { unit_length: unit_length.max(GREATEST.recip()), ..space }
+    }
+
+    /// Where a point of the world is.
+    pub fn point(&self, world: DVec4) -> DVec4 {
+        (self.basis * (world - self.camera_center) - self.origin) / self.unit_length
+    }
+
+    fn direction(&self, world: DVec4) -> DVec4 {
+        self.basis * world.normalize()
+    }
+}
+
+/// The struct of the same name in `trace_world.wgsl`, which describes the fields.
+#[derive(Clone, Copy, Default, ShaderType)]
+pub(in crate::gpu) struct Light {
+    pub place: Vec4,
+    pub color: Vec3,
+    pub size: f32,
+    pub is_point: u32,
+}
+
+pub(super) fn lights(lighting: &Lighting, space: &RaySpace) -> [Light; Lighting::MAX_LIGHTS] {
+    let mut narrowed = [Light::default(); Lighting::MAX_LIGHTS];
+    for (slot, light) in narrowed.iter_mut().zip(&lighting.lights) {
+        let (place, size, intensity) = match light.lamp {
+            Lamp::Point { position, radius } => {
+                let unit = space.unit_length;
+                (space.point(position), radius / unit, light.intensity / unit.powi(3))
+            }
+            Lamp::Directional { toward, radius_deg } => {
+                (space.direction(toward), radius_deg.to_radians().tan(), light.intensity)
+            }
+        };
+        *slot = Light {
+            place: place.clamp_length_max(GREATEST).as_vec4(),
+            color: (linear(light.color) * intensity.min(GREATEST)).as_vec3(),
+            // Not quite zero, so that a surface through a point light is not infinitely bright.
+            size: size.clamp(1e-9, GREATEST) as f32,
+            is_point: matches!(light.lamp, Lamp::Point { .. }).into(),
+        };
+    }
+    narrowed
+}
+
+/// The struct of the same name in `trace_world.wgsl`, which describes the fields.
+#[derive(Default, ShaderType)]
+pub(in crate::gpu) struct World {
+    pub space_from_clip: Mat4,
+    pub layer: Vec4,
+    pub shear: Vec3,
+    pub spread: f32,
+    pub zoom: f32,
+    pub start_w: f32,
+    pub eye_w: f32,
+    pub unit_length: f32,
+    pub bodies_center: Vec4,
+    pub bodies_reach: Vec4,
+    pub floor_center: Vec4,
+    pub floor_normal: Vec4,
+    pub tiles_from_view: Mat4,
+    pub floor_finish: Finish,
+    pub up: Vec4,
+    pub background: Vec4,
+    pub sky: Vec3,
+    pub floor_fade: f32,
+    pub size: UVec2,
+    pub exposure: f32,
+    pub bounces: u32,
+    pub light_count: u32,
+}
+
+impl World {
+    pub(super) fn new(
+        lighting: &Lighting,
+        spec: &TraceSpec,
+        plan: &Plan,
+        space: &RaySpace,
+        bodies: &Bodies,
+    ) -> Self {
+        let (lens, unit) = (&plan.lens, space.unit_length);
+        let space_from_clip =
+            (lens.clip_from_space.as_dmat4() * DMat4::from_scale(DVec3::splat(unit))).inverse();
+        let near_w = space_from_clip.z_axis.w + space_from_clip.w_axis.w;
+        let background = spec.background.to_vec4();
+        let mut world = Self {
+            space_from_clip: (space_from_clip / near_w).as_mat4(),
+            unit_length: unit as f32,
+            bodies_center: bodies.center.as_vec4(),
+            bodies_reach: bodies.reach.as_vec4(),
+            up: Vec4::Y,
+            background: background.with_w(1.0) * background.w,
+            sky: linear(lighting.sky).as_vec3(),
+            size: spec.size,
+            exposure: spec.exposure,
+            bounces: spec.bounces,
+            light_count: lighting.lights.len() as u32,
+            ..Self::default()
+        };
+        if let Sight::Layer(depth) = spec.sight {
+            let (facing, recede) = (lens.toward_eye.as_dvec3(), f64::from(lens.recede) * unit);
+            world.layer = facing.extend((facing.dot(plan.anchor.space) - depth) / unit).as_vec4();
+            (world.shear, world.zoom, world.spread) = (lens.shear, lens.zoom, recede as f32 / lens.zoom);
+            // From the eye; but from a screen just clear of the bodies if it is infinitely far, or nearly.
+            world.start_w = (f64::from(lens.w_limit) / unit).min(16.0) as f32;
+            world.eye_w = if recede > 0.0 { recede.recip() } else { -space.origin.w / unit } as f32;
+        }
+        if let Some(floor) = &lighting.floor {
+            let per = |length: Option<f64>| length.map_or(0.0, |length| (unit / length).min(GREATEST));
+            world.floor_center = space.point(floor.center).clamp_length_max(GREATEST).as_vec4();
+            world.floor_normal = space.direction(floor.normal).as_vec4();
+            world.tiles_from_view = (space.basis.transpose() * per(floor.tile)).as_mat4();
+            world.floor_finish = Finish::new(floor.material, Some(floor.color));
+            world.floor_fade = per(floor.radius) as f32;
+            world.up = world.floor_normal;
+        }
+        world
+    }
+}
+
+fn linear(color: Color) -> DVec3 {
+    let decode = |encoded: f64| match encoded <= 0.04045 {
+        true => encoded / 12.92,
+        false => ((encoded + 0.055) / 1.055).powf(2.4),
+    };
+    color.to_vec4().truncate().as_dvec3().map(decode)
+}
