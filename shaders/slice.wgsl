@@ -75,8 +75,8 @@ fn find_hits(thread: Thread) {
         if CORNERS == 4u && hits_of(cases).x == 2u {
             hits[next + 1u] = hit | 16u;
         }
+        next += hits_of(cases).x;
         continuing {
-            next += hits_of(cases).x;
             cut &= cut - select(vec2u(1u, 0u), vec2u(0u, 1u), cut.x == 0u);
             break if all(cut == vec2u());
         }

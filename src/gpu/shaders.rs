@@ -79,7 +79,7 @@ mod tests {
     use std::mem::offset_of;
 
     use encase::ShaderType;
-    use naga::back::{hlsl, msl, pipeline_constants, spv};
+    use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
     use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
     use super::Module;
@@ -100,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn every_shader_needs_no_capability_and_translates_for_vulkan_metal_and_dx12() {
+    fn every_shader_needs_no_capability_and_translates_for_every_backend() {
         for module in
             [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::Descend, Module::Trace]
         {
@@ -114,6 +114,17 @@ mod tests {
             let translated = hlsl::Writer::new(String::new(), &Default::default(), &Default::default())
                 .write(&parsed, &info, None);
             assert!(translated.unwrap().entry_point_names.iter().all(Result::is_ok), "{module:?} for DX12");
+            for entry in &parsed.entry_points {
+                let (shader_stage, entry_point) = (entry.stage, entry.name.clone());
+                let (options, pipeline) = (
+                    glsl::Options::default(),
+                    glsl::PipelineOptions { shader_stage, entry_point, multiview: None },
+                );
+                glsl::Writer::new(String::new(), &parsed, &info, &options, &pipeline, Default::default())
+                    .unwrap()
+                    .write()
+                    .unwrap();
+            }
         }
     }
 

@@ -103,6 +103,8 @@ impl Headless {
     /// Starts drawing a picture. The scene may change, and the next picture start, while another thread
     /// waits for this one.
     pub fn start_render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<PendingImage> {
+        let frame = &mut frame.clone();
+        frame.style.light_background |= spec.background.is_light();
         match self.path_for(frame.needs_gpu())? {
             Path::Gpu(host) => host.render(scene, frame, spec).and_then(|()| host.read_image(spec)),
             Path::Cpu(cpu) => {

@@ -24,6 +24,12 @@ impl Color {
         Self::rgb(self.0[0], self.0[1], self.0[2])
     }
 
+    /// Whether a background of this colour calls for dark ink.
+    pub(crate) fn is_light(self) -> bool {
+        let color = self.to_vec4();
+        color.w * color.dot(Vec4::new(0.3, 0.6, 0.1, 0.0)) > 0.5
+    }
+
     /// Channels from 0 to 1.
     pub(crate) fn to_vec4(self) -> Vec4 {
         Vec4::from_array(self.0.map(f32::from)) / 255.0

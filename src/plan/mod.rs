@@ -11,7 +11,7 @@ pub use palette::value_color;
 pub(crate) use palette::{PALETTE, Ramp};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
-pub(crate) use steps::{Brush, Pen, Role, Step};
+pub(crate) use steps::{Brush, ON_LIGHT, Pen, Role, Step};
 
 use glam::{DVec3, UVec2};
 

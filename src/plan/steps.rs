@@ -16,6 +16,8 @@ const MOST_DRAWN_LINES: f64 = 20_000.0;
 /// Lines that would cover their part of the picture more often than this become density;
 /// tubes, which are finer and stand out from each other, at twice this.
 const MOST_COVERAGE: f64 = 1.6;
+/// On a light background the colours of depth are darkened to this share.
+pub(crate) const ON_LIGHT: f32 = 0.68;
 /// Outlines that would cover a solid more than this are grey.
 const MOST_WHITE_COVERAGE: f64 = 0.05;
 /// More primitives than this are not supersampled.
@@ -232,6 +234,15 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
             (brush.radius, brush.lift) =
                 ((4.5 * wire_radius).max(0.006 * crowding.side_px as f32), 1.0 + 3.0 * wire_radius);
         }));
+    }
+
+    // Values keep the colours of their bar.
+    let is_pale = |step: &&mut Step| {
+        matches!(step.pen, Pen::Tube | Pen::Line)
+            && (step.brush.inked != 0 || summary.value_range().is_none())
+    };
+    for step in steps.iter_mut().filter(|_| style.light_background).filter(is_pale) {
+        step.brush.opacity = if step.brush.inked != 0 { 0.25 } else { ON_LIGHT };
     }
 
     let thin = steps.iter_mut().filter(|step| matches!(step.pen, Pen::Line | Pen::Density));

@@ -83,6 +83,9 @@ pub struct Style {
     pub bend: f64,
     /// A thick slice: edges and points within this distance of the hyperplane are drawn, fading with it.
     pub thickness: f64,
+    /// Darkens edges and outlines, which are otherwise too pale for a light background.
+    /// [`Headless`](crate::Headless) turns this on when its own background is light.
+    pub light_background: bool,
 }
 
 impl Default for Style {
@@ -98,6 +101,7 @@ impl Default for Style {
             trail: None,
             bend: 0.0,
             thickness: 0.0,
+            light_background: false,
         }
     }
 }

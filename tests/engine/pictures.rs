@@ -142,6 +142,17 @@ fn edges_give_way_to_density_as_they_crowd() {
 }
 
 #[test]
+fn edges_stand_out_from_a_white_background() {
+    let scene = scene_of(&shape("24-cell"), OBLIQUE);
+    let frame = framed(&scene, Show::Wire, Style { edges: EdgeStyle::Lines, ..Style::default() }, spec());
+    for mut path in both() {
+        let image = path.render(&scene, &frame, ImageSpec { background: Color([255; 4]), ..spec() }).unwrap();
+        let drawn: Vec<_> = image.pixels.iter().filter(|&&pixel| pixel != Color([255; 4])).collect();
+        assert!(drawn.len() > 1000 && drawn.iter().all(|pixel| pixel.0[1] < 170));
+    }
+}
+
+#[test]
 fn a_transparent_background_leaves_straight_alpha() {
     let scene = scene_of(&shape("24-cell"), OBLIQUE);
     let frame = framed(&scene, Show::Both, Style::default(), spec());

@@ -6,7 +6,7 @@ mod ticks;
 
 use std::sync::OnceLock;
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 
 use crate::headless::{Image, ImageSpec};
 use crate::mesh::Color;
@@ -135,13 +135,7 @@ fn shortened(name: &str, most: usize) -> String {
 fn ink_on(background: Color) -> Color {
     match background {
         Color([.., ..128]) => Color::rgb(124, 128, 140),
-        _ if is_light(background) => Color::rgb(24, 26, 34),
+        _ if background.is_light() => Color::rgb(24, 26, 34),
         _ => Color::rgb(226, 229, 238),
     }
-}
-
-/// Whether a background calls for dark ink.
-pub(super) fn is_light(background: Color) -> bool {
-    let background = background.to_vec4();
-    background.w * background.truncate().dot(Vec3::new(0.3, 0.6, 0.1)) > 0.5
 }

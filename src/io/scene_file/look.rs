@@ -46,6 +46,7 @@ impl PictureSettings {
             trail: self.trail.map(|_| Trail { laps: 0.0, tail: self.tail.unwrap_or(13.0) }),
             bend: self.bend.map_or(plain.bend, |bend| self.coefficient(bend)),
             thickness: self.thickness.unwrap_or(plain.thickness),
+            ..plain
         }
     }
 

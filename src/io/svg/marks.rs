@@ -12,11 +12,9 @@ use super::order::{FLAT_PX, area_vector, back_to_front};
 use crate::error::Result;
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData, fan};
 use crate::plan::shading::{Shader, surface_color};
-use crate::plan::{Pen, Plan, Ramp, Role, SectionVertex, Step};
+use crate::plan::{ON_LIGHT, Pen, Plan, Ramp, Role, SectionVertex, Step};
 use crate::scene::{MeshEntry, Placed, Scene};
 
-/// On a light background the colours of depth are darkened to this share.
-const ON_LIGHT: f32 = 0.68;
 /// A polygon with values is cut into bands of one colour; the whole colour map has this many.
 const BANDS: f64 = 48.0;
 

@@ -16,7 +16,7 @@ use std::io::{BufWriter, Write};
 
 use self::lens::Lens;
 use self::marks::Marks;
-use super::colorbar::{ColorBar, is_light};
+use super::colorbar::ColorBar;
 use crate::error::{Error, Result, ensure};
 use crate::headless::ImageSpec;
 use crate::plan::{CanvasLimits, Plan, Role};
@@ -66,7 +66,7 @@ pub fn write_svg(
         return Err(Error::Unsupported(fault.into()));
     }
     let lens = Lens::new(scene, frame, &plan)?;
-    let marks = Marks::of(scene, &plan, &lens, is_light(spec.background))?;
+    let marks = Marks::of(scene, &plan, &lens, spec.background.is_light())?;
 
     let mut out = BufWriter::new(writer);
     document::write(&mut out, &marks, spec, captions)?;
