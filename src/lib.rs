@@ -42,7 +42,7 @@ pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, Tracer, View};
 pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, Traced, request_device};
 pub use math::ndim::{CameraN, Descent, MAX_DIMENSION, TransformN, Turn};
 pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
-pub use mesh::*;
+pub use mesh::{Bounds, Color, IndexLists, Mesh3, Mesh4, MeshData, MeshN, Topology, Volume3};
 pub use plan::{SectionKind, SectionVertex, value_color};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
 pub use scene::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};

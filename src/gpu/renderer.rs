@@ -1,22 +1,16 @@
-//! The renderer that a host embeds: the order of a frame.
+//! The renderer that a host embeds, and what every kind of frame starts with. `picture.rs` and
+//! `geometry.rs` hold the frames themselves.
 
-use super::canvas::{Canvas, Layers};
-use super::composite::Composite;
 use super::context::{Gpu, catching};
-use super::draw::Draw;
-use super::job::{Job, Measure, Task};
+use super::job::{Job, Task};
 use super::passes::Passes;
-use super::probe::{Probe, Probes};
 use super::recorder::Recorder;
 use super::refit::Moving;
-use super::section::SectionBuffer;
 use super::store::Store;
 use super::uniforms::Uniforms;
-use super::view::{Target, View};
-use super::workspace::{DRAW_ARGUMENTS, EMITTED, Needs, POSE_BYTES, Workspace};
+use super::workspace::{Needs, POSE_BYTES, Workspace};
 use crate::error::{Error, Result, ensure};
-use crate::math::Hyperplane;
-use crate::plan::{Pen, Plan, Role, SectionKind, Step};
+use crate::plan::{Plan, Step};
 use crate::scene::{Frame, MeshId, Scene, next_serial};
 
 /// Draws scenes on a host's device, as wgpu middleware: the host owns the encoder and the pass, and
@@ -40,85 +34,6 @@ impl Renderer {
         Ok(Self { serial: next_serial(), gpu, store: Store::new(), workspace: None })
     }
 
-    /// A view for this renderer. It takes memory from its first `prepare` on.
-    pub fn create_view(&self, target: Target) -> View {
-        View { target, renderer: self.serial, canvas: None, composite: None, probes: Probes::default() }
-    }
-
-    /// Uploads what has changed, and records every pass of a frame into the view's own colour and depth.
-    pub fn prepare(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
-        frame: &Frame,
-        view: &mut View,
-    ) -> Result<()> {
-        self.record_frame(&mut Recorder { encoder, timer: None }, scene, frame, view)
-    }
-
-    /// Draws a prepared view over the pass's viewport, in one draw. Call it after the host's opaque
-    /// geometry, since it blends. It replaces the pass's pipeline and first bind group.
-    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) -> Result<()> {
-        self.check_owner(view.renderer, "view")?;
-        view.composite
-            .as_ref()
-            .ok_or_else(|| Error::Invalid("the view must be prepared before it is rendered".into()))?
-            .record(pass);
-        Ok(())
-    }
-
-    /// A buffer for a section's primitives. With no capacity it grows to the scene's worst case.
-    pub fn create_section_buffer(&self, kind: SectionKind, capacity: Option<u32>) -> Result<SectionBuffer> {
-        catching(&self.gpu.device, || SectionBuffer::new(&self.gpu, self.serial, kind, capacity))
-    }
-
-    /// Uploads what has changed, and records the passes that fill a section buffer.
-    pub fn prepare_section(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
-        hyperplane: &Hyperplane,
-        section: &mut SectionBuffer,
-    ) -> Result<()> {
-        self.check_owner(section.renderer, "section buffer")?;
-        let plan = Plan::section(scene, hyperplane, section.kind, Some(section.origin))?;
-        let step = plan.steps[0];
-        let jobs = self.allocating(|renderer| {
-            renderer.follow(scene, &plan)?;
-            let list = renderer.store.list(step.layer);
-            section.fit(
-                &renderer.gpu,
-                list.clusters() * u64::from(list.fullest) * if step.role == Role::Solid { 2 } else { 1 },
-            )?;
-            renderer.stage(
-                scene,
-                &plan,
-                vec![(step, Task::Accumulate(section.capacity()))],
-                &mut section.uniforms,
-            )
-        })?;
-        let recorder = &mut Recorder { encoder, timer: None };
-        let passes =
-            Passes { output: &section.output_group, ..self.begin(recorder, &plan, &section.uniforms)? };
-        passes.run(recorder, &jobs[0], |_| Ok(()))?;
-        passes.schedule_section(recorder, &jobs[0]);
-        encoder.copy_buffer_to_buffer(
-            &passes.workspace.arguments,
-            DRAW_ARGUMENTS,
-            section.arguments(),
-            0,
-            16,
-        );
-        encoder.copy_buffer_to_buffer(
-            &passes.workspace.queue,
-            EMITTED,
-            section.arguments(),
-            SectionBuffer::NEEDED_OFFSET,
-            4,
-        );
-        Ok(())
-    }
-
     /// Takes a mesh's vertices from the host's own storage buffer, a `vec4<f32>` each. The next `prepare`
     /// reads it, after whatever the host has recorded by then, and refits all bounds on the GPU. Call
     /// this again whenever the contents change.
@@ -138,6 +53,13 @@ impl Renderer {
             &Plan::picture(scene, frame, glam::UVec2::ONE, false, self.gpu.canvas_limits)?,
             budget_bytes,
         )
+    }
+
+    pub(crate) fn upload_for(&mut self, scene: &Scene, plan: &Plan, budget_bytes: u64) -> Result<bool> {
+        self.allocating(|renderer| {
+            renderer.follow(scene, plan)?;
+            renderer.store.flush_clusters(&renderer.gpu, budget_bytes)
+        })
     }
 
     /// The bytes that this renderer has sent to the GPU so far.
@@ -221,128 +143,4 @@ impl Renderer {
         passes.pose(recorder);
         Ok(passes)
     }
-}
-
-/// What `Headless` needs beyond a host's API: timing, and geometry past the size of any one buffer.
-impl Renderer {
-    pub(crate) fn record_frame(
-        &mut self,
-        recorder: &mut Recorder,
-        scene: &Scene,
-        frame: &Frame,
-        view: &mut View,
-    ) -> Result<()> {
-        self.check_owner(view.renderer, "view")?;
-        view.composite = None;
-        let plan = self.plan(scene, frame, &view.target)?;
-        let layers = Layers::of(&plan, view.target.depth.is_some());
-        // Outside the picture no job looks, so the answer is that nothing is there.
-        let asked = view.probes.wanted.take();
-        let probe = asked
-            .filter(|point| point.min_element() >= 0.0 && point.cmple(view.target.size.as_vec2()).all())
-            .map(|point| Task::Probe(point * plan.samples as f32, Probe::REACH_PX * plan.samples as f32));
-
-        let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
-        let (canvas, jobs, composite) = self.allocating(|renderer| {
-            renderer.follow(scene, &plan)?;
-            let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, layers));
-            let jobs = renderer.stage(scene, &plan, tasks(&plan, probe), &mut canvas.uniforms)?;
-            let composite = Composite::new(&renderer.gpu, &view.target, &canvas, &plan, &jobs);
-            Ok((canvas, jobs, composite))
-        })?;
-
-        let passes =
-            Passes { host_depth: layers.host_depth, ..self.begin(recorder, &plan, &canvas.uniforms)? };
-        canvas.clear(recorder);
-        let (pictured, probing) =
-            jobs.split_at(jobs.partition_point(|job| !matches!(job.task, Task::Probe(..))));
-        for alike in pictured.chunk_by(|a, b| a.task == b.task) {
-            for job in alike {
-                let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
-                for _ in 0..=usize::from(job.is_painted(&plan)) {
-                    passes.run(recorder, job, |recorder| {
-                        draw.iter().for_each(|draw| draw.record(recorder));
-                        Ok(())
-                    })?;
-                }
-            }
-            if let Task::Measure(_) = alike[0].task {
-                passes.publish_measures(recorder);
-            }
-        }
-        if layers.density {
-            passes.measure_density(recorder);
-            passes.publish_measures(recorder);
-        }
-        if asked.is_some() {
-            view.probes.record(passes, recorder, probing, scene, frame)?;
-        }
-        (view.canvas, view.composite) = (Some(canvas), Some(composite));
-        Ok(())
-    }
-
-    pub(crate) fn plan(&self, scene: &Scene, frame: &Frame, target: &Target) -> Result<Plan> {
-        Plan::picture(scene, frame, target.size, target.reversed_z, self.gpu.canvas_limits)
-    }
-
-    pub(crate) fn upload_for(&mut self, scene: &Scene, plan: &Plan, budget_bytes: u64) -> Result<bool> {
-        self.allocating(|renderer| {
-            renderer.follow(scene, plan)?;
-            renderer.store.flush_clusters(&renderer.gpu, budget_bytes)
-        })
-    }
-
-    pub(crate) fn create_uniforms(&self) -> Uniforms {
-        Uniforms::new(&self.gpu, None)
-    }
-
-    /// Records a plan of geometry alone. `after_batch` gets each batch's vertices, and a buffer and an
-    /// offset at which a `u32` counts them. Returns the same for the count of all primitives.
-    pub(crate) fn record_geometry(
-        &mut self,
-        recorder: &mut Recorder,
-        scene: &Scene,
-        plan: &Plan,
-        uniforms: &mut Uniforms,
-        mut after_batch: impl FnMut(&mut Recorder, &wgpu::Buffer, (&wgpu::Buffer, u64)) -> Result<()>,
-    ) -> Result<(wgpu::Buffer, u64)> {
-        let jobs = self.allocating(|renderer| {
-            renderer.follow(scene, plan)?;
-            renderer.stage(
-                scene,
-                plan,
-                plan.steps.iter().map(|&step| (step, Task::Append)).collect(),
-                uniforms,
-            )
-        })?;
-        let passes = self.begin(recorder, plan, uniforms)?;
-        let workspace = passes.workspace;
-        for job in &jobs {
-            passes.run(recorder, job, |recorder| {
-                after_batch(recorder, &workspace.records, (&workspace.arguments, DRAW_ARGUMENTS))
-            })?;
-        }
-        Ok((workspace.queue.clone(), EMITTED))
-    }
-}
-
-/// A picture's work in order: reductions, then each step, then the probe.
-fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
-    let wire = plan.steps.iter().find(|step| step.role == Role::Wire);
-    let measures: &[Measure] = match (plan.steady(), wire) {
-        (true, _) => &[Measure::SpaceBox, Measure::SpaceRadius],
-        (false, Some(wire)) if wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some() => {
-            &[Measure::WRange]
-        }
-        (false, _) => &[],
-    };
-    let measured = wire.map_or(&plan.steps[..], std::slice::from_ref);
-    let reductions =
-        measures.iter().flat_map(|&measure| measured.iter().map(move |&step| (step, Task::Measure(measure))));
-    let drawing =
-        plan.steps.iter().map(|&step| (step, if step.rastered { Task::Raster } else { Task::Append }));
-    reductions
-        .chain(drawing)
-        .chain(probe.into_iter().flat_map(|probe| Probes::steps(plan).map(move |step| (step, probe))))
-        .collect()
 }

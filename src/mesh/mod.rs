@@ -29,4 +29,4 @@ pub(crate) use mesh4::check_positions;
 pub use mesh4::{Mesh4, MeshData};
 pub use section::*;
 pub(crate) use tetrahedra::Tetrahedra;
-pub use topology::*;
+pub use topology::Topology;

@@ -1,0 +1,126 @@
+//! The order of a frame that ends in a picture.
+
+use super::canvas::{Canvas, Layers};
+use super::composite::Composite;
+use super::draw::Draw;
+use super::job::{Measure, Task};
+use super::passes::Passes;
+use super::probe::{Probe, Probes};
+use super::recorder::Recorder;
+use super::renderer::Renderer;
+use super::view::{Target, View};
+use crate::error::{Error, Result};
+use crate::plan::{Pen, Plan, Role, Step};
+use crate::scene::{Frame, Scene};
+
+impl Renderer {
+    /// A view for this renderer. It takes memory from its first `prepare` on.
+    pub fn create_view(&self, target: Target) -> View {
+        View { target, renderer: self.serial, canvas: None, composite: None, probes: Probes::default() }
+    }
+
+    /// Uploads what has changed, and records every pass of a frame into the view's own colour and depth.
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        frame: &Frame,
+        view: &mut View,
+    ) -> Result<()> {
+        self.record_frame(&mut Recorder { encoder, timer: None }, scene, frame, view)
+    }
+
+    /// Draws a prepared view over the pass's viewport, in one draw. Call it after the host's opaque
+    /// geometry, since it blends. It replaces the pass's pipeline and first bind group.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) -> Result<()> {
+        self.check_owner(view.renderer, "view")?;
+        view.composite
+            .as_ref()
+            .ok_or_else(|| Error::Invalid("the view must be prepared before it is rendered".into()))?
+            .record(pass);
+        Ok(())
+    }
+
+    /// [`prepare`](Self::prepare), with a recorder that may take timestamps.
+    pub(crate) fn record_frame(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        frame: &Frame,
+        view: &mut View,
+    ) -> Result<()> {
+        self.check_owner(view.renderer, "view")?;
+        view.composite = None;
+        let plan = self.plan(scene, frame, &view.target)?;
+        let layers = Layers::of(&plan, view.target.depth.is_some());
+        // Outside the picture no job looks, so the answer is that nothing is there.
+        let asked = view.probes.wanted.take();
+        let probe = asked
+            .filter(|point| point.min_element() >= 0.0 && point.cmple(view.target.size.as_vec2()).all())
+            .map(|point| Task::Probe(point * plan.samples as f32, Probe::REACH_PX * plan.samples as f32));
+
+        let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
+        let (canvas, jobs, composite) = self.allocating(|renderer| {
+            renderer.follow(scene, &plan)?;
+            let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, layers));
+            let jobs = renderer.stage(scene, &plan, tasks(&plan, probe), &mut canvas.uniforms)?;
+            let composite = Composite::new(&renderer.gpu, &view.target, &canvas, &plan, &jobs);
+            Ok((canvas, jobs, composite))
+        })?;
+
+        let passes =
+            Passes { host_depth: layers.host_depth, ..self.begin(recorder, &plan, &canvas.uniforms)? };
+        canvas.clear(recorder);
+        let (pictured, probing) =
+            jobs.split_at(jobs.partition_point(|job| !matches!(job.task, Task::Probe(..))));
+        for alike in pictured.chunk_by(|a, b| a.task == b.task) {
+            for job in alike {
+                let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
+                for _ in 0..=usize::from(job.is_painted(&plan)) {
+                    passes.run(recorder, job, |recorder| {
+                        draw.iter().for_each(|draw| draw.record(recorder));
+                        Ok(())
+                    })?;
+                }
+            }
+            if let Task::Measure(_) = alike[0].task {
+                passes.publish_measures(recorder);
+            }
+        }
+        if layers.density {
+            passes.measure_density(recorder);
+            passes.publish_measures(recorder);
+        }
+        if asked.is_some() {
+            view.probes.record(passes, recorder, probing, scene, frame)?;
+        }
+        (view.canvas, view.composite) = (Some(canvas), Some(composite));
+        Ok(())
+    }
+
+    pub(crate) fn plan(&self, scene: &Scene, frame: &Frame, target: &Target) -> Result<Plan> {
+        Plan::picture(scene, frame, target.size, target.reversed_z, self.gpu.canvas_limits)
+    }
+}
+
+/// A picture's work in order: reductions, then each step, then the probe.
+fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
+    let wire = plan.steps.iter().find(|step| step.role == Role::Wire);
+    let measures: &[Measure] = match (plan.steady(), wire) {
+        (true, _) => &[Measure::SpaceBox, Measure::SpaceRadius],
+        // Density has no use for depth in W.
+        (false, Some(wire)) if wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some() => {
+            &[Measure::WRange]
+        }
+        (false, _) => &[],
+    };
+    let measured = wire.map_or(&plan.steps[..], std::slice::from_ref);
+    let reductions =
+        measures.iter().flat_map(|&measure| measured.iter().map(move |&step| (step, Task::Measure(measure))));
+    let drawing =
+        plan.steps.iter().map(|&step| (step, if step.rastered { Task::Raster } else { Task::Append }));
+    reductions
+        .chain(drawing)
+        .chain(probe.into_iter().flat_map(|probe| Probes::steps(plan).map(move |step| (step, probe))))
+        .collect()
+}
