@@ -128,22 +128,39 @@ fn four_dimensions_by_this_route_equal_the_4d_route() {
     }
 }
 
-#[test]
-fn the_passes_cut_what_the_exact_section_cuts() {
-    let (rng, mesh) = (&mut Rng::with_seed(4), shapes::hypercube(7).unwrap());
-    let (scene, id) = scene_of(mesh, &random_descent(rng, 7));
-    let hyperplane = Hyperplane { at: scene.bounding_sphere().0.w + 0.1, ..Hyperplane::default() };
+/// Compares the total length of the segments.
+#[track_caller]
+fn assert_cuts_exactly(mesh: MeshN, descent: &Descent) {
+    let (scene, id) = scene_of(mesh, descent);
+    let (center, radius) = scene.bounding_sphere();
+    let hyperplane = Hyperplane { at: center.w + 0.03 * radius, ..Hyperplane::default() };
     let exact = scene.current_mesh(id).unwrap().section(&Transform4::IDENTITY, &hyperplane).unwrap();
     let length = |[a, b]: [DVec3; 2]| a.distance(b);
     let expected: f64 =
         exact.segments.iter().map(|ends| length(ends.map(|end| exact.vertices[end as usize]))).sum();
-    assert!(exact.segments.len() > 100);
     for mut path in both_paths() {
         let cut = path.slice(&scene, &hyperplane, SectionKind::Segments).unwrap();
         let found: f64 =
             cut.primitives().map(|ends| length([0, 1].map(|end| cut.position(&ends[end])))).sum();
         assert!((found / expected - 1.0).abs() < 1e-5, "{found} is not {expected}");
     }
+}
+
+#[test]
+fn the_passes_cut_what_the_exact_section_cuts() {
+    let rng = &mut Rng::with_seed(4);
+    assert_cuts_exactly(shapes::hypercube(7).unwrap(), &random_descent(rng, 7));
+
+    // Filling a pentagram adds vertices, which must come down with the others.
+    let corners = (0..5).map(|corner| (144.0 * f64::from(corner)).to_radians().sin_cos());
+    let coordinates = corners.flat_map(|(sin, cos)| [cos, 0.0, 0.0, 0.0, sin]).collect();
+    let star = MeshN::new(
+        5,
+        coordinates,
+        MeshData { faces: [[0, 1, 2, 3, 4]].into_iter().collect(), ..MeshData::default() },
+    );
+    let Descent { transform, camera } = random_descent(rng, 5);
+    assert_cuts_exactly(star.unwrap(), &Descent { transform, camera: camera.with_eyes(&[None]).unwrap() });
 }
 
 #[test]

@@ -142,15 +142,11 @@ impl Painter<'_> {
     fn section(&self) -> Result<Mesh3> {
         let (mesh, transform, hyperplane) =
             (&self.entry.mesh, &self.placed.instance.transform, &self.lens.frame.hyperplane());
-        let vertices = || self.entry.vertices().to_vec();
-        let changed = match self.step.role {
-            Role::Outline => {
-                MeshData { vertices: vertices(), faces: mesh.data().faces.clone(), ..MeshData::default() }
-            }
-            _ if self.entry.motion != 0 => MeshData { vertices: vertices(), ..mesh.data().clone() },
-            _ => return mesh.section(transform, hyperplane),
-        };
-        Mesh4::new(changed)?.section(transform, hyperplane)
+        if self.step.role != Role::Outline {
+            return self.entry.current_mesh()?.section(transform, hyperplane);
+        }
+        let (vertices, faces) = (self.entry.vertices().to_vec(), mesh.data().faces.clone());
+        Mesh4::new(MeshData { vertices, faces, ..MeshData::default() })?.section(transform, hyperplane)
     }
 
     fn section_corners(&self, section: &Mesh3) -> Vec<Corner> {

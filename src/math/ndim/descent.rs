@@ -83,8 +83,9 @@ impl Descent {
                 eye > least,
                 Invalid,
                 "the eye on axis {} is at {eye}, which is not outside the mesh's bounding sphere; it must \
-                 be beyond {least:.4e}",
-                axis + 1
+                 be beyond {:?}",
+                axis + 1,
+                (least as f32).next_up()
             );
             divisor.at_center -= view[axis].at_center / eye;
             add_scaled(&mut divisor.slope, -eye.recip(), &view[axis].slope);
