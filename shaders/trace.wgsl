@@ -52,22 +52,17 @@ fn sight_through(point_px: vec2f) -> Sight {
     return Sight(ray, (world.eye_w - world.start_w) * magnitude(stride), approach < 0.0);
 }
 
-fn scramble(seed: vec3u) -> vec3u {
-    var bits = seed * 0x9e3779b1u;
-    bits = (bits ^ (bits >> vec3u(15u))) * 0x85ebca77u;
-    bits = (bits ^ (bits >> vec3u(13u))) * 0xc2b2ae3du;
-    return bits ^ (bits >> vec3u(16u));
-}
-
 fn fraction(bits: vec3u) -> vec3f {
     return vec3f(bits >> vec3u(8u)) / 16777216.0;
 }
 
-// A pixel's samples step evenly through the unit cube, by irrational strides, from a start of its own.
-fn dice_for(pixel: u32, sample: u32) -> Dice {
-    let seeds = 6u * pixel + vec3u(1u, 2u, 3u);
-    let strides = vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u);
-    return Dice(fraction(scramble(seeds) + sample * strides), fraction(scramble(seeds + 3u) + sample * strides.yzx));
+// Irrational strides, as fractions of 2^32, step evenly through the unit cube. A pixel's samples take one
+// such stride, and the pixels beside it start two others away, so that their errors differ and the
+// grain is fine.
+fn dice_for(pixel: vec2u, sample: u32) -> Dice {
+    let start = pixel.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0x9e3779b9u) + pixel.y * vec3u(0x91e10da6u, 0xbb67ae85u, 0x4d104d42u);
+    let stride = vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u);
+    return Dice(fraction(start + sample * stride), fraction(start.zxy + sample * stride.yzx));
 }
 
 // The first sample is in the middle of the pixel.
@@ -112,7 +107,7 @@ fn trace(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) 
     let sight = sight_through(vec2f(pixel) + place_in_pixel(sample));
     var seen = Seen(vec3f(), 0.0, HUGE);
     if sight.valid {
-        seen = look_along(sight.ray, dice_for(index, sample));
+        seen = look_along(sight.ray, dice_for(pixel, sample));
     }
     atomicAdd(&effort.rays, rays_cast);
     if turns >= MOST_TURNS || !loops_still_run() {

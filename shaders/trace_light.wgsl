@@ -123,7 +123,7 @@ fn lamplight(surface: Surface, mirrored: vec4f, matte: vec3f, glossy: vec3f, dic
 
 // What a ray that leaves the scene finds. Reflections show the background rising into the sky.
 fn surroundings(branch: Branch) -> vec3f {
-    let height = select(smoothstep(0.0, 0.9, dot(branch.ray.direction, world.up)), 1.0, branch.scattered);
+    let height = select(smoothstep(0.0, 0.6, dot(branch.ray.direction, world.up)), 1.0, branch.scattered);
     return mix(decode_srgb(world.background.rgb), world.sky, height);
 }
 

@@ -10,7 +10,7 @@ use crate::gpu::{Tracer, catching};
 use crate::scene::{Frame, Lighting, Scene, TraceSpec};
 
 /// Submissions grow while they take less than this, and shrink while they take more.
-const SUBMISSION_TIME: Duration = Duration::from_millis(40);
+const SUBMISSION_TIME: Duration = Duration::from_millis(80);
 /// Their least and greatest number of samples. The greatest leaves room in a `u32` to count its rays, and is
 /// short even if the picture's cost changes abruptly.
 const SUBMISSION_SAMPLES: [u32; 2] = [1 << 12, 1 << 20];

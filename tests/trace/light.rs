@@ -176,8 +176,10 @@ fn a_ball_hides_as_much_sky_as_its_4d_form_factor() {
     let lighting =
         Lighting { spheres, sky: WHITE, floor: ground(WHITE, Material::MATTE), ..Lighting::default() };
     let frame = slice_at(0.0, parallel(0.25 * DVec3::Y, DVec3::Z, 1e-3));
-    let spec = TraceSpec { size: [2; 2].into(), samples: 2000, ..spec(BLACK) };
-    assert_light(trace(&Scene::new(), &frame, &lighting, spec).image.pixel(1, 1), 1.0 - 0.75f64.powi(3));
+    // With one sample, each pixel is white if its random ray finds the sky, and black if not.
+    let image = trace(&Scene::new(), &frame, &lighting, spec(BLACK)).image;
+    let hidden = image.pixels.iter().filter(|&&pixel| pixel == BLACK).count() as f64 / f64::from(SIDE * SIDE);
+    assert!((hidden - 0.75f64.powi(3)).abs() < 0.01, "{hidden}");
 }
 
 #[test]

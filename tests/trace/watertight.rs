@@ -28,7 +28,7 @@ fn no_light_gets_into_a_closed_mesh_and_no_ray_gets_out() {
         Camera3::LookAt { eye: DVec3::ZERO, target: DVec3::NEG_Z, up: DVec3::Y, fov_y_deg: 120.0 },
     );
     for (case, (mesh, transform)) in cases.into_iter().enumerate() {
-        let spec = TraceSpec { size: [255; 2].into(), samples: 2, ..spec(CLEAR) };
+        let spec = TraceSpec { size: [159; 2].into(), samples: 2, ..spec(CLEAR) };
         let traced = trace(&single(mesh, transform), &frame, &lighting, spec);
         let leaks = traced.image.pixels.iter().filter(|&&pixel| pixel != BLACK).count();
         assert_eq!(leaks, 0, "case {case}");

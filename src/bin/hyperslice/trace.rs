@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use hyperslice::io::{Film, Settings, TraceSettings};
+use hyperslice::wgpu::DeviceType;
 use hyperslice::{Error, Result, Sight};
 use indicatif::ProgressBar;
 
@@ -15,6 +16,8 @@ const EXAMPLES: &str = "\
   hyperslice trace tesseract --rotate xw=30,yw=20 --layer 0 -o layer.png
   hyperslice trace examples/glass_and_shadow.toml --samples 64 -o glass.png";
 
+/// Unless told otherwise, a software adapter takes about this many samples in all for a picture.
+const SOFTWARE_SAMPLES: u32 = 13_000_000;
 /// Steps of the progress bar for each frame.
 const STEPS: u64 = 1000;
 
@@ -43,8 +46,12 @@ impl Trace {
         let frames = render::frames(&self.flags, Some(&self.output), time)?;
         let film = Film::create(&self.output, frames.clone(), time.frame_rate()?, picture.spec())?;
         let mut headless = self.flags.headless()?;
-        let (mut shot, lighting, spec) = file.load_traced(&self.trace)?;
+        let (mut shot, lighting, mut spec) = file.load_traced(&self.trace)?;
         console::warn(&shot.warnings);
+        let has_hardware = headless.adapter().is_some_and(|info| info.device_type != DeviceType::Cpu);
+        if !has_hardware && self.trace.samples.or(file.trace_settings().samples).is_none() {
+            spec.samples = (SOFTWARE_SAMPLES / spec.size.element_product()).clamp(4, spec.samples);
+        }
         shot.seek(time.time_of(frames.start)?)?;
         if spec.sight == Sight::Slice
             && lighting.spheres.is_empty()
@@ -75,7 +82,10 @@ impl Trace {
             )]);
         }
         let (millions, seconds) = (rays as f64 / 1e6, start.elapsed().as_secs_f64());
-        console::note(format_args!("{}; {millions:.1} million rays in {seconds:.1} s", headless.describe()));
+        let (path, samples) = (headless.describe(), spec.samples);
+        console::note(format_args!(
+            "{path}; --samples {samples}: {millions:.1} million rays in {seconds:.1} s"
+        ));
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::shapes;
 settings! {
     /// The `[trace]` table.
     TraceSettings under "Tracing" {
-        /// For each pixel (default: 16).
+        /// For each pixel (default: 16; on a software adapter, as few as 4 for a large picture).
         samples "N": u32,
         /// The most times that light is reflected, refracted or scattered (default: 8).
         bounces "N": u32,
@@ -171,6 +171,11 @@ impl LightingTables {
 }
 
 impl SceneFile {
+    /// The file's `[trace]` table.
+    pub fn trace_settings(&self) -> &TraceSettings {
+        &self.lighting.trace
+    }
+
     /// Reads the meshes, and frames them and the spheres for a ray-traced picture, with `flags` in place
     /// of the file's `[trace]` table. A scene with no lights gets [`Lighting::studio`] and a floor.
     pub fn load_traced(&self, flags: &TraceSettings) -> Result<(Shot, Lighting, TraceSpec)> {
