@@ -93,11 +93,11 @@ impl CameraN {
     pub fn turned(mut self, turns: impl IntoIterator<Item = Turn>) -> Result<Self> {
         for turn in turns {
             turn.validate(self.dimension())?;
-            let (rows, of_pair) = (&mut self.basis, turn.of_pair());
-            for axis in 0..self.center.len() {
-                (rows[turn.from][axis], rows[turn.to][axis]) =
-                    of_pair(rows[turn.from][axis], rows[turn.to][axis]);
+            let (mut from, of_pair) = (std::mem::take(&mut self.basis[turn.from]), turn.of_pair());
+            for (a, b) in from.iter_mut().zip(&mut self.basis[turn.to]) {
+                (*a, *b) = of_pair(*a, *b);
             }
+            self.basis[turn.from] = from;
         }
         Ok(self)
     }
