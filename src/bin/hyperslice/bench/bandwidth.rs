@@ -67,6 +67,7 @@ impl Traffic {
     pub fn least_bytes(&self, pass: &str) -> f64 {
         let written = 32.0 * self.emitted * (self.corners - 1.0);
         match pass {
+            "descend" | "refit" => 32.0 * self.vertices,
             "pose" => 208.0 * self.instances,
             "cull" => (8.0 * self.sliced + 48.0 * self.edges) / 64.0,
             "measure" => 32.0 * self.edges / 4096.0,
