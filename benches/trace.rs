@@ -53,9 +53,14 @@ fn measure(headless: &mut Headless, shape: &str) -> Result<[f64; 2]> {
     let lit =
         Lighting { floor: Some(Floor::under(&scene, &frame)), ..Lighting::studio(&frame, Sight::Slice) };
 
-    let (_, build_ms) = timed(headless, &scene, &frame, &dark, TraceSpec { size: [1, 1].into(), ..spec })?;
     let camera = rays_a_second(headless, &scene, &frame, &dark, TraceSpec { bounces: 0, ..spec })?;
     let all = rays_a_second(headless, &scene, &frame, &lit, spec)?;
+    // A new scene, of which one pixel is traced twice over: the first time may compile the shader.
+    let mut build = || {
+        let scene = Subject::new(mesh.clone(), Show::Slice).scene;
+        timed(headless, &scene, &frame, &dark, TraceSpec { size: [1, 1].into(), ..spec })
+    };
+    let (_, build_ms) = build().and_then(|_| build())?;
     println!("{shape:<16}{:>12}{build_ms:>10.0}{:>22.2}{:>22.2}", mesh.cell_count(), camera / 1e6, all / 1e6);
     Ok([camera, all])
 }
