@@ -43,8 +43,8 @@ def write_inputs(folder: Path) -> None:
     np.savetxt(folder / "cloud.csv", random.normal(size=(1_000_000, 4)), "%.6f", ",", header="a,b,c,d", comments="")
 
     places = itertools.product(range(0, 20, 2), repeat=4)
-    instances = "".join(f'[[instances]]\nmesh = "cell"\ntranslate = {list(place)}\n' for place in places)
-    (folder / "many.toml").write_text(f'[meshes.cell]\ninput = "24-cell"\n{instances}')
+    instances = "".join(f'[[instance]]\nmesh = "cell"\ntranslate = {list(place)}\n' for place in places)
+    (folder / "many.toml").write_text(f'[mesh.cell]\ninput = "24-cell"\n{instances}')
 
 
 def cases(star: Path | None) -> list[tuple[str, str]]:

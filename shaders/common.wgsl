@@ -69,7 +69,7 @@ struct Brush {
     opacity: f32,
     // The share of the circuit behind the trail's head, and the length of its tail in edges.
     trail: vec2f,
-    // Whether strokes have the one colour of outlines on a solid.
+    // Whether strokes have the one colour of outlines on a solid; or whether density runs from light to dark.
     inked: u32,
     // Zero means every face.
     face_count: u32,

@@ -64,7 +64,8 @@ fn sample_at(place: vec2i) -> Layered {
     // A cloud has no one depth, so it goes behind whatever else is drawn.
     if DENSITY {
         let count = marks[index];
-        let cloud = vec4f(ramp(DENSITY_RAMP, measured.density.y * log2(1.0 + measured.density.x * f32(count))), 1.0);
+        let place = measured.density.y * log2(1.0 + measured.density.x * f32(count));
+        let cloud = vec4f(ramp(DENSITY_RAMP, select(place, 0.9 - place, stage.brush.inked != 0u)), 1.0);
         if HOST_DEPTH {
             depth = select(depth, word_depth(words[index]), color.a == 0.0);
         }

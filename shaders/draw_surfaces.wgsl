@@ -33,7 +33,7 @@ fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
     }
 
     var view = view_of(vertex);
-    var beyond = view.w - lens.w_limit;
+    var beyond = select(lens.recede * (view.w - lens.w_limit), -1.0, lens.recede == 0.0);
     if CURVED {
         beyond = f32(is_beyond(view));
         view.w = min(view.w, lens.w_limit);
@@ -41,7 +41,7 @@ fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
     let is_face = stage.brush.role == FACES;
     let place = select(vertex.value, measured.tone.x * view.w + measured.tone.y, is_face);
     let light = select(surface_light(unpack4x8snorm(vertex.normal).xyz), 1.0, is_face);
-    return Surface(to_clip(view), place, beyond, unpack4x8unorm(vertex.color), light);
+    return Surface(set_back(to_clip(view), vertex.color, vertex.source), place, beyond, unpack4x8unorm(vertex.color), light);
 }
 
 fn surface_color(surface: Surface) -> vec3f {

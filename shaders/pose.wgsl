@@ -48,6 +48,12 @@ fn view_from_object(instance: InstanceRecord) -> mat4x4f {
     return matrix;
 }
 
+// Like parts of two large numbers cancel exactly. The clamp keeps a compiler from regrouping the sum
+// of such differences, which would lose the small parts.
+fn apart(a: vec4f, b: vec4f) -> vec4f {
+    return clamp(a - b, vec4f(-HUGE), vec4f(HUGE));
+}
+
 // Rejects instances by their bounding spheres, and lists the rest.
 @compute @workgroup_size(WORKGROUP)
 fn select_instances(thread: Thread) {
@@ -79,9 +85,8 @@ fn pose(thread: Thread) {
     let instance = instances[index];
     let mesh = meshes[instance.mesh];
 
-    // Large parts cancel exactly, before the small ones are added.
     let center = instance.center;
-    let offset = lens.basis * ((center[0] - lens.anchor[0]) + (center[1] - lens.anchor[1]) + (center[2] - lens.anchor[2]));
+    let offset = lens.basis * (apart(center[0], lens.anchor[0]) + apart(center[1], lens.anchor[1]) + apart(center[2], lens.anchor[2]));
     let rows = transpose(view_from_object(instance));
 
     // A vertex in the band counts as lying on the side away from the mean.
@@ -89,7 +94,7 @@ fn pose(thread: Thread) {
     let height = offset.w - lens.at;
     let threshold = select(-band, band, dot(rows[3], mesh.mean) + height > band);
 
-    let least = mesh.least_value - lens.least_value;
+    let least = apart(mesh.least_value.xyxy, lens.least_value.xyxy);
     let signs = sign(instance.scale);
     let mirrored = signs.x * signs.y * signs.z * signs.w < 0.0;
     poses[index] = Pose(rows, offset, threshold - height, band, least.x + least.y, instance.tint, u32(mirrored), mesh.edge_count);

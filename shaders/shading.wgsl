@@ -41,6 +41,13 @@ fn lift(depth: f32, samples: f32) -> f32 {
     return (lens.sample_depth.x * depth + lens.sample_depth.y) * samples;
 }
 
+// Where cells coincide, as in star polytopes, one colour must win everywhere and on every path. So each
+// moves back by a share of one sample that follows from its colour, or else from its cell.
+fn set_back(clip: vec4f, color: u32, source: u32) -> vec4f {
+    let share = f32((select(color, source, color == 0u) * 0x9e3779b1u) >> 16u) / 65536.0;
+    return vec4f(clip.xy, clip.z - share * dot(lens.sample_depth, clip.zw), clip.w);
+}
+
 // A thick slice fades from its middle to nothing.
 fn fade_of(tone: f32) -> f32 {
     return select(1.0, 1.0 - abs(2.0 * tone - 1.0), stage.brush.role == SLAB);
@@ -54,7 +61,8 @@ fn radius_of(tone: f32) -> f32 {
 fn stroke_color(tone: f32, depth: f32, value: f32, tint: u32) -> vec4f {
     let nearness = saturate(lens.nearness.x * depth + lens.nearness.y);
     let role = stage.brush.role;
-    let rank = select(nearness, tone, role == WIRE);
+    // A section has no depth in W. It goes by nearness, of which it spans only the middle.
+    let rank = select(saturate(1.6 * nearness - 0.15), tone, role == WIRE);
     let by_value = value >= 0.0 && tint == 0u && stage.brush.inked == 0u;
 
     var color = ramp(select(DEPTH_RAMP, VALUE_RAMP, by_value), select(rank, value, by_value));

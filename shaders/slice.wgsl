@@ -7,6 +7,8 @@
 // quadrilateral it is (1), and which corners are above the hyperplane (4).
 
 var<workgroup> lane_sides: array<vec4u, WORKGROUP>;
+var<workgroup> workgroup_hits: atomic<u32>;
+var<workgroup> first_hit: u32;
 
 // For four primitives, 1 where the corner in the low byte is above the hyperplane.
 fn corner_sides(sides: vec4u, corners: vec4u) -> vec4u {
@@ -34,6 +36,23 @@ fn hits_of(cases: vec4u) -> vec4u {
     return (vec4u(table) >> (2u * cases)) & vec4u(3u);
 }
 
+// Where an invocation's hits go. On a GPU a workgroup adds to the shared counter only once.
+fn reserve_hits(count: u32, local: u32) -> u32 {
+    if LANES == 1u {
+        if count == 0u {
+            return 0u;
+        }
+        return atomicAdd(&queue.counters.hits, count);
+    }
+    let before = atomicAdd(&workgroup_hits, count);
+    workgroupBarrier();
+    if local == 0u {
+        first_hit = atomicAdd(&queue.counters.hits, atomicLoad(&workgroup_hits));
+    }
+    workgroupBarrier();
+    return first_hit + before;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn find_hits(thread: Thread) {
     load_uniforms();
@@ -42,6 +61,9 @@ fn find_hits(thread: Thread) {
     var sides = sides_of_lane(pose_of(live.instance), live.cluster, share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane));
     if LANES > 1u {
         lane_sides[thread.local] = sides;
+        if thread.local == 0u {
+            atomicStore(&workgroup_hits, 0u);
+        }
         workgroupBarrier();
         for (var other = 1u; other < LANES; other += 1u) {
             sides |= lane_sides[thread.local ^ other];
@@ -62,11 +84,11 @@ fn find_hits(thread: Thread) {
             break if 4u * row >= primitive_count(live.cluster);
         }
     }
-    if count == 0u || !share.busy {
+    count *= u32(share.busy);
+    var next = reserve_hits(count, thread.local);
+    if count == 0u {
         return;
     }
-
-    var next = atomicAdd(&queue.counters.hits, count);
     loop {
         let primitive = select(firstTrailingBit(cut.x), 32u + firstTrailingBit(cut.y), cut.x == 0u);
         let cases = cases_of(sides, vec4u(word_at(live.cluster.row, primitive)));

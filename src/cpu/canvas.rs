@@ -89,8 +89,16 @@ impl Canvas {
         }
         let counts = self.counts.first().map_or(&[][..], Vec::as_slice);
         let density = measure::density(counts);
-        let opacity =
-            plan.steps.iter().find(|step| step.pen == Pen::Density).map_or(0.0, |step| step.brush.opacity);
+        let brush = plan
+            .steps
+            .iter()
+            .find(|step| step.pen == Pen::Density)
+            .map(|step| step.brush)
+            .unwrap_or_default();
+        let cloud = |count: u32| {
+            let place = density.y * (1.0 + density.x * count as f32).log2();
+            Ramp::Density.at(if brush.inked != 0 { 0.9 - place } else { place }).to_vec4() * brush.opacity
+        };
         let over = |front: Vec4, back: Vec4| front + back * (1.0 - front.w);
 
         let (samples, UVec2 { x: width, y: height }) = (plan.samples as usize, plan.canvas / plan.samples);
@@ -109,13 +117,9 @@ impl Canvas {
                     let color = drawn.get(x).map_or(0, |word| word.load(Ordering::Relaxed) as u32);
                     let count = counts.get(x).copied().unwrap_or(0);
                     if color | count != 0 {
-                        let cloud = || {
-                            Ramp::Density.at(density.y * (1.0 + density.x * count as f32).log2()).to_vec4()
-                                * opacity
-                        };
                         sums[x / samples] += over(
                             Color(color.to_le_bytes()).to_vec4(),
-                            if count == 0 { Vec4::ZERO } else { cloud() },
+                            if count == 0 { Vec4::ZERO } else { cloud(count) },
                         );
                     }
                 }

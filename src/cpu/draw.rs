@@ -90,8 +90,9 @@ fn triangle(
     projector: &Projector,
     vertices: &[SectionVertex; 3],
 ) {
-    let corners =
-        vertices.map(|vertex| (projector.to_clip(vertex.position.extend(shader.lens.at)), vertex.value));
+    let corners = vertices.map(|vertex| {
+        (shader.set_back(projector.to_clip(vertex.position.extend(shader.lens.at)), &vertex), vertex.value)
+    });
     let light = shader.surface_light(&vertices[0]);
     let flat = (vertices[0].color.0[3] > 0).then(|| surface_color(vertices[0].color, 0.0, light));
     let color = |value| flat.unwrap_or_else(|| surface_color(Color::default(), value, light));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use range_alloc::RangeAllocator;
 
@@ -26,6 +27,8 @@ pub(super) struct Spot {
 struct Page {
     buffer: wgpu::Buffer,
     rows: RangeAllocator<u32>,
+    /// Spots that are in use.
+    spots: usize,
 }
 
 /// A group that has its spot and is yet to be uploaded.
@@ -39,15 +42,25 @@ pub(super) struct Arena {
     pages: BTreeMap<u64, Page>,
     pages_made: u64,
     uploads: VecDeque<Upload>,
+    /// Shared with each encoder that has been recorded since spots were last freed.
+    readers: Arc<()>,
+    /// Freed spots that such encoders may still read or refit, oldest first.
+    held: VecDeque<(Weak<()>, Vec<Spot>)>,
 }
 
 impl Arena {
     /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush), which frees each group as
     /// it goes. The last goes first, because that is the order in which an allocator can give memory back.
     pub fn place(&mut self, gpu: &Gpu, groups: Vec<Group>) -> Vec<Spot> {
+        while let Some((_, spots)) = self.held.pop_front_if(|(readers, _)| readers.strong_count() == 0) {
+            for spot in spots {
+                self.pages.entry(spot.page).and_modify(|page| page.rows.free_range(spot.rows));
+            }
+        }
         let mut left: u64 = groups.iter().map(|group| group.bytes().len() as u64).sum();
         let place_group = |group: Group| {
             let spot = self.allocate(gpu, &group, left);
+            self.pages.entry(spot.page).and_modify(|page| page.spots += 1);
             left -= group.bytes().len() as u64;
             self.uploads.push_back(Upload { group, spot: spot.clone() });
             spot
@@ -74,17 +87,23 @@ impl Arena {
             self.pages_made += 1;
             self.pages.insert(
                 self.pages_made,
-                Page { buffer, rows: RangeAllocator::new(0..(size / ROW_BYTES) as u32) },
+                Page { buffer, spots: 0, rows: RangeAllocator::new(0..(size / ROW_BYTES) as u32) },
             );
         }
     }
 
+    /// Keeps freed spots from being used again until the encoder has run or been dropped. Uploads go
+    /// through the queue, so they would overtake its commands.
+    pub fn lend_to(&self, encoder: &mut wgpu::CommandEncoder) {
+        let lease = self.readers.clone();
+        encoder.on_submitted_work_done(move || drop(lease));
+    }
+
     /// Gives up pages that fall empty.
-    pub fn free(&mut self, spots: impl IntoIterator<Item = Spot>) {
-        for spot in spots {
-            self.pages.entry(spot.page).and_modify(|page| page.rows.free_range(spot.rows));
-        }
-        self.pages.retain(|_, page| !page.rows.is_empty());
+    pub fn free(&mut self, spots: Vec<Spot>) {
+        spots.iter().for_each(|spot| _ = self.pages.entry(spot.page).and_modify(|page| page.spots -= 1));
+        self.held.push_back((Arc::downgrade(&std::mem::take(&mut self.readers)), spots));
+        self.pages.retain(|_, page| page.spots > 0);
         self.uploads.retain(|upload| self.pages.contains_key(&upload.spot.page));
     }
 

@@ -4,6 +4,7 @@ use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll, Waker};
 
+use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::layouts::Layouts;
@@ -154,19 +155,24 @@ pub(crate) fn texture(
 /// Runs work that creates GPU objects, and returns wgpu's errors instead of leaving them to the host's
 /// handler, which by default panics.
 pub(crate) fn catching<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let validation = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+    let (result, failure) = watching(device, work);
+    failure.map_or(result, Err)
+}
+
+/// The same, with the work's result beside the error.
+pub(super) fn watching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<Error>) {
+    let scopes = [Internal, Validation, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let result = work();
     // Native backends answer at once; on the web the answer would take waiting for.
-    let [memory, validation] = [memory, validation].map(|scope| {
-        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(error) => error,
-            Poll::Pending => None,
-        }
+    let pop = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop())
+        .poll(&mut Context::from_waker(Waker::noop()))
+    {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
+    };
+    let failure = scopes.into_iter().rev().map(pop).fold(None, Option::or).map(|error| match error {
+        wgpu::Error::OutOfMemory { .. } => Error::Device("the GPU is out of memory".into()),
+        error => Error::Device(format!("the GPU device refused: {error}")),
     });
-    match (memory, validation) {
-        (Some(_), _) => Err(Error::Device("the GPU is out of memory".into())),
-        (None, Some(error)) => Err(Error::Device(format!("the GPU device refused: {error}"))),
-        (None, None) => result,
-    }
+    (result, failure)
 }

@@ -10,7 +10,6 @@ use wgpu::BufferUsages;
 
 use super::context::Gpu;
 use super::layouts::{Layout, range};
-use super::recorder::Recorder;
 use super::uniforms::encode;
 use crate::error::Result;
 use crate::math::ndim::{self, MAX_DIMENSION};
@@ -84,8 +83,7 @@ impl Descend {
         gpu.write(&self.uniform, 0, &[&encode(&narrowed)])
     }
 
-    pub fn record(&self, gpu: &Gpu, recorder: &mut Recorder) {
-        let mut pass = recorder.compute("descend");
+    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
         pass.set_pipeline(&gpu.compute_pipeline(
             Layout::Descend,
             "descend",

@@ -22,6 +22,11 @@ const MAX_PIECES: u64 = 64;
 const GLAD_BYTES: u64 = 32 << 20;
 const FEW_BATCHES: u64 = 3;
 
+/// The rasteriser appends nothing, but a driver's watchdog limits how long one dispatch may take.
+const RASTER_BATCH: u64 = 1 << 17;
+/// Curving triangles are cut into no more pieces than this in all, once there are many of them.
+const MOST_PIECES_OF_TRIANGLES: f64 = 4e6;
+
 /// The uniform of the same name in `common.wgsl`, which describes the fields.
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub(super) struct Stage {
@@ -73,7 +78,7 @@ impl Job {
         let is_cut = step.role.is_cut() && !matches!(task, Task::Measure(_));
         let hits = u64::from(is_cut) * if corners == 4 { 2 } else { 1 };
         let pieces = if plan.curved() && step.role != Role::Points { MAX_PIECES } else { 1 };
-        let subdivisions = subdivisions(plan, f64::from(list.widest) * max_scale);
+        let subdivisions = subdivisions(plan, f64::from(list.widest) * max_scale, step.count);
 
         // For each primitive: the most records, their size, and the vertices that draw one.
         let as_vertices = |records, corners| (records, corners * VERTEX_BYTES, corners as u32);
@@ -93,7 +98,12 @@ impl Job {
         let bytes = (appended * record_bytes).max(hit_bytes).max(1);
         let room = (list.clusters() * bytes).div_ceil(FEW_BATCHES).max(GLAD_BYTES).min(gpu.binding_limit);
         let drawable = u64::from(u32::MAX / 2) / (appended * u64::from(vertices_per_record)).max(1);
-        let batch = longest.div_ceil(longest.div_ceil((room / bytes).min(drawable)));
+        let batch =
+            longest.div_ceil(longest.div_ceil((room / bytes).min(drawable).min(if task == Task::Raster {
+                RASTER_BATCH
+            } else {
+                u64::MAX
+            })));
 
         let (low, high, margin) = match task {
             Task::Probe(point, reach) => (point, point, reach + 1.42 * step.brush.radius),
@@ -187,11 +197,11 @@ fn lane_bits(gpu: &Gpu, plan: &Plan, step: Step, task: Task) -> u32 {
 }
 
 /// Along each side of a curving triangle. All have the same number, so neighbours meet.
-fn subdivisions(plan: &Plan, widest: f64) -> u32 {
+fn subdivisions(plan: &Plan, widest: f64, triangles: f64) -> u32 {
     let lens = &plan.lens;
     let widest = widest / plan.radius.max(f64::MIN_POSITIVE);
     let in_space = if plan.steady() { lens.steady_radius.into() } else { plan.radius * f64::from(lens.zoom) };
     let bent = 0.5 * widest * in_space * f64::from(lens.bend.abs() / lens.tolerance).sqrt();
     let on_sphere = f64::from(lens.stereographic) * 6.0 * widest;
-    (bent.max(on_sphere).ceil() as u32).clamp(1, 48)
+    (bent.max(on_sphere).ceil().min((MOST_PIECES_OF_TRIANGLES / triangles).sqrt()) as u32).clamp(1, 48)
 }

@@ -78,6 +78,7 @@ impl Passes<'_> {
         let culls = [("cull_groups", true), ("cull_clusters", false)]
             .map(|(entry, groups)| kernel(entry, job.cull_overrides(self.plan, groups)));
 
+        self.gpu.pipelines.check()?;
         for run in &self.store.list(job.step.layer).runs {
             self.cull(recorder, job, run, &culls);
             for _ in 0..run.clusters.div_ceil(job.stage.batch) {

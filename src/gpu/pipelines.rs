@@ -1,13 +1,14 @@
 //! Pipelines, built when first needed and kept.
 
 use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::context::Gpu;
+use super::context::{Gpu, watching};
 use super::layouts::Layout;
 use super::shaders::Module;
+use crate::error::{Error, Result};
 
 /// Values for a shader's `override` constants.
 pub(super) type Overrides = Vec<(&'static str, u32)>;
@@ -29,6 +30,15 @@ pub(super) struct Pipelines {
     modules: Cache<Module, wgpu::ShaderModule>,
     compute: Cache<(&'static str, Overrides), wgpu::ComputePipeline>,
     render: Cache<RenderKey, wgpu::RenderPipeline>,
+    /// The first failure to build one. wgpu hands out a pipeline all the same, which must not be used.
+    failure: OnceLock<Error>,
+}
+
+impl Pipelines {
+    /// Fails if any pipeline so far could not be built.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
 }
 
 impl Gpu {
@@ -38,7 +48,7 @@ impl Gpu {
         entry: &'static str,
         overrides: Overrides,
     ) -> wgpu::ComputePipeline {
-        self.pipelines.compute.get((entry, overrides), |(_, overrides)| {
+        self.cached(&self.pipelines.compute, (entry, overrides), |(_, overrides)| {
             let mut constants = constants(overrides);
             constants.push(("ROW_LIMIT_BITS", self.row_limit_bits.into()));
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -57,7 +67,7 @@ impl Gpu {
     }
 
     pub fn render_pipeline(&self, key: RenderKey) -> wgpu::RenderPipeline {
-        self.pipelines.render.get(key, |key| {
+        self.cached(&self.pipelines.render, key, |key| {
             let (module, constants) = (&self.module(key.layout), constants(&key.overrides));
             let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -81,6 +91,19 @@ impl Gpu {
                 multiview_mask: None,
                 cache: None,
             })
+        })
+    }
+
+    fn cached<Key: Hash + Eq, Value: Clone>(
+        &self,
+        cache: &Cache<Key, Value>,
+        key: Key,
+        build: impl FnOnce(&Key) -> Value,
+    ) -> Value {
+        cache.get(key, |key| {
+            let (built, failure) = watching(&self.device, || build(key));
+            failure.into_iter().for_each(|failure| _ = self.pipelines.failure.set(failure));
+            built
         })
     }
 

@@ -12,7 +12,6 @@ use super::arena::{Arena, Spot};
 use super::context::{Gpu, WORKGROUP};
 use super::descend::Descend;
 use super::layouts::{Layout, range};
-use super::recorder::Recorder;
 use super::uniforms::encode;
 use super::worklist::Placement;
 use crate::error::{Result, ensure};
@@ -44,11 +43,36 @@ struct Window {
     vertices: std::ops::Range<u64>,
 }
 
-/// Bind groups for the next refit.
-struct Ready {
+/// One mesh's refit, ready to record.
+pub(super) struct Refit {
+    pub descend: Option<Descend>,
     windows: Vec<wgpu::BindGroup>,
     /// Each with the number of the mesh's groups in it.
     pages: Vec<(wgpu::BindGroup, u32)>,
+    /// Whether only the GPU can find the mesh's sphere.
+    with_sphere: bool,
+}
+
+impl Refit {
+    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
+        let Self { windows, pages, .. } = self;
+        let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
+            pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));
+            pass.set_bind_group(0, window, &[]);
+            pass.set_bind_group(1, page, &[]);
+            pass.dispatch_workgroups(x, y, 1);
+        };
+        for (page, groups) in pages {
+            windows.iter().for_each(|window| dispatch("gather", window, page, gpu.grid(groups * WORKGROUP)));
+            for entry in ["refit_boxes", "refit_supports"] {
+                dispatch(entry, &windows[0], page, gpu.grid(groups * WORKGROUP));
+            }
+        }
+        if self.with_sphere {
+            windows.iter().for_each(|window| dispatch("sum_sphere", window, &pages[0].0, [WORKGROUP, 1]));
+            dispatch("store_sphere", &windows[0], &pages[0].0, [1, 1]);
+        }
+    }
 }
 
 /// Where a mesh's moved vertices are.
@@ -62,7 +86,7 @@ pub(super) struct Moving {
     pub stale: bool,
     /// Shared with the encoder of the last refit, and set once that has run.
     refitted: Option<Arc<OnceLock<()>>>,
-    ready: Option<Ready>,
+    ready: Option<Refit>,
 }
 
 impl Moving {
@@ -202,36 +226,19 @@ impl Moving {
             placements.iter().flatten().flat_map(|placement| &placement.spots).collect();
         spots.sort_by_key(|spot| spot.page);
         let pages = spots.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
+        let windows = self.windows.iter().map(bind_window).collect::<Result<_>>()?;
         self.ready =
-            Some(Ready { windows: self.windows.iter().map(bind_window).collect::<Result<_>>()?, pages });
+            Some(Refit { descend: self.descend.clone(), windows, pages, with_sphere: self.is_hosts() });
         self.stale = false;
         Ok(())
     }
 
-    pub fn record(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
-        let Some(Ready { windows, pages }) = self.ready.take().filter(|ready| !ready.pages.is_empty()) else {
-            return;
-        };
+    /// The refit that was last prepared, to be recorded into this encoder.
+    pub fn take_refit(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<Refit> {
+        let refit = self.ready.take().filter(|refit| !refit.pages.is_empty())?;
         let run = self.refitted.insert(Arc::default()).clone();
-        recorder.encoder.on_submitted_work_done(move || _ = run.set(()));
-        self.descend.iter().for_each(|descend| descend.record(gpu, recorder));
-        let mut pass = recorder.compute("refit");
-        let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
-            pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));
-            pass.set_bind_group(0, window, &[]);
-            pass.set_bind_group(1, page, &[]);
-            pass.dispatch_workgroups(x, y, 1);
-        };
-        for (page, groups) in &pages {
-            windows.iter().for_each(|window| dispatch("gather", window, page, gpu.grid(groups * WORKGROUP)));
-            for entry in ["refit_boxes", "refit_supports"] {
-                dispatch(entry, &windows[0], page, gpu.grid(groups * WORKGROUP));
-            }
-        }
-        if self.is_hosts() {
-            windows.iter().for_each(|window| dispatch("sum_sphere", window, &pages[0].0, [WORKGROUP, 1]));
-            dispatch("store_sphere", &windows[0], &pages[0].0, [1, 1]);
-        }
+        encoder.on_submitted_work_done(move || _ = run.set(()));
+        Some(refit)
     }
 
     pub fn bytes(&self) -> u64 {

@@ -72,6 +72,12 @@ impl Renderer {
         self.store.bytes() + self.workspace.as_ref().map_or(0, Workspace::bytes)
     }
 
+    /// Chooses the pipeline overrides of the other kind of adapter.
+    #[cfg(test)]
+    pub(crate) fn swap_tuning(&mut self) {
+        self.gpu.software = !self.gpu.software;
+    }
+
     pub(super) fn check_owner(&self, owner: u64, kind: &str) -> Result<()> {
         ensure!(owner == self.serial, Handle, "that {kind} belongs to another renderer");
         Ok(())
@@ -80,13 +86,16 @@ impl Renderer {
     /// Everything is allocated and checked before anything is recorded, so that a failure leaves the
     /// host's encoder sound. After one, the scene's copy starts afresh.
     pub(super) fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        catching(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
-            if matches!(error, Error::Device(_) | Error::TooLarge(_)) {
-                (self.store, self.workspace) = (Store::new(), None);
-                // wgpu hands out a pipeline even if making it failed.
-                self.gpu.pipelines = Default::default();
+        if self.gpu.pipelines.check().is_err() {
+            self.gpu.pipelines = Default::default();
+        }
+        let result = catching(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
+            if let Error::Device(_) = error {
+                self.store.restart();
+                self.workspace = None;
             }
-        })
+        });
+        self.gpu.pipelines.check().and(result)
     }
 
     pub(super) fn follow(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
@@ -128,7 +137,7 @@ impl Renderer {
         plan: &'a Plan,
         uniforms: &'a Uniforms,
     ) -> Result<Passes<'a>> {
-        self.store.record_refits(&self.gpu, recorder);
+        self.store.begin(&self.gpu, recorder);
         let workspace =
             self.workspace.as_ref().ok_or_else(|| Error::Device("the frame was not staged".into()))?;
         let passes = Passes {

@@ -3,7 +3,7 @@
 use super::arena::Arena;
 use super::context::Gpu;
 use super::recorder::Recorder;
-use super::refit::Moving;
+use super::refit::{Moving, Refit};
 use super::table::Table;
 use super::worklist::{Placement, WorkList};
 use crate::error::{Result, ensure};
@@ -34,6 +34,8 @@ pub(super) struct Store {
     instances: Table<InstanceRecord>,
     lists: [WorkList; Layer::ALL.len()],
     bind_group: Option<wgpu::BindGroup>,
+    /// Hosts' vertex buffers, kept through a restart until their meshes are back.
+    hosted: Vec<(MeshId, Moving)>,
     /// Whether a mesh has gone since this was last cleared.
     pub shrank: bool,
 }
@@ -49,15 +51,24 @@ impl Store {
             instances: Table::new("instances"),
             lists: Default::default(),
             bind_group: None,
+            hosted: Vec::new(),
             shrank: true,
         }
+    }
+
+    /// Forgets everything that the scene can give again.
+    pub fn restart(&mut self) {
+        let old = std::mem::replace(self, Self::new());
+        let moving =
+            old.residents.into_iter().flatten().filter_map(|resident| Some((resident.id, resident.moving?)));
+        self.hosted = moving.filter(|(_, moving)| moving.is_hosts()).chain(old.hosted).collect();
     }
 
     /// Takes in what changed in the scene, but not yet in any layer.
     pub fn follow(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
         if self.seen.scene != scene.revision().scene {
             // Fresh buffers, because commands that are recorded and not yet run may use the old ones.
-            *self = Self::new();
+            self.restart();
         }
         for change in scene.changes_since(self.seen) {
             match change {
@@ -67,6 +78,11 @@ impl Store {
                         self.instances.set(slot as usize, InstanceRecord::of(placed));
                     }
                 }
+            }
+        }
+        for (mesh, moving) in std::mem::take(&mut self.hosted) {
+            if scene.entry(mesh).is_ok() {
+                self.set_moving(mesh, moving);
             }
         }
         self.seen = scene.revision();
@@ -90,7 +106,8 @@ impl Store {
             motion: 0,
             moving: None,
         });
-        self.meshes.set(slot as usize, MeshRecord::of(entry, resident.edge_count));
+        // Even if it looks unchanged, since a refit may have rewritten the GPU's copy.
+        self.meshes.overwrite(slot as usize, MeshRecord::of(entry, resident.edge_count));
         if std::mem::replace(&mut resident.motion, entry.motion) != entry.motion {
             let moving = Moving::from_scene(gpu, entry, resident.moving.as_ref())?;
             self.set_moving(id, moving);
@@ -100,7 +117,7 @@ impl Store {
 
     fn evict(&mut self, mesh: MeshId, placements: [Option<Placement>; Rank::COUNT]) {
         self.lists.iter_mut().for_each(|list| list.remove_mesh(mesh));
-        self.arena.free(placements.into_iter().flatten().flat_map(|placement| placement.spots));
+        self.arena.free(placements.into_iter().flatten().flat_map(|placement| placement.spots).collect());
     }
 
     /// The mesh must be in the scene that was last followed.
@@ -140,12 +157,13 @@ impl Store {
                     absent.insert(Placement { spots: self.arena.place(gpu, groups), fullest, widest })
                 }
             };
-            list.add(gpu, slot, mesh, placement);
+            let clusters = placement.spots.iter().map(|spot| u64::from(spot.clusters)).sum::<u64>();
             ensure!(
-                list.clusters() <= MOST_CLUSTERS,
+                list.clusters() + clusters <= MOST_CLUSTERS,
                 TooLarge,
                 "the scene's instances come to more than {MOST_CLUSTERS} clusters of up to 64 primitives"
             );
+            list.add(gpu, slot, mesh, placement);
             if rank == Rank::Circuit {
                 resident.edge_count = entry.mesh.edges().len() as u32;
                 self.meshes.set(mesh.0.slot as usize, MeshRecord::of(entry, resident.edge_count));
@@ -180,12 +198,22 @@ impl Store {
         Ok(())
     }
 
-    /// Records the refits that [`flush`](Self::flush) readied.
-    pub fn record_refits(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
-        for &slot in &self.moving {
-            if let Some(Resident { moving: Some(moving), .. }) = &mut self.residents[slot as usize] {
-                moving.record(gpu, recorder);
-            }
+    /// Starts a frame's commands with the refits that [`flush`](Self::flush) readied. They share two
+    /// passes however many meshes move, since Metal allows only so many in a submission.
+    pub fn begin(&mut self, gpu: &Gpu, recorder: &mut Recorder) {
+        self.arena.lend_to(recorder.encoder);
+        let take = |&slot: &u32| {
+            self.residents[slot as usize].as_mut()?.moving.as_mut()?.take_refit(recorder.encoder)
+        };
+        let refits: Vec<Refit> = self.moving.iter().filter_map(take).collect();
+        let mut descents = refits.iter().filter_map(|refit| refit.descend.as_ref()).peekable();
+        if descents.peek().is_some() {
+            let mut pass = recorder.compute("descend");
+            descents.for_each(|descend| descend.record(gpu, &mut pass));
+        }
+        if !refits.is_empty() {
+            let mut pass = recorder.compute("refit");
+            refits.iter().for_each(|refit| refit.record(gpu, &mut pass));
         }
     }
 

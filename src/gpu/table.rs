@@ -27,10 +27,15 @@ impl<T: Pod> Table<T> {
     /// Grows the table if need be.
     pub fn set(&mut self, index: usize, entry: T) {
         if self.entries.get(index).is_none_or(|old| bytemuck::bytes_of(old) != bytemuck::bytes_of(&entry)) {
-            self.changed.extend(self.entries.len().min(index)..=index);
-            self.entries.resize(self.entries.len().max(index + 1), T::zeroed());
-            self.entries[index] = entry;
+            self.overwrite(index, entry);
         }
+    }
+
+    /// The same, but uploads the entry even if it is as it was.
+    pub fn overwrite(&mut self, index: usize, entry: T) {
+        self.changed.extend(self.entries.len().min(index)..=index);
+        self.entries.resize(self.entries.len().max(index + 1), T::zeroed());
+        self.entries[index] = entry;
     }
 
     pub fn swap_remove(&mut self, index: usize) {

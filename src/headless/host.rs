@@ -232,3 +232,49 @@ impl GpuHost {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("hyperslice") })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::headless::{Headless, Path, request_device};
+    use crate::{EdgeStyle, SectionKind, Show, Transform4, shapes};
+
+    /// Wherever the tests run, this is the only one that covers the kernels of the other kind of adapter.
+    #[test]
+    fn kernels_tuned_for_a_gpu_and_for_software_agree() {
+        let (device, queue) = request_device(true).unwrap();
+        let mut swapped = GpuHost::new(&device, &queue).unwrap();
+        swapped.renderer.swap_tuning();
+        let mut paths = [
+            Headless::with_device(&device, &queue).unwrap(),
+            Headless { path: Path::Gpu(Box::new(swapped)), may_switch: false },
+        ];
+
+        let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
+        for name in ["lattice:11", "hopf:50,700", "120-cell", "hypersphere:9"] {
+            let scene = Scene::single(shapes::parse(name).unwrap().unwrap(), pose).unwrap().0;
+            let mut frame = Frame { at: 0.05, show: Show::Wire, ..Frame::default() };
+            for kind in [SectionKind::Points, SectionKind::Segments, SectionKind::Triangles] {
+                let [usual, other] = paths
+                    .each_mut()
+                    .map(|path| path.slice(&scene, &frame.hyperplane(), kind).unwrap().to_mesh3());
+                assert!(
+                    usual == other && (kind != SectionKind::Points || !usual.vertices.is_empty()),
+                    "{name}: {kind:?}"
+                );
+            }
+            (frame.style.steady_radius, frame.style.raster) = (Some(1.0), crate::Raster::Compute);
+            for edges in [EdgeStyle::Lines, EdgeStyle::Density] {
+                frame.style.edges = edges;
+                let [usual, other] = paths
+                    .each_mut()
+                    .map(|path| path.render(&scene, &frame, ImageSpec::new(200, 150)).unwrap());
+                let differing = usual.pixels.iter().zip(&other.pixels).filter(|(a, b)| a != b).count();
+                assert!(
+                    differing < 30 && usual.pixels.iter().any(|&pixel| pixel != ImageSpec::BACKGROUND),
+                    "{name}: {edges:?}"
+                );
+            }
+        }
+    }
+}

@@ -1,12 +1,15 @@
 //! Waiting for the device, and for bytes from it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use crate::error::{Error, Result};
 
 /// For one submission, or else for all.
 pub(super) fn wait(device: &wgpu::Device, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-    let waited = device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+    // wgpu's only word that the driver reset the device during the wait is a panic.
+    let poll = AssertUnwindSafe(|| device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
+    let waited = catch_unwind(poll).map_err(|_| Error::Device("the GPU device was lost".into()))?;
     waited.map(drop).map_err(|error| Error::Device(error.to_string()))
 }
 

@@ -48,8 +48,12 @@ impl Camera4 {
             );
         }
         let w = orthonormal(eye - center, &[], "eye and center are the same point")?;
-        let y = orthonormal(up, &[w], "up is zero or lies along the line of sight")?;
-        let z = orthonormal(over, &[w, y], "over is zero or lies in the plane of up and the line of sight")?;
+        let y = orthonormal(up, &[w], "up is zero or lies along the line of sight; give another up")?;
+        let z = orthonormal(
+            over,
+            &[w, y],
+            "over is zero or lies in the plane of up and the line of sight; give another over",
+        )?;
         let basis = DMat4::from_cols(-cross(y, z, w), y, z, w).transpose();
         Ok(Self { basis, center, distance: eye.distance(center), projection: Projection::Perspective })
     }

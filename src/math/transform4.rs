@@ -58,7 +58,7 @@ impl Transform4 {
         ensure!(
             in_range(scale) && in_range(scale.recip()),
             Invalid,
-            "the scale {:?} must be finite and not zero on every axis",
+            "the scale {:?} must not be zero, and between 1e-30 and {MAX_COORDINATE:e} in size, on every axis",
             scale.to_array()
         );
         ensure!(

@@ -27,6 +27,13 @@ impl Shader<'_> {
         (self.lens.sample_depth.x * depth + self.lens.sample_depth.y) * samples
     }
 
+    /// Moves a surface back by a share of one sample, so that of cells that coincide one wins everywhere.
+    pub fn set_back(self, clip: Vec4, vertex: &SectionVertex) -> Vec4 {
+        let key = if vertex.color == Color::default() { vertex.source } else { vertex.color.to_bits() };
+        let share = (key.wrapping_mul(0x9e37_79b1) >> 16) as f32 / 65536.0;
+        clip.with_z(clip.z - share * self.lens.sample_depth.dot(clip.zw()))
+    }
+
     #[inline(always)]
     pub fn fade_of(self, tone: f32) -> f32 {
         if self.step.role == Role::Slab { 1.0 - (2.0 * tone - 1.0).abs() } else { 1.0 }
@@ -40,7 +47,7 @@ impl Shader<'_> {
 
     pub fn stroke_color(self, tone: f32, depth: f32, value: f32, tint: Color) -> Vec4 {
         let nearness = (self.lens.nearness.x * depth + self.lens.nearness.y).clamp(0.0, 1.0);
-        let rank = if self.step.role == Role::Wire { tone } else { nearness };
+        let rank = if self.step.role == Role::Wire { tone } else { (1.6 * nearness - 0.15).clamp(0.0, 1.0) };
         let dimmed = |color: Vec4| (color * encode(0.26 + 0.52 * rank + 0.22 * nearness)).with_w(1.0);
         let color = match (self.step.role, tint) {
             _ if self.step.brush.inked != 0 => dimmed(OUTLINE_INK),

@@ -93,7 +93,7 @@ pub(crate) struct Step {
     pub rastered: bool,
     pub brush: Brush,
     /// About how many primitives it draws.
-    count: f64,
+    pub count: f64,
 }
 
 impl Step {
@@ -135,7 +135,7 @@ impl Crowding {
 
     /// What is left of primitives once they are cut: so many, each about as long as it was.
     fn cut(&self, ink: Ink) -> Ink {
-        ink.times((ink.length / self.diameter / ink.count).min(1.0))
+        ink.times((ink.depth / self.diameter / ink.count).min(1.0))
     }
 
     /// How many times strokes one pixel wide would cover the scene's part of the picture.
@@ -188,7 +188,7 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
     let mut wire_radius = 0.0;
     if let Some(ink) = present(Layer::Wires).filter(|_| frame.show.wire()) {
         let (share, most, opacity) =
-            if frame.show == Show::Both { (0.1, 0.0018, 0.8) } else { (0.35, 0.0048, 1.0) };
+            if frame.show == Show::Both { (0.1, 0.0018, 0.8) } else { (0.6, 0.0048, 1.0) };
         wire_radius = style.radius_px.unwrap_or(crowding.radius_px(ink, share, most));
         steps.push(
             strokes(&steps, Layer::Wires, Role::Wire, ink, wire_radius).with(|brush| brush.opacity = opacity),
@@ -212,7 +212,7 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
             strokes(&steps, Layer::CutEdges, Role::Slab, within, radius).with(|brush| brush.lift = 1.0),
         );
     } else if let Some(ink) = present(Layer::LoneEdges).filter(|_| cuts) {
-        let points = Ink { count: crowding.cut(ink).count, length: 0.0 };
+        let points = Ink { count: crowding.cut(ink).count, ..Ink::default() };
         let radius = style.radius_px.unwrap_or(crowding.radius_px(points, 0.14, 0.008));
         steps.push(
             strokes(&steps, Layer::LoneEdges, Role::Points, points, radius).with(|brush| brush.lift = 1.0),
@@ -244,6 +244,11 @@ pub(super) fn choose(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step>
     for step in steps.iter_mut().filter(|_| style.light_background).filter(is_pale) {
         step.brush.opacity = if step.brush.inked != 0 { 0.25 } else { ON_LIGHT };
     }
+
+    steps
+        .iter_mut()
+        .filter(|step| step.pen == Pen::Density)
+        .for_each(|step| step.brush.inked = style.light_background.into());
 
     let thin = steps.iter_mut().filter(|step| matches!(step.pen, Pen::Line | Pen::Density));
     if let Some(busiest) = thin.max_by_key(|step| (step.pen == Pen::Density, step.count as u64)) {

@@ -199,6 +199,12 @@ impl Scene {
             TooLarge,
             "the posed mesh reaches beyond ±{MAX_COORDINATE:e}"
         );
+        let least = MAX_COORDINATE.recip();
+        ensure!(
+            radius == 0.0 || radius.min(entry.bounds.radius) >= least,
+            Invalid,
+            "the mesh is too small for the f32 passes: its radius, posed and not, must be at least {least:.0e}"
+        );
         let placed = Placed { instance, center, radius };
         Ok((placed, Summary::of(&placed, entry)))
     }

@@ -35,7 +35,7 @@ pub(crate) struct Higher {
 
 impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
-        let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices()));
+        let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices(), mesh.bounds()));
         Self { mesh, bounds, motion: 0, ink, higher: None, moved: Vec::new() }
     }
 
@@ -45,7 +45,7 @@ impl MeshEntry {
         let plain = Self::new(mesh.stand_in().clone());
         // Judged from the stand-in, so that the pen and the width of tubes hold still as the mesh turns.
         let size = bounds.radius / mesh.bounding_sphere().1.max(f64::MIN_POSITIVE);
-        let ink = plain.ink.map(|ink| Ink { length: ink.length * size, ..ink });
+        let ink = plain.ink.map(|ink| ink.scaled(size));
         let higher = Some(Higher { mesh, flattening, vertices: OnceLock::new() });
         Ok(Self { bounds, motion: next_serial(), ink, higher, ..plain })
     }
@@ -61,7 +61,8 @@ impl MeshEntry {
         ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
         check_positions(positions)?;
         positions.clone_into(&mut self.moved);
-        (self.bounds, self.ink) = (Bounds::of(positions), estimate_ink(&self.mesh, positions));
+        self.bounds = Bounds::of(positions);
+        self.ink = estimate_ink(&self.mesh, positions, self.bounds);
         self.motion = next_serial();
         Ok(())
     }
@@ -102,10 +103,16 @@ impl MeshEntry {
 }
 
 /// From a sample, and without finding the edges of faces and cells, which a slice never needs.
-fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4]) -> [Ink; 3] {
+fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [Ink; 3] {
     let data = mesh.data();
     let side = |a: u32, b: u32| vertices[a as usize].distance(vertices[b as usize]);
-    let listed = sampled(data.edges.len(), |edge| side(data.edges[edge][0], data.edges[edge][1]));
+    let span = |edge: usize| vertices[data.edges[edge][0] as usize] - vertices[data.edges[edge][1] as usize];
+    let mut listed = sampled(data.edges.len(), |edge| span(edge).length());
+    for axis in (0..4).filter(|&axis| bounds.min[axis] < bounds.max[axis]) {
+        let crossings =
+            sampled(data.edges.len(), |edge| span(edge)[axis].abs()).length / (bounds.max - bounds.min)[axis];
+        listed.depth = listed.depth.max(crossings * 2.0 * bounds.radius);
+    }
     let faces = sampled(data.faces.len(), |face| {
         let corners = &data.faces[face];
         corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| side(a, b)).sum::<f64>() / 3.0
@@ -115,7 +122,7 @@ fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4]) -> [Ink; 3] {
 
     // An edge lies on about three faces, and a mesh has a little over one for each tetrahedron.
     let edges = listed + faces.times(if data.cells.is_empty() { 1.5 } else { 1.0 }) + loose.times(1.2);
-    let points = Ink { count: vertices.len() as f64, length: 0.0 };
+    let points = Ink { count: vertices.len() as f64, ..Ink::default() };
     let filled = if data.cells.is_empty() { Ink::default() } else { faces.times(2.0) };
     [if edges.count > 0.0 { edges } else { points }, faces, filled + loose]
 }
@@ -125,5 +132,5 @@ fn sampled(count: usize, length_of: impl Fn(usize) -> f64) -> Ink {
     // A large prime stride falls in step with no regular mesh.
     let picks = (0..count.min(SAMPLES) as u64).map(|pick| (pick * 2_654_435_761 % count as u64) as usize);
     let mean = picks.map(length_of).sum::<f64>() / count.clamp(1, SAMPLES) as f64;
-    Ink { count: count as f64, length: mean * count as f64 }
+    Ink { count: 1.0, length: mean, depth: mean }.times(count as f64)
 }

@@ -11,11 +11,18 @@ use super::{Layer, MeshEntry, Placed};
 pub(crate) struct Ink {
     pub count: f64,
     pub length: f64,
+    /// The same, or more for a mesh that is thin along an axis, across which a hyperplane cuts more.
+    pub depth: f64,
 }
 
 impl Ink {
     pub fn times(self, factor: f64) -> Self {
-        Self { count: self.count * factor, length: self.length * factor }
+        Self { count: self.count * factor, ..self.scaled(factor) }
+    }
+
+    /// As many primitives, each longer by a factor.
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { count: self.count, length: self.length * factor, depth: self.depth * factor }
     }
 }
 
@@ -23,7 +30,11 @@ impl Add for Ink {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { count: self.count + other.count, length: self.length + other.length }
+        Self {
+            count: self.count + other.count,
+            length: self.length + other.length,
+            depth: self.depth + other.depth,
+        }
     }
 }
 
@@ -46,7 +57,7 @@ impl Summary {
     pub(super) const EMPTY: Self = Self {
         low: DVec4::INFINITY,
         high: DVec4::NEG_INFINITY,
-        ink: [Ink { count: 0.0, length: 0.0 }; Layer::ALL.len()],
+        ink: [Ink { count: 0.0, length: 0.0, depth: 0.0 }; Layer::ALL.len()],
         values: [f64::INFINITY, f64::NEG_INFINITY],
         max_radius: 0.0,
         max_scale: 0.0,
@@ -60,8 +71,9 @@ impl Summary {
         }
         let (max_scale, clustered) = (instance.transform.max_scale(), entry.mesh.bounds().radius);
         let ink_of = |layer: Layer| {
-            let Ink { count, length } = entry.ink[layer.rank().corners() - 2];
-            Ink { count, length: length * max_scale }.times(f64::from(layer.holds(instance, &entry.mesh)))
+            entry.ink[layer.rank().corners() - 2]
+                .scaled(max_scale)
+                .times(f64::from(layer.holds(instance, &entry.mesh)))
         };
         Self {
             low: placed.center - placed.radius,

@@ -142,6 +142,26 @@ fn edges_give_way_to_density_as_they_crowd() {
 }
 
 #[test]
+fn of_two_cells_that_coincide_one_shows_whole() {
+    let turn = |xw| Transform4::from_rotation(Euler4 { xw, ..Euler4::IDENTITY });
+    let mut scene = Scene::new();
+    let mesh = scene.add_mesh(shapes::tesseract());
+    // Mirror images in w have the same section at w = 0, cut into other triangles.
+    for (xw, color) in [(30.0, Color::rgb(255, 0, 0)), (-30.0, Color::rgb(0, 255, 0))] {
+        scene
+            .add_instance(Instance { transform: turn(xw), color: Some(color), ..Instance::new(mesh) })
+            .unwrap();
+    }
+    let frame = Frame { at: 0.0, ..framed(&scene, Show::Slice, Style::default(), spec()) };
+    let mut paths = both();
+    assert_routes_agree("coincident", &mut paths, &scene, &frame, 0.005);
+    let image = paths[0].render(&scene, &frame, spec()).unwrap();
+    let [red, green] = [0, 1]
+        .map(|own| image.pixels.iter().filter(|pixel| pixel.0[own] > 80 && pixel.0[1 - own] < 30).count());
+    assert!(red.min(green) * 200 < red.max(green), "{red} red and {green} green");
+}
+
+#[test]
 fn edges_stand_out_from_a_white_background() {
     let scene = scene_of(&shape("24-cell"), OBLIQUE);
     let frame = framed(&scene, Show::Wire, Style { edges: EdgeStyle::Lines, ..Style::default() }, spec());

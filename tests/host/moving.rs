@@ -147,3 +147,36 @@ fn a_mesh_that_moved_on_the_gpu_is_drawn_where_it_is_now() {
         assert_same(&pair[0], &pair[1], route);
     }
 }
+
+#[test]
+fn the_scenes_own_vertices_bring_their_bounds_back() {
+    let (mut host, mesh) = (host(), shapes::tesseract());
+    let mut scene = scene_of(mesh.clone());
+    move_on_gpu(&mut host, &scene, &warped(&mesh, |vertex| 0.1 * vertex));
+    assert_eq!(host.cut(&scene, 0.4, SectionKind::Points), []);
+    scene.set_vertices(mesh_of(&scene), mesh.vertices()).unwrap();
+    assert_eq!(host.cut(&scene, 0.4, SectionKind::Points).len(), 8);
+}
+
+#[test]
+fn a_recorded_refit_does_not_touch_the_mesh_that_replaces_its_own() {
+    let mut host = host();
+    let mut scene = scene_of(shapes::lattice(4).unwrap());
+    let gone = mesh_of(&scene);
+    // It keeps the page alive.
+    let keeper = scene.add_mesh(warped(&shapes::tesseract(), |vertex| vertex + FAR));
+    scene.add_instance(Instance::new(keeper)).unwrap();
+    let moved = warped(scene.mesh(gone).unwrap(), sheared_away);
+    scene.set_vertices(gone, moved.vertices()).unwrap();
+
+    let mut encoder = host.encoder();
+    let mut sections =
+        [(); 2].map(|()| host.renderer.create_section_buffer(SectionKind::Points, None).unwrap());
+    host.renderer.prepare_section(&mut encoder, &scene, &hyperplane(0.1), &mut sections[0]).unwrap();
+    scene.remove_mesh(gone).unwrap();
+    let fresh = scene.add_mesh(shapes::lattice(4).unwrap());
+    scene.add_instance(Instance::new(fresh)).unwrap();
+    host.renderer.prepare_section(&mut encoder, &scene, &hyperplane(0.1), &mut sections[1]).unwrap();
+    host.finish(encoder);
+    assert_eq!(host.cut(&scene, 0.1, SectionKind::Points).len(), 64);
+}
