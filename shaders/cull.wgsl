@@ -50,6 +50,10 @@ fn cull_groups(thread: Thread) {
     load_uniforms();
     let index = thread_index(thread, arrayLength(&items));
     let item = items[min(index, arrayLength(&items) - 1u)];
+    // The pose pass has rejected most instances of a large scene.
+    if BY_HYPERPLANE && !ONE_INSTANCE && poses[item.x].level == HUGE {
+        return;
+    }
     if survives(pose_of(item.x), box_at(item.y), cluster_of(item.y, 0u)) && index < arrayLength(&items) {
         hits[atomicAdd(&queue.counters.groups, 1u)] = index;
     }

@@ -34,7 +34,9 @@ pub fn report(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<()> {
     (frame.style.radius_px, frame.style.supersampling) = (Some(1.0), Some(1));
     frame.fit_camera3(&layers(1)?.0, spec.aspect());
 
-    println!("\ntesseracts, 1,000 of them cut    GPU geometry   GPU frame   prepare   CPU geometry (ms)");
+    println!(
+        "\ntesseracts (ms), 1,000 cut  GPU geometry  GPU frame  CPU geometry  prepare  with no frame between"
+    );
     for count in [1, 100] {
         let (mut scene, moved) = layers(count)?;
         let mut median_ms = |frames, work: &mut dyn FnMut(&Scene) -> f64| {
@@ -56,16 +58,22 @@ pub fn report(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<()> {
 
         let mut renderer = Renderer::new(device, queue)?;
         let mut view = renderer.create_view(Target::new([64, 36], wgpu::TextureFormat::Rgba8Unorm));
-        let prepare_ms = median_ms(51, &mut |scene| {
-            let mut encoder = device.create_command_encoder(&Default::default());
-            let ms = time_ms(|| {
-                renderer.prepare(&mut encoder, scene, &frame, &mut view).expect("the frame is recorded")
-            });
-            queue.submit([encoder.finish()]);
-            wait(device);
-            ms
+        // A software adapter empties the caches by running a frame, so `prepare` is also timed without that.
+        let [prepare_ms, unsubmitted_ms] = [true, false].map(|submits| {
+            median_ms(51, &mut |scene| {
+                let mut encoder = device.create_command_encoder(&Default::default());
+                let ms = time_ms(|| {
+                    renderer.prepare(&mut encoder, scene, &frame, &mut view).expect("the frame is recorded")
+                });
+                queue.submit(submits.then(|| encoder.finish()));
+                wait(device);
+                ms
+            })
         });
-        println!("  {:<30}{geometry_ms:>13.2}{frame_ms:>12.1}{prepare_ms:>10.3}{cpu_ms:>15.2}", 1000 * count);
+        let count = 1000 * count;
+        println!(
+            "  {count:<25}{geometry_ms:>14.2}{frame_ms:>11.1}{cpu_ms:>14.2}{prepare_ms:>9.3}{unsubmitted_ms:>21.3}"
+        );
     }
     Ok(())
 }

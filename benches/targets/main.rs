@@ -82,8 +82,8 @@ fn main() -> Result<()> {
 }
 
 fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
-    let time = |subject: &mut Subject, gpu: &mut Headless| {
-        subject.median_ms(5, |subject| {
+    let time = |subject: &mut Subject, gpu: &mut Headless, frames| {
+        subject.median_ms(frames, |subject| {
             gpu.run_frame(&subject.scene, &subject.frame, subject.spec).expect("the frame draws")
         })
     };
@@ -91,11 +91,11 @@ fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
         let drawer = plain.drawer(subject.spec.size, style == EdgeStyle::Density);
         let plain_ms = subject.median_ms(5, |subject| drawer(uniforms(subject)));
         subject.frame.style.edges = style;
-        let ms = time(subject, gpu);
+        let ms = time(subject, gpu, 5);
         report(label, ms, plain_ms);
         if style == EdgeStyle::Lines {
             subject.frame.style.raster = Raster::Draw;
-            report("  by indirect draws", time(subject, gpu), plain_ms);
+            report("  by indirect draws", time(subject, gpu, 1), plain_ms);
             subject.frame.style.raster = Raster::Auto;
             report_reductions(subject, gpu);
         }

@@ -85,7 +85,7 @@ impl Plan {
         ensure!(
             fits(&1),
             TooLarge,
-            "a picture of {}×{} is too large, at {:.2} GiB for each layer; the limit here is {} pixels along a side and {} in all",
+            "a picture of {}×{} is too large, at {:.2} GiB or more; the limit here is {} pixels along a side and {} in all",
             size.x,
             size.y,
             size.as_dvec2().element_product() * 4.0 / f64::from(1 << 30),
