@@ -89,12 +89,21 @@ fn term_of(normal: vec4f, axis: u32, group: u32, count: u32, box: Box) -> Term {
     let smaller = (sizes < size) | ((sizes == size) & (vec4u(0u, 1u, 2u, 3u) > vec4u(axis)));
     let direction = select(sign(normal), vec4f(), smaller);
     let weight = size.x - max4(select(vec4f(), sizes, smaller));
-    return Term(supports_row(group, count, direction), supports_row(group, count, -direction), 2.0 * weight * dot(abs(direction), box.extent));
+    return Term(
+        supports_row(group, count, direction),
+        supports_row(group, count, -direction),
+        2.0 * weight * dot(abs(direction), box.extent),
+    );
 }
 
 fn reach_of(rows: vec4u, worths: vec4f, word: u32) -> vec4f {
     let words = vec4u(word_at(rows.x, word), word_at(rows.y, word), word_at(rows.z, word), word_at(rows.w, word));
-    return mat4x4f(unpack4x8unorm(words.x), unpack4x8unorm(words.y), unpack4x8unorm(words.z), unpack4x8unorm(words.w)) * worths;
+    return mat4x4f(
+        unpack4x8unorm(words.x),
+        unpack4x8unorm(words.y),
+        unpack4x8unorm(words.z),
+        unpack4x8unorm(words.w),
+    ) * worths;
 }
 
 // The same as `keep_by_boxes` for the hyperplane alone, with far tighter bounds.

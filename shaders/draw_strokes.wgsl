@@ -29,7 +29,12 @@ fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
     let point = run.first + k * run.step + vec4f(0.0, 0.5 * corner.y + 0.0021, 0.0, 0.0);
     let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
     let depth = point.z + lift(point.z, stage.brush.lift);
-    return Line(canvas_to_clip(vec3f(select(point.xy, point.yx, run.steep), depth)), vec2f(point.w, value), stroke.tint, run.weight);
+    return Line(
+        canvas_to_clip(vec3f(select(point.xy, point.yx, run.steep), depth)),
+        vec2f(point.w, value),
+        stroke.tint,
+        run.weight,
+    );
 }
 
 @fragment
@@ -101,7 +106,8 @@ fn tube_fragment(tube: Tube) -> Solid {
     let span = tube.b.xy - tube.a.xy;
     let rise = (tube.b.z - tube.a.z) / max(lift(0.5 * (tube.a.z + tube.b.z), 1.0), 1e-12);
     let across = tube.position.xy - tube.a.xy - span * place;
-    let uphill = sqrt(max(radius * radius - dot(across, across), 0.0)) * rise / max(length(span) * length(vec3f(span, rise)), 1e-8);
+    let height = sqrt(max(radius * radius - dot(across, across), 0.0));
+    let uphill = height * rise / max(length(span) * length(vec3f(span, rise)), 1e-8);
     let t = saturate(place + uphill);
     let axis = mix(tube.a, tube.b, t);
     let aside = (tube.position.xy - axis.xy) / radius;

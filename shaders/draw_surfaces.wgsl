@@ -41,13 +41,23 @@ fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
     let is_face = stage.brush.role == FACES;
     let place = select(vertex.value, measured.tone.x * view.w + measured.tone.y, is_face);
     let light = select(surface_light(unpack4x8snorm(vertex.normal).xyz), 1.0, is_face);
-    return Surface(set_back(to_clip(view), vertex.color, vertex.source), place, beyond, unpack4x8unorm(vertex.color), light);
+    return Surface(
+        set_back(to_clip(view), vertex.color, vertex.source),
+        place,
+        beyond,
+        unpack4x8unorm(vertex.color),
+        light,
+    );
 }
 
 fn surface_color(surface: Surface) -> vec3f {
     let mapped = ramp(select(VALUE_RAMP, DEPTH_RAMP, stage.brush.role == FACES), surface.place_on_ramp);
     // Values are shaded only a little, so that they can be read against their bar.
-    return saturate(select(mapped * mix(surface.light, 1.0, 0.55), surface.color.rgb * surface.light, surface.color.a > 0.0));
+    return saturate(select(
+        mapped * mix(surface.light, 1.0, 0.55),
+        surface.color.rgb * surface.light,
+        surface.color.a > 0.0,
+    ));
 }
 
 // A flat section is all at one w, so the plan leaves it out whole if that is beyond the eye.

@@ -38,7 +38,8 @@ fn turn(matrix: ptr<function, mat4x4f>, a: u32, b: u32, angle_deg: f32) {
 
 fn view_from_object(instance: InstanceRecord) -> mat4x4f {
     let scale = instance.scale;
-    var matrix = mat4x4f(lens.basis[0] * scale.x, lens.basis[1] * scale.y, lens.basis[2] * scale.z, lens.basis[3] * scale.w);
+    var matrix =
+        mat4x4f(lens.basis[0] * scale.x, lens.basis[1] * scale.y, lens.basis[2] * scale.z, lens.basis[3] * scale.w);
     turn(&matrix, 0u, 1u, instance.angles[0]);
     turn(&matrix, 1u, 2u, instance.angles[1]);
     turn(&matrix, 0u, 2u, instance.angles[2]);
@@ -86,7 +87,9 @@ fn pose(thread: Thread) {
     let mesh = meshes[instance.mesh];
 
     let center = instance.center;
-    let offset = lens.basis * (apart(center[0], lens.anchor[0]) + apart(center[1], lens.anchor[1]) + apart(center[2], lens.anchor[2]));
+    let anchor = lens.anchor;
+    let from_anchor = apart(center[0], anchor[0]) + apart(center[1], anchor[1]) + apart(center[2], anchor[2]);
+    let offset = lens.basis * from_anchor;
     let rows = transpose(view_from_object(instance));
 
     // A vertex in the band counts as lying on the side away from the mean.
@@ -97,5 +100,14 @@ fn pose(thread: Thread) {
     let least = apart(mesh.least_value.xyxy, lens.least_value.xyxy);
     let signs = sign(instance.scale);
     let mirrored = signs.x * signs.y * signs.z * signs.w < 0.0;
-    poses[index] = Pose(rows, offset, threshold - height, band, least.x + least.y, instance.tint, u32(mirrored), mesh.edge_count);
+    poses[index] = Pose(
+        rows,
+        offset,
+        threshold - height,
+        band,
+        least.x + least.y,
+        instance.tint,
+        u32(mirrored),
+        mesh.edge_count,
+    );
 }

@@ -10,8 +10,16 @@ fn probe_point() -> vec2f {
 fn claim(point: vec4f, direction: vec4f, value: f32, origin: Origin) {
     if atomicExchange(&queue.tally.claimed, 1u) == 0u {
         let space = settle(to_space(point));
-        queue.tally.finding =
-            Finding(point, direction, origin.instance, origin.source, stage.brush.role, value, space.xyz / space.w, tone_of(point.w));
+        queue.tally.finding = Finding(
+            point,
+            direction,
+            origin.instance,
+            origin.source,
+            stage.brush.role,
+            value,
+            space.xyz / space.w,
+            tone_of(point.w),
+        );
     }
 }
 
@@ -31,7 +39,12 @@ fn probe_stroke(stroke: Stroke, segment: Segment, divisors: vec2f) {
     let score = ((255u - u32(ceil(254.0 * gap / reach))) << 24u) | (pack_word(nearest.z, 0.0) >> 8u);
     if score >= atomicMax(&queue.tally.best_stroke, score) {
         let along_edge = t * divisors.x / mix(divisors.y, divisors.x, t);
-        claim(mix(segment.a, segment.b, along_edge), segment.direction, mix(segment.values.x, segment.values.y, along_edge), segment.origin);
+        claim(
+            mix(segment.a, segment.b, along_edge),
+            segment.direction,
+            mix(segment.values.x, segment.values.y, along_edge),
+            segment.origin,
+        );
     }
 }
 
@@ -41,7 +54,11 @@ fn probe_triangle(p: Corner, q: Corner, r: Corner, origin: Origin) {
     let aim = canvas_to_ndc(probe_point());
     for (var piece = 0u; piece < n * n; piece += 1u) {
         let corners = mat3x3f(piece_corner(n, piece, 0u), piece_corner(n, piece, 1u), piece_corner(n, piece, 2u));
-        let clip = transpose(mat3x4f(to_clip(points * corners[0]), to_clip(points * corners[1]), to_clip(points * corners[2])));
+        let clip = transpose(mat3x4f(
+            to_clip(points * corners[0]),
+            to_clip(points * corners[1]),
+            to_clip(points * corners[2]),
+        ));
 
         // The blend of the corners that lands on the aim, found without dividing by a w that may be negative.
         let size = max4(vec4f(abs(clip[3]), 1.0 / HUGE));

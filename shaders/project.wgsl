@@ -72,7 +72,12 @@ fn project_piece(piece: Segment) {
     let seen = part_of(piece, range);
     let first = a * (1.0 - range.x) + b * range.x;
     let last = a * (1.0 - range.y) + b * range.y;
-    let stroke = Stroke(vec4f(to_canvas(first), tone_of(seen.a.w)), vec4f(to_canvas(last), tone_of(seen.b.w)), seen.values, piece.origin.tint);
+    let stroke = Stroke(
+        vec4f(to_canvas(first), tone_of(seen.a.w)),
+        vec4f(to_canvas(last), tone_of(seen.b.w)),
+        seen.values,
+        piece.origin.tint,
+    );
     if SINK == TO_RASTER {
         raster_stroke(stroke);
     } else if SINK == TO_PROBE {
@@ -95,8 +100,18 @@ fn take_piece(piece: Segment) {
     let a = settle(to_space(piece.a));
     let b = settle(to_space(piece.b));
     let origin = piece.origin;
-    store_vertex(index, 2u, 0u, SectionVertex(a.xyz / a.w, piece.a.w, 0u, origin.tint, origin.instance, origin.source));
-    store_vertex(index, 2u, 1u, SectionVertex(b.xyz / b.w, piece.b.w, 0u, origin.tint, origin.instance, origin.source));
+    store_vertex(
+        index,
+        2u,
+        0u,
+        SectionVertex(a.xyz / a.w, piece.a.w, 0u, origin.tint, origin.instance, origin.source),
+    );
+    store_vertex(
+        index,
+        2u,
+        1u,
+        SectionVertex(b.xyz / b.w, piece.b.w, 0u, origin.tint, origin.instance, origin.source),
+    );
 }
 
 // The radians of a great circle that one piece may span.

@@ -46,7 +46,8 @@ fn run_of(stroke: Stroke) -> Run {
     let step = (end - start) * per_step;
     let t = select((column + 0.5 - start.x) * per_step, 0.5, short);
     let first = mix(start, end, t);
-    let weight = select(DENSITY_UNIT * sqrt(1.0 + step.y * step.y), select(1.0, DENSITY_UNIT, end.x == start.x), short);
+    let weight =
+        select(DENSITY_UNIT * sqrt(1.0 + step.y * step.y), select(1.0, DENSITY_UNIT, end.x == start.x), short);
     return Run(
         steep,
         vec4f(clamp(floor(first.x), 0.0, limit - 1.0) + 0.5, first.yzw),
@@ -79,7 +80,8 @@ fn walk_of(run: Run) -> Walk {
     // A little short, so that rounding cannot carry the last sample past its limit.
     let step = (last - first) * vec3f(1.0, 256.0, 1.0) * (0.999999 / max(run.count - 1.0, 1.0));
     let strides = select(vec2u(1u, u32(lens.canvas.x)), vec2u(u32(lens.canvas.x), 1u), run.steep);
-    let start = vec4u(vec4i(vec4f(run.first.x, first))) * vec4u(strides.x, 1u, 256u, 1u) + vec4u(0u, 0u, 0u, 0x8000u);
+    let start =
+        vec4u(vec4i(vec4f(run.first.x, first))) * vec4u(strides.x, 1u, 256u, 1u) + vec4u(0u, 0u, 0u, 0x8000u);
     return Walk(start, vec4u(strides.x, bitcast<vec3u>(vec3i(step))), strides.y);
 }
 
@@ -128,7 +130,12 @@ fn keep_nearest(run: Run, walk: Walk, tint: u32) {
                 let word = word_of(shown);
                 atomicMax(&words[sample_of(walk, shown)], word);
                 if PAINT {
-                    let color = stroke_color(word_tone(word), word_depth(word), run.values.x + f32(at) * run.values.y, tint);
+                    let color = stroke_color(
+                        word_tone(word),
+                        word_depth(word),
+                        run.values.x + f32(at) * run.values.y,
+                        tint,
+                    );
                     atomicStore(&marks[sample_of(walk, shown)], pack4x8unorm(color));
                 }
                 continuing {

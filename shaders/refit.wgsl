@@ -49,7 +49,8 @@ fn gather(thread: Thread) {
             if id >= motion.vertex_count {
                 let blend = blends[id - motion.vertex_count];
                 let a = moved(blend.vertices.x);
-                let others = mat3x4f(moved(blend.vertices.y) - a, moved(blend.vertices.z) - a, moved(blend.vertices.w) - a);
+                let others =
+                    mat3x4f(moved(blend.vertices.y) - a, moved(blend.vertices.z) - a, moved(blend.vertices.w) - a);
                 page[row] = bitcast<vec4u>(a + others * blend.weights.yzw);
             } else if id - motion.first_vertex < arrayLength(&positions) {
                 page[row] = bitcast<vec4u>(moved(id));

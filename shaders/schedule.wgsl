@@ -18,7 +18,8 @@ fn schedule_groups() {
 @compute @workgroup_size(1)
 fn schedule_batch() {
     load_uniforms();
-    let made = select(atomicLoad(&queue.counters.records), atomicLoad(&queue.counters.hits), stage.record_per_hit != 0u);
+    let made =
+        select(atomicLoad(&queue.counters.records), atomicLoad(&queue.counters.hits), stage.record_per_hit != 0u);
     arguments.draw = vec4u(made * stage.vertices_per_record, 1u, 0u, 0u);
     queue.tally.emitted += made;
 

@@ -25,7 +25,7 @@ fn decode_srgb(encoded: vec3f) -> vec3f {
 }
 
 fn pack_word(depth: f32, tone: f32) -> u32 {
-    return u32((i32(clamp(depth * DEPTH_STEPS, 1.0, DEPTH_STEPS)) << 8u) | i32(clamp(tone * 255.0 + 0.5, 0.0, 255.0)));
+    return (u32(clamp(depth * DEPTH_STEPS, 1.0, DEPTH_STEPS)) << 8u) | u32(saturate(tone) * 255.0 + 0.5);
 }
 
 fn word_depth(word: u32) -> f32 {

@@ -58,7 +58,11 @@ fn find_hits(thread: Thread) {
     load_uniforms();
     let share = share_of(thread);
     let live = live_in_batch(share.slot);
-    var sides = sides_of_lane(pose_of(live.instance), live.cluster, share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane));
+    var sides = sides_of_lane(
+        pose_of(live.instance),
+        live.cluster,
+        share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane),
+    );
     if LANES > 1u {
         lane_sides[thread.local] = sides;
         if thread.local == 0u {
@@ -114,7 +118,10 @@ struct Corner {
 // Its w is the height above the hyperplane, and exactly zero inside the tie band.
 fn load_corner(pose: Pose, cluster: Cluster, vertex: u32) -> Corner {
     let point = position_of(cluster, vertex) * pose.rows + vec4f(pose.offset.xyz, pose.offset.w - lens.at);
-    return Corner(vec4f(point.xyz, select(point.w, 0.0, abs(point.w) <= pose.band)), value_of(pose, cluster, vertex));
+    return Corner(
+        vec4f(point.xyz, select(point.w, 0.0, abs(point.w) <= pose.band)),
+        value_of(pose, cluster, vertex),
+    );
 }
 
 fn pick(no: Corner, yes: Corner, choice: bool) -> Corner {
@@ -126,7 +133,10 @@ fn crossing(a: Corner, b: Corner, a_is_below: bool) -> Corner {
     let below = pick(b, a, a_is_below);
     let above = pick(a, b, a_is_below);
     let t = saturate(-below.point.w / max(above.point.w - below.point.w, 1.0 / HUGE));
-    return Corner(vec4f(below.point.xyz * (1.0 - t) + above.point.xyz * t, lens.at), mix(below.value, above.value, t));
+    return Corner(
+        vec4f(below.point.xyz * (1.0 - t) + above.point.xyz * t, lens.at),
+        mix(below.value, above.value, t),
+    );
 }
 
 // The corners in an order that starts with those on the lonelier side (above, if neither is), and
@@ -210,8 +220,18 @@ fn take_cut(index: u32, p: Corner, q: Corner, origin: Origin, direction: vec4f) 
         project_segment(Segment(p.point, q.point, vec2f(p.value, q.value), origin, direction));
         return;
     }
-    store_vertex(index, CORNERS - 1u, 0u, SectionVertex(p.point.xyz, p.value, 0u, origin.tint, origin.instance, origin.source));
+    store_vertex(
+        index,
+        CORNERS - 1u,
+        0u,
+        SectionVertex(p.point.xyz, p.value, 0u, origin.tint, origin.instance, origin.source),
+    );
     if CORNERS == 3u {
-        store_vertex(index, 2u, 1u, SectionVertex(q.point.xyz, q.value, 0u, origin.tint, origin.instance, origin.source));
+        store_vertex(
+            index,
+            2u,
+            1u,
+            SectionVertex(q.point.xyz, q.value, 0u, origin.tint, origin.instance, origin.source),
+        );
     }
 }

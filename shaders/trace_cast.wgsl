@@ -59,8 +59,18 @@ const BOX_STEPS = 32760.0;
 fn entries(node: Node, rate: vec4f, start: vec4f, range: vec2f) -> vec4f {
     let low = mat4x4f(lows(node.spans[0]), lows(node.spans[1]), lows(node.spans[2]), lows(node.spans[3]));
     let high = mat4x4f(highs(node.spans[0]), highs(node.spans[1]), highs(node.spans[2]), highs(node.spans[3]));
-    let a = mat4x4f(low[0] * rate.x + start.x, low[1] * rate.y + start.y, low[2] * rate.z + start.z, low[3] * rate.w + start.w);
-    let b = mat4x4f(high[0] * rate.x + start.x, high[1] * rate.y + start.y, high[2] * rate.z + start.z, high[3] * rate.w + start.w);
+    let a = mat4x4f(
+        low[0] * rate.x + start.x,
+        low[1] * rate.y + start.y,
+        low[2] * rate.z + start.z,
+        low[3] * rate.w + start.w,
+    );
+    let b = mat4x4f(
+        high[0] * rate.x + start.x,
+        high[1] * rate.y + start.y,
+        high[2] * rate.z + start.z,
+        high[3] * rate.w + start.w,
+    );
     let entry = max(max(max(min(a[0], b[0]), min(a[1], b[1])), max(min(a[2], b[2]), min(a[3], b[3]))), range.xxxx);
     let exit = min(min(min(max(a[0], b[0]), max(a[1], b[1])), min(max(a[2], b[2]), max(a[3], b[3]))), range.yyyy);
     return select(vec4f(HUGE), entry, (entry <= exit) & (node.links != vec4u(NOTHING)));
@@ -198,7 +208,12 @@ const HORIZON = 1e6;
 
 fn walk_bodies(ray: Ray) -> Walk {
     rays_cast += 1u;
-    return start_walk((ray.origin - world.bodies_center) / world.bodies_reach, ray.direction / world.bodies_reach, 0u, 0u);
+    return start_walk(
+        (ray.origin - world.bodies_center) / world.bodies_reach,
+        ray.direction / world.bodies_reach,
+        0u,
+        0u,
+    );
 }
 
 fn first_hit(ray: Ray) -> Hit {

@@ -45,7 +45,8 @@ struct Seen {
 fn across(axis: vec4f, dice: vec3f) -> vec4f {
     let height = 2.0 * dice.y - 1.0;
     let angle = 6.2831853 * dice.z;
-    let ball = pow(dice.x + 1e-9, 1.0 / 3.0) * vec3f(sqrt(1.0 - height * height) * vec2f(cos(angle), sin(angle)), height);
+    let ball =
+        pow(dice.x + 1e-9, 1.0 / 3.0) * vec3f(sqrt(1.0 - height * height) * vec2f(cos(angle), sin(angle)), height);
     // Multiplying by the quaternions i, j and k completes an orthonormal basis.
     return ball.x * vec4f(-axis.y, axis.x, -axis.w, axis.z)
         + ball.y * vec4f(-axis.z, axis.w, axis.x, -axis.y)
@@ -155,15 +156,29 @@ fn split(branch: Branch, surface: Surface, body: u32, dice: Dice) -> vec3f {
     let clear = entering * finish.transparency * sqrt(surface.color);
 
     let mirrored = normalize(incoming + 2.0 * cosine * surface.normal);
-    let refracted = normalize(ratio * incoming + (ratio * cosine - refracted_cosine(cosine, ratio)) * surface.normal);
+    let refracted =
+        normalize(ratio * incoming + (ratio * cosine - refracted_cosine(cosine, ratio)) * surface.normal);
     branch_off(branch, surface, refracted, clear, bit, branch.scattered);
     branch_off(branch, surface, mirrored, glossy, 0u, branch.scattered);
-    branch_off(branch, surface, scattered_direction(surface.normal, dice.scatter), select(matte, vec3f(), branch.scattered), 0u, true);
+    branch_off(
+        branch,
+        surface,
+        scattered_direction(surface.normal, dice.scatter),
+        select(matte, vec3f(), branch.scattered),
+        0u,
+        true,
+    );
 
     // Where no ray goes to look for the sky, half of it is taken to be in sight.
     let ambient = select(0.0, 0.5, branch.scattered || branch.depth >= world.bounces) * matte * world.sky;
     // A highlight that a scattered ray finds would be a speck.
-    return ambient + lamplight(surface, mirrored, matte, select(glossy, vec3f(), branch.scattered || leaving), dice.lamp);
+    return ambient + lamplight(
+        surface,
+        mirrored,
+        matte,
+        select(glossy, vec3f(), branch.scattered || leaving),
+        dice.lamp,
+    );
 }
 
 fn look_along(ray: Ray, dice: Dice) -> Seen {

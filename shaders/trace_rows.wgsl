@@ -28,7 +28,10 @@ struct Node {
 
 fn node_at(rows: texture_2d<u32>, node: u32) -> Node {
     let first = 5u * node;
-    return Node(array(row(rows, first), row(rows, first + 1u), row(rows, first + 2u), row(rows, first + 3u)), row(rows, first + 4u));
+    return Node(
+        array(row(rows, first), row(rows, first + 1u), row(rows, first + 2u), row(rows, first + 3u)),
+        row(rows, first + 4u),
+    );
 }
 
 fn body_at(body: u32) -> Body {
@@ -66,5 +69,10 @@ fn corner_ids(body: Body, tetrahedron: u32) -> vec4u {
 
 fn corners_of(body: Body, tetrahedron: u32) -> mat4x4f {
     let ids = corner_ids(body, tetrahedron) + body.first_vertex;
-    return mat4x4f(float_row(vertices, ids.x), float_row(vertices, ids.y), float_row(vertices, ids.z), float_row(vertices, ids.w));
+    return mat4x4f(
+        float_row(vertices, ids.x),
+        float_row(vertices, ids.y),
+        float_row(vertices, ids.z),
+        float_row(vertices, ids.w),
+    );
 }

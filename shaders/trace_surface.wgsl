@@ -54,7 +54,11 @@ fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit) {
     var normal = (*surface).point - body.center;
     if body.instance != SPHERE {
         let corners = corners_of(body, hit.tetrahedron);
-        let in_box = unit(cross4(unit(corners[1] - corners[0]), unit(corners[2] - corners[0]), unit(corners[3] - corners[0])));
+        let in_box = unit(cross4(
+            unit(corners[1] - corners[0]),
+            unit(corners[2] - corners[0]),
+            unit(corners[3] - corners[0]),
+        ));
         normal = in_box * body.box_from_view;
         if body.finish.color == 0u {
             color = mesh_color(body, hit, in_box / body.half_extent);

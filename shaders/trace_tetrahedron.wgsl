@@ -74,7 +74,12 @@ fn leading(v: vec4f, axis: u32) -> vec4f {
 // The corners' weights at the point where the line meets a tetrahedron. They sum to 1, or are all zero.
 fn meet_tetrahedron(line: Line, corners: mat4x4f) -> vec4f {
     let k = line.fastest;
-    let axes = transpose(mat4x4f(leading(corners[0], k), leading(corners[1], k), leading(corners[2], k), leading(corners[3], k)));
+    let axes = transpose(mat4x4f(
+        leading(corners[0], k),
+        leading(corners[1], k),
+        leading(corners[2], k),
+        leading(corners[3], k),
+    ));
     let origin = leading(line.origin, k);
     let slope = leading(line.direction, k) * leading(line.direction, k).x;
     let x = round((axes[1] - slope.y * axes[0] - origin.y) * GRID);
