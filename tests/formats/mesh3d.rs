@@ -57,3 +57,18 @@ fn a_fault_is_reported_on_its_line() {
     assert_refused(try_read(stl.replace("endsolid tetrahedron", "")), &["`endsolid`"]);
     assert_refused(try_read(&binary_stl()[..200]), &["STL", "284 bytes"]);
 }
+
+#[test]
+fn colours_of_vertices_are_not_dropped_silently() {
+    assert_warned(&read("v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nl 1 2\n"), "colours of the vertices");
+    assert_warned(&read("COFF\n2 1 0\n0 0 0 1 0 0 1\n1 0 0 0 1 0 1\n2 0 1\n"), "colours of the vertices");
+}
+
+#[test]
+fn a_repeated_triangle_leaves_a_solid_closed() {
+    let extruded = |bytes| read_with(bytes, "", |options, _| options.extrude = Some(1.0)).unwrap();
+    let mut repeated = binary_stl();
+    repeated[80] += 1;
+    repeated.extend_from_within(84..134);
+    assert_eq!(extruded(repeated).mesh.data(), extruded(binary_stl()).mesh.data());
+}

@@ -146,3 +146,59 @@ fn rescaling_evens_the_axes() {
     let expected = [[-1.0, 0.0, 1.0, -1.0], [1.0, 0.0, 0.0, 1.0], [0.0, 0.0, -1.0, -0.5]];
     assert_eq!((model.mesh.vertices(), model.warnings.len()), (&expected.map(DVec4::from)[..], 0));
 }
+
+#[test]
+fn corners_that_count_the_rows_are_not_taken_for_ids() {
+    for weighted in ["0 1 4\n1 2 3\n2 3 1\n", "a,b,c\n0,1,4\n1,2,3\n2,3,1\n"] {
+        assert_refused(with_edges(weighted, false), &["could be 1", "`weight` or `id`"]);
+    }
+    let more_rows_than_vertices = "0 0 1\n1 0 2\n2 0 3\n3 0 4\n4 1 2\n5 1 3\n";
+    assert_eq!(with_edges(more_rows_than_vertices, false).unwrap().mesh.edges()[5], [1, 3]);
+
+    let vertices = "0 0 0 0\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n1 1 1 1\n";
+    for rows in ["0,1,2,3,4,1\n1,2,3,4,5,2\n", "0,0,1,2,3,4,1\n1,1,2,3,4,5,2\n"] {
+        let model = read_with(vertices, rows, |options, path| options.pentatopes = path).unwrap();
+        assert_eq!(model.mesh.data().pentatopes, [[0, 1, 2, 3, 4], [1, 2, 3, 4, 5]]);
+    }
+}
+
+#[test]
+fn a_first_row_that_could_be_a_header_is_named() {
+    assert_warned(&with_edges("0,1\n2,3\n0,4\n", false).unwrap(), "line 1 could be a header");
+    assert_warned(&read("2019,2020,2021,2022\n0.5,1.5,2.5,3.5\n"), "line 1 could be a header");
+    assert!(read("0,0,0,0\n0.5,1.5,2.5,3.5\n").warnings.is_empty());
+    for edges in ["a,b\n0,1\n2,3\n", "0 1\n2 3\n"] {
+        assert!(with_edges(edges, false).unwrap().warnings.is_empty(), "{edges}");
+    }
+}
+
+#[test]
+fn a_first_row_of_missing_numbers_is_no_header() {
+    assert_refused(try_read("NA,NA,NA,NA\n1,2,3,4\n5,6,7,8\n"), &["line 1", "`NA`"]);
+    assert_refused(try_read("x,y,z,w\nnull,null,null,1\n1,2,3,4\n5,6,7,8\n"), &["line 2", "`null`"]);
+}
+
+#[test]
+fn the_unnamed_index_of_pandas_is_no_axis() {
+    for header in [",a,b,c,d", "Unnamed: 0,a,b,c,d", ",0,1,2,3"] {
+        let model = read(format!("{header}\n3,1,2,3,4\n10,5,6,7,8\n17,0,0,0,1\n"));
+        assert_eq!(
+            (model.dimension, model.mesh.vertices()[1]),
+            (4, DVec4::new(5.0, 6.0, 7.0, 8.0)),
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn messages_suit_the_table() {
+    let none = with_edges("source,target\n", false).unwrap();
+    assert!(none.mesh.edges().is_empty());
+    assert_warned(&none, "no rows");
+    assert_refused(with_edges("ann,bob\nbob,cy\n", false), &["no rows of numbers"]);
+    for by_column in ["0 1 2\n1 2 3\n", "0 1 2 3\n1 2 3 4\n"] {
+        assert_refused(with_edges(by_column, false), &["transpose"]);
+    }
+    let cells = [0.0, f64::NAN, 0.0, 0.0].into_iter().flat_map(f64::to_le_bytes);
+    assert_refused(try_read(npy("'<f8'", false, "1, 4", cells)), &["[0, 1] is NaN"]);
+}

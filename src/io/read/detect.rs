@@ -26,10 +26,12 @@ pub(super) fn read(stream: &mut dyn Read, options: &ReadOptions) -> Result<Draft
         );
         return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message });
     }
-    match read_by_keyword(&text)? {
-        Some(draft) => Ok(draft),
-        None => table::vertices::read(table::csv::read(&text)?, Format::Csv, options),
+    if let Some(draft) = read_by_keyword(&text)? {
+        return Ok(draft);
     }
+    let unknown = "there are no rows of numbers, and no sign of OFF, 4DO, MFEM, OBJ or STL";
+    let table = table::csv::read(&text)?.ok_or_else(|| Error::Invalid(unknown.into()))?;
+    table::vertices::read(table, Format::Csv, options)
 }
 
 /// Looks for a keyword at the start of a line, past any title, and gives up at a row of numbers.

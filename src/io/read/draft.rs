@@ -45,6 +45,11 @@ impl Draft {
         }
     }
 
+    /// A mesh has colours for faces and cells only.
+    pub fn warn_of_vertex_colors(&mut self) {
+        self.warnings.push("the colours of the vertices are left out; --values colours by a number".into());
+    }
+
     /// Makes edges of faces with two vertices and drops those with one, unless a cell needs them.
     pub fn extract_edges(&mut self) {
         let data = &mut self.data;

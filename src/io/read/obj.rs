@@ -20,6 +20,9 @@ pub(super) fn read(text: Scanner) -> Result<Draft> {
         }
     };
     let mut draft = Draft::new(Format::Obj, 3);
+    if plain.colored {
+        draft.warn_of_vertex_colors();
+    }
     let Some(tobj::Model { mesh, .. }) = models.first() else { return Ok(draft) };
     mesh.positions.chunks_exact(3).for_each(|position| draft.push_vertex(position));
     let mut indices = mesh.indices.iter().copied();
@@ -33,6 +36,8 @@ pub(super) fn read(text: Scanner) -> Result<Draft> {
 struct Plain<'a> {
     text: String,
     vertices: usize,
+    /// Whether any vertex has a colour.
+    colored: bool,
     /// On the last line that was rewritten.
     source: Scanner<'a>,
 }
@@ -40,7 +45,7 @@ struct Plain<'a> {
 impl<'a> Plain<'a> {
     /// Rewrites lines until `length` bytes are written.
     fn of(source: Scanner<'a>, length: usize) -> Result<Self> {
-        let mut plain = Self { text: String::new(), vertices: 0, source };
+        let mut plain = Self { text: String::new(), vertices: 0, colored: false, source };
         while plain.text.len() < length && plain.source.find_word() {
             match plain.source.word() {
                 Some("v" | "V") => plain.vertex()?,
@@ -67,6 +72,7 @@ impl<'a> Plain<'a> {
         // Using each vertex as a point keeps it, and keeps it in its place.
         self.write("f", &["-1"]);
         self.vertices += 1;
+        self.colored |= words.len() > 4;
         Ok(())
     }
 

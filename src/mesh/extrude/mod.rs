@@ -16,8 +16,8 @@ impl Mesh4 {
     /// solid may be concave, have holes or be in several pieces. A shell that faces inward, within
     /// another, is a cavity.
     ///
-    /// Vertices at the same place are welded first, faces that collapse are dropped, and polygons that
-    /// are not flat are split into triangles. An open mesh is an error.
+    /// Vertices at the same place are welded first, faces that collapse or repeat are dropped, and
+    /// polygons that are not flat are split into triangles. An open mesh is an error.
     pub fn extrude(solid: &Mesh3, depth: f64) -> Result<Self> {
         ensure!(
             depth > 0.0 && depth <= MAX_COORDINATE,

@@ -2,7 +2,7 @@
 
 use glam::{DVec4, IVec3, Vec4Swizzles};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result, ensure};
 use crate::mesh::fill::{self, Frame, fan};
@@ -35,6 +35,10 @@ impl Surface {
         let mut open = open_edges(&mesh);
         if !open.is_empty() {
             mesh = welded(&mesh, &across_seams(&mesh.vertices, &open, &checked));
+            open = open_edges(&mesh);
+        }
+        if !open.is_empty() {
+            mesh = without_repeats(mesh);
             open = open_edges(&mesh);
         }
         if let Some(edge) = open.first() {
@@ -120,6 +124,20 @@ fn welded(mesh: &MeshData, replacements: &[u32]) -> MeshData {
         result.face_colors.extend(mesh.face_colors.get(face));
     }
     result
+}
+
+/// Keeps the first of faces that go round the same corners the same way. Two solids that touch go round
+/// their common face in opposite ways, and keep it.
+fn without_repeats(mesh: MeshData) -> MeshData {
+    let (mut result, mut seen) = (MeshData::default(), FxHashSet::default());
+    for (face, corners) in mesh.faces.iter().enumerate() {
+        let least = (0..corners.len()).min_by_key(|&place| corners[place]).unwrap_or(0);
+        if seen.insert([&corners[least..], &corners[..least]].concat()) {
+            result.faces.push(corners.iter().copied());
+            result.face_colors.extend(mesh.face_colors.get(face));
+        }
+    }
+    MeshData { vertices: mesh.vertices, values: mesh.values, ..result }
 }
 
 /// Splits each warped polygon into triangles, since its prism would span four dimensions.

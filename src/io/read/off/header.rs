@@ -9,6 +9,8 @@ pub(in super::super) struct Keyword {
     digits: Option<usize>,
     /// Texture coordinates or colours follow each vertex.
     decorated: bool,
+    /// A colour is among them.
+    pub colored: bool,
     /// `N` announces normals and `n` a dimension. The counts tell which is meant.
     has_n: bool,
 }
@@ -23,8 +25,13 @@ impl Keyword {
             "" => None,
             digits => Some(digits.parse().ok()?),
         };
-        let keyword =
-            Self { length: end + 3, digits, decorated: bare.len() < end, has_n: bare.contains('n') };
+        let keyword = Self {
+            length: end + 3,
+            digits,
+            decorated: bare.len() < end,
+            colored: prefix.contains('c'),
+            has_n: bare.contains('n'),
+        };
         word[end + 3..].bytes().all(|byte| byte.is_ascii_digit()).then_some(keyword)
     }
 }

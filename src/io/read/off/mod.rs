@@ -25,6 +25,9 @@ pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
 
     let mut draft = Draft::new(Format::Off(header.dimension), header.dimension);
     read_vertices(&mut text, &header, &mut draft)?;
+    if keyword.colored {
+        draft.warn_of_vertex_colors();
+    }
     let faces = read_block(&mut text, &header, ("face", header.faces), ("vertex", header.vertices))?;
     let mut cells = Block::default();
     let mut below = ("face".to_owned(), header.faces);

@@ -10,9 +10,10 @@ use super::layout::Layout;
 use super::{Cell, Column, Table};
 use crate::error::{Result, ensure};
 
-pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Table<'_, T>> {
+/// `None` if there is no row of numbers.
+pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Option<Table<'_, T>>> {
     let mut warnings = Vec::new();
-    let (layout, columns) = Layout::of::<T>(text, &mut warnings)?;
+    let Some((layout, columns)) = Layout::of::<T>(text, &mut warnings)? else { return Ok(None) };
     let mut cells = Vec::new();
     // A few pieces at a time, so that they are still in the cache when they are joined.
     for batch in pieces(&layout).chunks(4 * rayon::current_num_threads()) {
@@ -21,7 +22,7 @@ pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Table<'_, T>> {
             cells.extend_from_slice(&piece?);
         }
     }
-    Ok(Table { cells, columns, origin: Some(layout), warnings })
+    Ok(Some(Table { cells, columns, origin: Some(layout), warnings }))
 }
 
 /// Cuts the data at line ends that lie outside quotes.

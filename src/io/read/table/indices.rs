@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::{Draft, ReadOptions};
 use super::{Table, into_rows, with_table};
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 
 /// Adds the elements of the tables that the options name.
 pub(in super::super) fn attach(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
@@ -45,7 +45,8 @@ fn read<const CORNERS: usize>(
         if table.rows() == 0 {
             return Ok(Default::default());
         }
-        let (corners, attribute) = choose_columns(&table, CORNERS, flag, warnings)?;
+        let count_may_be_corner = table.rows() <= vertices || !ids.is_empty();
+        let (corners, attribute) = choose_columns(&table, CORNERS, flag, count_may_be_corner, warnings)?;
         table.check(attribute.as_slice())?;
         let attributes = attribute.map_or_else(Vec::new, |column| table.column(column).collect());
         let indices = if ids.is_empty() {
@@ -57,11 +58,13 @@ fn read<const CORNERS: usize>(
     })
 }
 
-/// The columns of the corners, and that of a pentatope's attribute.
+/// The columns of the corners, and that of a pentatope's attribute. A first column that counts the rows
+/// need not be ids: the first corners of a path or a strip count them too, unless there are too few vertices.
 fn choose_columns(
     table: &Table<u32>,
     needed: usize,
     flag: &str,
+    count_may_be_corner: bool,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<usize>, Option<usize>)> {
     const ATTRIBUTES: [&str; 7] = ["attribute", "attr", "material", "region", "tag", "group", "label"];
@@ -71,25 +74,39 @@ fn choose_columns(
     let mut attribute = corners.iter().copied().find(|&column| called(column, &ATTRIBUTES));
     corners.retain(|&column| !called(column, &ATTRIBUTES) && !called(column, &MEASURES));
     let most = needed + if needed == 5 { 2 } else { 1 };
+    // Only a column beyond all that the corners and one more number could fill is surely ids.
+    let fillable = needed + usize::from(count_may_be_corner && attribute.is_none());
     if (needed + 1..=most).contains(&corners.len())
-        && let Some(ids) = table.remove_ids(&mut corners, needed)
+        && let Some(ids) = table.remove_ids(&mut corners, fillable)
         && !table.is_headed_id(ids)
     {
         warnings.push(format!("column {} numbers the rows and is left out", table.list([ids])));
     }
     if needed == 5 && corners.len() == 6 && attribute.is_none() {
         attribute = corners.pop();
-        warnings.push(format!("column {} is read as the attribute", table.list(attribute)));
+        let doubt = if table.counts_rows(corners[0]) { "; if the first holds ids, head it `id`" } else { "" };
+        warnings.push(format!("column {} is read as the attribute{doubt}", table.list(attribute)));
     }
     let (found, rows) = (corners.len(), table.rows());
-    let hint = match found {
-        _ if rows == needed && found > 5 => "; transpose it",
-        2 => "; pairs go with --edges",
-        4 => "; fours go with --tets",
-        5 => "; fives go with --pentatopes",
-        _ => "",
-    };
-    ensure!(found == needed, Invalid, "{flag} needs {needed} columns of indices, and this has {found}{hint}");
+    if found != needed {
+        let mut message = format!("{flag} needs {needed} columns of indices, and this has {found}");
+        if found == needed + 1 {
+            let [first, last] = [&corners[..needed], &corners[1..]].map(|some| table.list(some.to_vec()));
+            message += &format!(
+                "; they could be {first} or {last}, so remove the other, or head it `weight` or `id`"
+            );
+        }
+        message += match found {
+            2 => "; pairs go with --edges",
+            4 => "; fours go with --tets",
+            5 => "; fives go with --pentatopes",
+            _ => "",
+        };
+        if rows == needed {
+            message += "; if each column is an element, transpose the table";
+        }
+        return Err(Error::Invalid(message));
+    }
     Ok((corners, attribute.filter(|_| needed == 5)))
 }
 

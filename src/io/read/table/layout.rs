@@ -12,7 +12,13 @@ use super::super::scanner::line_at;
 use super::Column;
 use super::dialect::{Dialect, Line};
 use super::number::{Cell, may_be_grouped, parse_number};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result};
+
+/// What pandas calls its index once it has read it back. It writes the name blank.
+const UNNAMED: &str = "Unnamed: 0";
+/// What programs write in place of a number that is missing.
+const MISSING: [&str; 12] =
+    ["NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NULL", "null", "None", "missing", "\\N", "?"];
 
 impl Line {
     fn filled(&self) -> usize {
@@ -22,16 +28,28 @@ impl Line {
     fn is_data(&self, usual_numbers: usize) -> bool {
         let words = self.filled() - self.numbers;
         let is_prose = words > self.numbers || (words > 0 && 2 * self.numbers < usual_numbers);
-        self.numbers >= usual_numbers || (self.numbers > 0 && !is_prose)
+        let missing = self.fields.iter().filter(|field| self.is_row && MISSING.contains(&field.as_str()));
+        self.numbers + missing.count() >= usual_numbers || (self.numbers > 0 && !is_prose)
     }
 
-    /// Whether this is the header that pandas gives to columns without names: 0, 1, 2, …
-    fn numbers_columns(&self, next: &Self) -> bool {
-        let indexed = self.fields.first().is_some_and(String::is_empty);
-        let names = &self.fields[indexed.into()..];
-        let is_decimal = |field: &String| field.contains(['.', ',']);
-        names.iter().enumerate().all(|(column, name)| *name == column.to_string())
-            && (indexed && next.fields[0] == "0" || names.len() > 1 && next.fields.iter().all(is_decimal))
+    fn starts_blank(&self) -> bool {
+        self.fields.first().is_some_and(String::is_empty)
+    }
+
+    fn is_all_decimals(&self) -> bool {
+        self.fields.iter().all(|field| field.contains(['.', ',']))
+    }
+
+    /// Whether this could be the header that pandas gives to columns without names: 0, 1, 2, …
+    fn numbers_columns(&self) -> bool {
+        let names = &self.fields[self.starts_blank().into()..];
+        self.fields.len() > 1 && names.iter().enumerate().all(|(column, name)| *name == column.to_string())
+    }
+
+    /// Whether this is whole numbers that rise, as years do.
+    fn rises(&self) -> bool {
+        let numbers: Option<Vec<u64>> = self.fields.iter().map(|field| field.parse().ok()).collect();
+        numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b))
     }
 }
 
@@ -44,7 +62,8 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of<T: Cell>(text: &'a str, warnings: &mut Vec<String>) -> Result<(Self, Vec<Column>)> {
+    /// `None` if there is no row of numbers.
+    pub fn of<T: Cell>(text: &'a str, warnings: &mut Vec<String>) -> Result<Option<(Self, Vec<Column>)>> {
         // An odd quote would swallow the rows after it.
         let quoting = memchr::memchr_iter(b'"', text.as_bytes()).count().is_multiple_of(2);
         let (dialect, lines) = [b';', b'\t', b',', b'|', b' ']
@@ -54,26 +73,38 @@ impl<'a> Layout<'a> {
             .min_by_key(|(dialect, lines)| Reverse(dialect.score(lines)))
             .expect("there are five dialects");
         let usual_numbers = most_common(lines.iter().map(|line| line.numbers).filter(|&numbers| numbers > 0));
-        ensure!(
-            usual_numbers > 0,
-            Invalid,
-            "there are no rows of numbers, and no sign of OFF, 4DO, MFEM, OBJ or STL"
-        );
+        if usual_numbers == 0 {
+            return Ok(None);
+        }
 
         let first = lines.iter().position(|line| line.is_data(usual_numbers)).unwrap_or(0);
         let mut rows: Vec<_> =
             lines[first..].iter().filter(|line| line.is_row && line.filled() > 0).collect();
         let mut above = &lines[..first];
-        if rows.len() > 1 && rows[0].numbers_columns(rows[1]) && above.iter().all(|line| !line.is_row) {
-            let line = line_at(text.as_bytes(), rows.remove(0).offset);
-            warnings.push(format!("line {line} numbers the columns and is read as a header"));
-            above = &[];
+        let mut indexed = false;
+        if let [top, next, ..] = *rows
+            && above.iter().all(|line| !line.is_row)
+        {
+            let line = line_at(text.as_bytes(), top.offset);
+            if top.numbers_columns() && (top.starts_blank() || next.is_all_decimals()) {
+                warnings.push(format!("line {line} numbers the columns and is read as a header"));
+                (above, indexed) = (&[], rows.remove(0).starts_blank());
+            } else if (top.numbers_columns() && dialect.delimiter != b' ')
+                || (top.rises() && next.is_all_decimals())
+            {
+                warnings.push(format!(
+                    "line {line} could be a header but is read as data; a header of words settles it"
+                ));
+            }
         }
-        let columns = columns::<T>(dialect, above, &rows);
+        let mut columns = columns::<T>(dialect, above, &rows);
+        if indexed {
+            columns[0].name = UNNAMED.into();
+        }
         let mut layout = Self { text: text.as_bytes(), start: rows[0].offset, dialect, decimal_comma: false };
         layout.decimal_comma = layout.has_decimal_commas(&rows)?;
         layout.drop_totals(warnings);
-        Ok((layout, columns))
+        Ok(Some((layout, columns)))
     }
 
     /// Spreadsheets often end in a row of totals, which is no vertex.
@@ -150,6 +181,8 @@ fn columns<T: Cell>(dialect: Dialect, above: &[Line], rows: &[&Line]) -> Vec<Col
             if first.is_empty() && names.len() > width {
                 names.remove(0);
             }
+        } else if line.starts_blank() && names.len() >= numeric_width {
+            names[0] = UNNAMED.into();
         }
         // R leaves the column of row names out of the header.
         if names.len() + 1 == numeric_width && (is_text(0) || rows[0].fields[0] == "1") {
@@ -161,7 +194,7 @@ fn columns<T: Cell>(dialect: Dialect, above: &[Line], rows: &[&Line]) -> Vec<Col
     let merit = |names: &Vec<String>| {
         (
             names.iter().any(|name| name.eq_ignore_ascii_case("x")),
-            names.iter().filter(|name| !name.is_empty()).count(),
+            names.iter().filter(|name| !name.is_empty() && *name != UNNAMED).count(),
         )
     };
     let mut names = above.iter().filter_map(fit).max_by_key(merit).unwrap_or_default();

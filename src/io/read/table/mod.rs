@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 use super::input::{Input, decode, with_file};
 use super::scanner::quote;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 
 pub(super) struct Table<'a, T> {
     /// Row after row.
@@ -138,7 +138,8 @@ impl<T: Cell> Table<'_, T> {
 
     /// Fails at the first cell in `columns` that is not what the table should hold.
     fn check(&self, columns: &[usize]) -> Result<()> {
-        self.find_cell(columns, T::is_bad).map_or(Ok(()), |at| Err(self.error(at, T::COMPLAINT)))
+        let complaint = if self.origin.is_some() { T::COMPLAINT } else { T::ARRAY_COMPLAINT };
+        self.find_cell(columns, T::is_bad).map_or(Ok(()), |at| Err(self.error(at, complaint)))
     }
 
     /// An error about a cell: its place and content, then the complaint.
@@ -185,6 +186,16 @@ fn with_table<T: Cell, Output>(
     };
     with_file(path, |mut file| match Input::open(&mut file)? {
         Input::Npy(stream) => run(npy::read(stream)?),
-        Input::Bytes(bytes) => run(csv::read(&decode(&bytes)?)?),
+        Input::Bytes(bytes) => {
+            let text = decode(&bytes)?;
+            run(csv::read(&text)?.map_or_else(|| header_alone(&text), Ok)?)
+        }
     })
+}
+
+/// The table that a text with no numbers is, if it is only a header.
+fn header_alone<T>(text: &str) -> Result<Table<'_, T>> {
+    ensure!(text.trim().lines().count() <= 1, Invalid, "there are no rows of numbers");
+    let columns = vec![Column { name: String::new(), is_text: false }];
+    Ok(Table { cells: Vec::new(), columns, origin: None, warnings: vec!["the table has no rows".into()] })
 }

@@ -9,6 +9,8 @@ pub(in super::super) trait Cell: bytemuck::Pod + Into<f64> + Send + Sync {
     const BAD: Self;
     /// What a message says of a bad cell.
     const COMPLAINT: &str;
+    /// The same where numbers are not spelled.
+    const ARRAY_COMPLAINT: &str = Self::COMPLAINT;
 
     fn is_bad(self) -> bool;
     fn from_float(number: f64) -> Self;
@@ -21,6 +23,7 @@ pub(in super::super) trait Cell: bytemuck::Pod + Into<f64> + Send + Sync {
 impl Cell for f64 {
     const BAD: Self = f64::NAN;
     const COMPLAINT: &str = "is not a plain number within ±1e30, with the table's one decimal mark";
+    const ARRAY_COMPLAINT: &str = "is NaN, infinite or beyond ±1e30";
 
     fn is_bad(self) -> bool {
         self.is_nan() | (self.abs() > MAX_COORDINATE)
