@@ -108,3 +108,21 @@ fn convert_poses_and_takes_the_hull() {
     assert_eq!((&info["faces"], &info["cells"]), (&json!(24), &json!(8)));
     assert!((info["bounds"]["min"][3].as_f64().unwrap() - 5.0).abs() < 2e-6);
 }
+
+#[test]
+fn single_precision_never_loses_a_far_shape() {
+    let shell = Shell::new();
+    let far = "slice tesseract --rotate xy=20 --translate 500000.1,4000000.1,0,0";
+    shell.fail(&format!("{far} -o far.stl"), 1, &["--center", ".obj"]);
+    assert!(shell.files().is_empty());
+    shell.run(&format!("{far} --center 500000,4000000,0,0 -o near.stl"));
+
+    shell.run(&format!("{far} -o far.glb"));
+    let file = std::fs::read(shell.path("far.glb")).unwrap();
+    let json: serde_json::Value =
+        serde_json::Deserializer::from_slice(&file[20..]).into_iter().next().unwrap().unwrap();
+    let top =
+        [&json["nodes"][0]["translation"], &json["accessors"][0]["max"]].map(|v| v[1].as_f64().unwrap());
+    let (sin, cos) = 20f64.to_radians().sin_cos();
+    assert!((top[0] + top[1] - 4000000.1 - 0.5 * (sin + cos)).abs() < 1e-6, "{top:?}");
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use bytemuck::Pod;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
 use gltf_json::material::{AlphaMode, PbrMetallicRoughness, StrengthFactor};
@@ -13,7 +13,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root, Scene};
 use rustc_hash::FxHashMap;
 
-use super::check_single_precision;
+use super::{check_single_precision, extent};
 use crate::error::{Error, Result};
 use crate::mesh::{Color, Mesh3, fan};
 
@@ -21,8 +21,11 @@ use crate::mesh::{Color, Mesh3, fan};
 const PLAIN: Color = Color::rgb(204, 204, 204);
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
-    check_single_precision(&mesh.vertices)?;
-    let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| vertex.as_vec3()).collect();
+    let [low, high] = extent(&mesh.vertices);
+    let is_near = check_single_precision(&mesh.vertices, DVec3::ZERO).is_ok();
+    let origin = if is_near { DVec3::ZERO } else { low.midpoint(high) };
+    check_single_precision(&mesh.vertices, origin)?;
+    let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - origin).as_vec3()).collect();
     let mut document = Document::default();
     let mut primitives = Vec::from_iter(document.triangles(mesh, &positions));
     if !mesh.segments.is_empty() {
@@ -42,7 +45,12 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     let nodes = vec![root.push(Node { mesh, ..Node::default() })];
     root.scene = Some(root.push(Scene { nodes, extensions: None, extras: Default::default() }));
 
-    let mut json = root.to_vec().map_err(std::io::Error::from)?;
+    let mut json = serde_json::to_value(root).map_err(std::io::Error::from)?;
+    if !is_near {
+        // The library's own field would round it to f32.
+        json["nodes"][0]["translation"] = origin.to_array().as_slice().into();
+    }
+    let mut json = json.to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
     let chunks = [(b"JSON", json), (b"BIN\0", binary)];
     let chunks = || chunks.iter().filter(|(_, bytes)| !bytes.is_empty());

@@ -25,11 +25,11 @@ use crate::mesh::Mesh3;
 pub enum MeshFormat {
     /// Wavefront OBJ: polygons, segments or points, in f64.
     Obj,
-    /// Binary STL: triangles only, in f32.
+    /// Binary STL: triangles only, in f32. A mesh too far from the origin for that is an error.
     Stl,
     /// Geomview OFF: polygons with their colours, segments or points, in f64.
     Off,
-    /// Binary glTF: triangles with their colours, segments or points, in f32.
+    /// Binary glTF: triangles with their colours, segments or points, in f32, about its middle if it is far away.
     Glb,
     /// The vertices as an N×3 NumPy array of f64.
     Npy,
@@ -105,9 +105,27 @@ fn check_geometry<'a>(vertices: &[DVec3], corners: impl IntoIterator<Item = &'a 
     }
 }
 
-fn check_single_precision(vertices: &[DVec3]) -> Result<()> {
+/// The least and the greatest corner of the box around some points.
+fn extent(vertices: &[DVec3]) -> [DVec3; 2] {
+    [DVec3::min, DVec3::max].map(|pick| vertices.iter().copied().reduce(pick).unwrap_or_default())
+}
+
+/// Fails unless the vertices keep their shape in f32, once they are measured from `origin`.
+fn check_single_precision(vertices: &[DVec3], origin: DVec3) -> Result<()> {
+    /// The most that rounding may move a vertex, as a share of the mesh's size.
+    const MOST_ROUNDING: f64 = 1e-4;
     let fits = vertices.iter().all(|vertex| vertex.as_vec3().is_finite());
     ensure!(fits, TooLarge, "the coordinates exceed this format's single precision; write .obj or .off");
+    let rounding = |point: DVec3| (point.as_vec3().as_dvec3() - point).abs().max_element();
+    let worst = vertices.iter().map(|&vertex| rounding(vertex - origin)).fold(0.0, f64::max);
+    let [low, high] = extent(vertices);
+    let size = (high - low).max_element();
+    ensure!(
+        worst <= MOST_ROUNDING * size,
+        Invalid,
+        "this format's single precision would move vertices by {worst:.1e} in a mesh of size {size:.1e}; \
+         bring it to the origin with --center, or write .obj or .off, which are in double precision"
+    );
     Ok(())
 }
 
