@@ -121,3 +121,16 @@ fn ffmpeg_gets_every_pixel_and_never_the_users_file_name() {
     assert!(render(1).err.contains("no such encoder"));
     assert!(std::fs::read(shell.path(name)).unwrap() == frames);
 }
+
+#[test]
+fn an_unfinished_gif_has_no_file_for_an_interrupt_to_leave() {
+    let (shell, spec) = (Shell::new(), hyperslice::ImageSpec::new(8, 8));
+    let film = hyperslice::io::Film::create(shell.path("film.gif"), 0..200, 25.0, spec).unwrap();
+    // The queue is short, so most frames start after others have been written.
+    film.record(|_| {
+        assert_eq!(shell.files(), [""; 0]);
+        Ok(move || Ok(Image { size: spec.size, pixels: vec![spec.background; 64] }))
+    })
+    .unwrap();
+    assert_eq!(shell.files(), ["film.gif"]);
+}

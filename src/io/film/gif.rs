@@ -1,6 +1,9 @@
 //! GIF. Each frame has a palette of its own, in which the background keeps its exact colour, so that it
 //! does not flicker and the other entries all go to the geometry.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Seek};
+
 use color_quant::NeuQuant;
 use rustc_hash::FxHashMap;
 
@@ -15,9 +18,9 @@ const BACKGROUND: u8 = 255;
 const TRAINING: usize = 1 << 15;
 
 pub(super) struct Gif {
-    /// Until the first frame, so that nothing is on disk while the scene loads.
-    unopened: Option<Output>,
-    encoder: Option<gif::Encoder<Output>>,
+    output: Output,
+    /// It writes to a file with no name, so that an interrupted film leaves nothing behind.
+    encoder: gif::Encoder<BufWriter<File>>,
     fps: f64,
 }
 
@@ -26,24 +29,24 @@ impl Gif {
         ensure!(fps <= 100.0, Invalid, "a GIF plays at most 100 frames a second, not {fps}");
         let side = spec.size.max_element();
         ensure!(side <= u16::MAX.into(), TooLarge, "a GIF has at most 65535 pixels along a side, not {side}");
-        Ok(Self { unopened: Some(output), encoder: None, fps })
+        let (scratch, size) = (BufWriter::new(tempfile::tempfile()?), spec.size);
+        let mut encoder = gif::Encoder::new(scratch, size.x as u16, size.y as u16, &[]).map_err(of_gif)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(of_gif)?;
+        Ok(Self { output, encoder, fps })
     }
 
     pub fn write(&mut self, frame: u32, mut still: gif::Frame) -> Result<()> {
-        if let Some(output) = self.unopened.take() {
-            let encoder = gif::Encoder::new(output, still.width, still.height, &[]).map_err(of_gif)?;
-            self.encoder.insert(encoder).set_repeat(gif::Repeat::Infinite).map_err(of_gif)?;
-        }
         // Delays are whole hundredths of a second. Rounding the times, not the delays, keeps the pace.
         let hundredths = |frame: f64| (100.0 * frame / self.fps).round();
         still.delay = (hundredths(f64::from(frame) + 1.0) - hundredths(frame.into())) as u16;
-        self.encoder
-            .iter_mut()
-            .try_for_each(|encoder| encoder.write_lzw_pre_encoded_frame(&still).map_err(of_gif))
+        self.encoder.write_lzw_pre_encoded_frame(&still).map_err(of_gif)
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.encoder.map_or(Ok(()), |encoder| encoder.into_inner().map_err(of_gif)?.commit())
+    pub fn finish(mut self) -> Result<()> {
+        let mut scratch = self.encoder.into_inner().map_err(of_gif)?;
+        scratch.rewind()?;
+        io::copy(scratch.get_mut(), &mut self.output)?;
+        self.output.commit()
     }
 }
 
@@ -87,5 +90,5 @@ pub(super) fn encode(image: &Image, spec: ImageSpec) -> gif::Frame<'static> {
 }
 
 fn of_gif(error: gif::EncodingError) -> Error {
-    std::io::Error::other(error).into()
+    io::Error::other(error).into()
 }
