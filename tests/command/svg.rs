@@ -164,3 +164,17 @@ fn what_an_svg_cannot_show_is_said() {
     assert!(shell.files().is_empty());
     assert!(shell.run("render tesseract --trail 5 -o out.svg").err.contains("no light trail"));
 }
+
+#[test]
+fn polygons_that_all_cross_are_not_cut_into_millions() {
+    let shell = Shell::new();
+    let instance = |k: u32| {
+        let [xy, yz, xz] = [37, 59, 83].map(|step| k * step % 360);
+        format!("[[instance]]\nrotate = {{ xy = {xy}, yz = {yz}, xz = {xz} }}\nscale = [9, 7, 1, 1]\n")
+    };
+    let plates: String = (0..150).map(instance).collect();
+    shell.write("plates.toml", format!("mesh.plate.input = 'tesseract'\n{plates}"));
+    shell.run("render plates.toml --at 0 -o plates.svg");
+    let lines = shell.read("plates.svg").lines().count();
+    assert!((900..200_000).contains(&lines), "{lines}");
+}

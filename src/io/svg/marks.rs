@@ -75,9 +75,7 @@ impl Marks {
         }
         let opaque = plan.steps.iter().any(|step| step.pen == Pen::Surface);
         let occluders = Occluders::new(if opaque { &marks.sheets } else { &[] }, lens.size);
-        // Most of a star polytope's pieces lie inside it.
-        let ordered = back_to_front(marks.sheets)?.into_par_iter();
-        marks.sheets = ordered.filter(|sheet| !occluders.hide(&sheet.corners)).collect();
+        marks.sheets = back_to_front(marks.sheets, &occluders)?;
         marks.sheets.splice(..0, painters(&[Role::Faces]).flat_map(|painter| painter.glass()));
 
         for painter in painters(&[Role::Wire, Role::Slab, Role::Points, Role::Outline]) {

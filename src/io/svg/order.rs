@@ -3,13 +3,16 @@
 //! Sorting by depth fails for polygons that overlap in a cycle or pass through each other, as those of a
 //! star polytope do. Cutting the rest by one polygon's plane never fails. That takes quadratic time on a
 //! convex solid, so a large set is first halved across the page, where the halves need no order.
+//! Polygons that all cross would be cut into cubically many pieces, so hidden ones are dropped as they appear.
 
 use glam::{DVec3, DVec4, Vec4Swizzles};
+use rayon::prelude::*;
 
-use super::check_count;
+use super::MAX_SVG_MARKS;
 use super::clip::{Corner, polygon_part};
+use super::hidden::Occluders;
 use super::marks::Sheet;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
 /// Corners within this of a plane, in pixels, are on it.
 pub(super) const FLAT_PX: f64 = 0.01;
@@ -21,7 +24,9 @@ enum Task {
     Done(Vec<Sheet>),
 }
 
-pub(super) fn back_to_front(sheets: Vec<Sheet>) -> Result<Vec<Sheet>> {
+pub(super) fn back_to_front(sheets: Vec<Sheet>, occluders: &Occluders) -> Result<Vec<Sheet>> {
+    let shows = |sheet: &Sheet| !occluders.hide(&sheet.corners);
+    let sheets: Vec<_> = sheets.into_par_iter().filter(shows).collect();
     let (mut count, mut ordered) = (sheets.len(), Vec::new());
     let mut tasks = vec![Task::Order(sheets)];
     while let Some(task) = tasks.pop() {
@@ -46,13 +51,21 @@ pub(super) fn back_to_front(sheets: Vec<Sheet>) -> Result<Vec<Sheet>> {
                 [true, true] => {
                     let half =
                         |sign: f64| polygon_part(&sheet.corners, |corner| sign * plane.dot(corner.place));
-                    behind.push(Sheet { corners: half(-1.0), ..sheet });
-                    before.push(Sheet { corners: half(1.0), ..sheet });
-                    count += 1;
+                    for (sign, side) in [(-1.0, &mut behind), (1.0, &mut before)] {
+                        let piece = Some(Sheet { corners: half(sign), ..sheet }).filter(shows);
+                        count += usize::from(piece.is_some());
+                        side.extend(piece);
+                    }
+                    count -= 1;
                 }
             }
         }
-        check_count(count, "or more polygons")?;
+        ensure!(
+            count <= MAX_SVG_MARKS,
+            TooLarge,
+            "ordering the section's polygons from back to front cuts them into over {MAX_SVG_MARKS} pieces, \
+             the limit of an SVG; write a PNG"
+        );
         tasks.extend([Task::Order(before), Task::Done(within), Task::Order(behind)]);
     }
     Ok(ordered)
