@@ -36,10 +36,12 @@ fn framing_never_changes_what_is_cut() {
         "--scale 1e-6 --at 0.25e-6",
         "--scale 1e6 --translate 0,0,0,-1e6 --at -0.75e6",
         "--eye 0,0,0,9 --center 0,0,0,2 --at -1.75",
-        "--sweep 0.25,0.75 --translate 0,0,0,0.5 --time 4",
     ] {
         assert!(differing(&plain, &cut(flags)) < 20, "{flags}");
     }
+    // A sweep keeps the framing of the whole mesh, and so does a target.
+    let swept = cut("--sweep 0.25,0.75 --translate 0,0,0,0.5 --time 4 --target 0,0,0");
+    assert!(differing(&cut("--at 0.25 --target 0,0,0"), &swept) < 20);
 }
 
 #[test]
@@ -86,4 +88,47 @@ fn the_probe_answers_in_the_users_coordinates() {
         assert!((told.as_f64().unwrap() - expected).abs() < 1e-3, "{found}");
     }
     assert_eq!(probe("--probe 50,50"), Value::Null);
+}
+
+#[test]
+fn a_still_of_a_section_alone_fills_the_picture() {
+    let shell = Shell::new();
+    let height = |flags: &str| {
+        let rows: Vec<_> =
+            inked(&shell.picture(&format!("600-cell {flags}"))).iter().map(|at| at.y).collect();
+        rows.last().map_or(0, |last| last - rows[0])
+    };
+    for flags in ["--at 1.4", "--at 1.6", "--at 1.6 --translate 1e6,0,0,0", "--at 1.6 --backend gpu"] {
+        assert!((100..118).contains(&height(flags)), "{flags}");
+    }
+    assert!((45..60).contains(&height("--at 1.6 --zoom 0.5")));
+    for whole in ["--spin xy=10", "--distance 9", "--target 0,0,0"] {
+        assert!(height(&format!("--at 1.6 {whole}")) < 20, "{whole}");
+    }
+    let off_centre = shell.run("render 600-cell --at 1.6 --size 160x120 --probe 80,30");
+    assert!(off_centre.out.contains("cell"), "{}", off_centre.out);
+}
+
+#[test]
+fn a_picture_that_shows_nothing_says_why() {
+    let shell = Shell::new();
+    let said = |line: &str| shell.run(&format!("render {line} --size 32x32 --backend cpu -o p.png")).err;
+    for (line, phrase) in [
+        ("600-cell --at 1.618034", "only touches"),
+        ("tesseract --eye 1,1,1,1 --at 1", "only touches"),
+        ("tesseract --translate 0,0,0,10 --eye 0,0,0,3", "the whole scene lies behind"),
+        ("tesseract --eye 0,0,0,0.2 --at 0.4 --show wire,slice", "the section lies behind"),
+        ("tesseract --scale 1,1,1,1e-7 --at 0", "too thin to cut"),
+    ] {
+        assert!(said(line).contains(phrase), "{line}: {}", said(line));
+    }
+    for line in
+        ["tesseract --at 0.5", "tesseract --scale 1,1,1,1e9 --at 0", "tesseract --eye 0,0,0,0.2 --at 0.4"]
+    {
+        assert_eq!(said(line).lines().count(), 1, "{line}: {}", said(line));
+    }
+    shell.write("far.csv", "1000,0,0,0\n1001,1,1,1\n");
+    assert!(said("far.csv --spin xw=10").contains("about its origin"));
+    assert!(!said("far.csv --spin yz=10").contains("about its origin"));
+    shell.fail("render tesseract --glass-faces 3,24 -o p.png", 1, &["no face 24", "there are 24"]);
 }

@@ -8,6 +8,9 @@ use hyperslice::io::Shot;
 use hyperslice::{Error, Mesh4, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+/// About how near the hyperplane a vertex is on it, as a share of its mesh's radius.
+const TIE_BAND: f64 = 1e-6;
+
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
@@ -49,11 +52,21 @@ pub fn note_empty_slice(shot: &Shot) {
     match shot.scene.w_range(&shot.frame.camera4).map(|range| range.map(|w| shot.unframed_w(w))) {
         None => note("the scene is empty: it has no visible vertex"),
         Some([least, most]) => {
+            let band = TIE_BAND * shot.scene.bounding_sphere().1;
+            let is_thin = band > 0.0 && most - least <= 2.0 * band;
+            let touches = (at - least).abs().min((at - most).abs()) <= band;
             // To a billionth of the range, which is inside the band in which a vertex counts as hit.
             let decimals = (9.0 - (most - least).log10()).clamp(0.0, 40.0) as usize;
             let [at, least, most] =
                 [at, least, most].map(|w| format!("{w:.decimals$}").parse().unwrap_or(w) + 0.0);
-            note(format_args!("the slice at w = {at} is empty; the scene spans --at {least} to {most}"));
+            let why = if touches && !is_thin { ", so the hyperplane only touches it" } else { "" };
+            note(format_args!("the slice at w = {at} is empty; the scene spans --at {least} to {most}{why}"));
+            if is_thin {
+                note(
+                    "that is within a millionth of its size, too thin to cut: stretch w with --scale or \
+                     --rescale, or give a 3D mesh depth with --extrude",
+                );
+            }
         }
     }
     let is_cloud =

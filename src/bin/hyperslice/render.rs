@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use hyperslice::glam::{DVec2, UVec2, Vec2};
+use hyperslice::glam::{DVec2, DVec3, UVec2, Vec2};
 use hyperslice::io::{
     AnimationSettings, Captions, Film, Numbered, Output, Setting, Settings, Shot, write_svg,
 };
-use hyperslice::{Backend, Element, Error, Frame, Headless, Probe, Result, Show};
+use hyperslice::{Backend, Element, Error, Frame, Headless, Probe, Result};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -52,8 +52,12 @@ impl Render {
         let mut shot = flags::load(&file)?;
 
         shot.seek(time.time_of(frames.start)?)?;
-        if is_empty(&shot, &mut headless)? {
+        let corners = section_corners(&shot, &mut headless)?;
+        if corners.as_ref().map_or_else(|| misses(&shot), Vec::is_empty) {
             console::note_empty_slice(&shot);
+        }
+        if let Some(corners) = corners.filter(|_| frames.len() == 1) {
+            file.close_in(&mut shot, &corners)?;
         }
         if let Some(point) = probe {
             let found = headless.probe(&shot.scene, &shot.frame, shot.spec.size, point)?;
@@ -131,17 +135,22 @@ fn middle_of_pixel(pixel: DVec2, size: UVec2) -> Result<Vec2> {
 /// Whether there is no scene, or a section is asked for and there is none. A hyperplane that sweeps is
 /// expected to miss at times.
 pub fn is_empty(shot: &Shot, headless: &mut Headless) -> Result<bool> {
+    Ok(section_corners(shot, headless)?.map_or_else(|| misses(shot), |corners| corners.is_empty()))
+}
+
+/// `None` unless the shot shows a thin section by a hyperplane that stands still.
+fn section_corners(shot: &Shot, headless: &mut Headless) -> Result<Option<Vec<DVec3>>> {
+    let cuts = shot.frame.show.slice() && shot.frame.style.thickness == 0.0 && shot.animation.sweep.is_none();
+    cuts.then(|| shot.section_corners(headless)).transpose()
+}
+
+/// Whether a shot with no such section is empty.
+fn misses(shot: &Shot) -> bool {
     let Shot { scene, frame: Frame { camera4, at, show, style, .. }, animation, .. } = shot;
     if !show.slice() || animation.sweep.is_some() {
-        return Ok(scene.bounding_sphere().1 == 0.0 && scene.w_range(camera4).is_none());
+        return scene.bounding_sphere().1 == 0.0 && scene.w_range(camera4).is_none();
     }
-    if style.thickness > 0.0 {
-        return Ok(scene
-            .w_range(camera4)
-            .is_none_or(|[least, most]| (least - at).max(at - most) > style.thickness));
-    }
-    let cut = Frame { camera4: *camera4, at: *at, show: Show::Slice, ..Frame::default() };
-    Ok(headless.run_geometry(scene, &cut)? == 0)
+    scene.w_range(camera4).is_none_or(|[least, most]| (least - at).max(at - most) > style.thickness)
 }
 
 fn describe(probe: &Probe, shot: &Shot) -> serde_json::Value {

@@ -2,6 +2,7 @@
 //! such scene, so the command's flags and a file's keys are the same settings.
 
 mod cameras;
+mod close_up;
 mod contents;
 mod lighting;
 mod look;

@@ -3,11 +3,14 @@
 use super::source::check_filling;
 use super::{SceneFile, Settings};
 use crate::animation::{Animation, Sweep};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::headless::ImageSpec;
 use crate::io::ColorBar;
 use crate::plan::{CanvasLimits, Plan};
 use crate::scene::{EdgeStyle, Frame, Instance, Layer, MeshEntry, MeshId, Placed, Scene, Show};
+
+/// A scene that needs this many times its own radius to turn in is little more than a dot.
+const WIDEST_ORBIT: f64 = 20.0;
 
 /// A scene with all that it takes to draw it, as it is at some moment.
 #[derive(Debug)]
@@ -39,12 +42,18 @@ impl SceneFile {
     /// A mesh that cannot be filled shows as a wireframe, with a warning that names the cell.
     pub fn load(&self) -> Result<Shot> {
         let mut shot = self.stage()?;
+        shot.check_glass_faces()?;
         shot.spare_unfillable()?;
         if self.settings.picture.color_bar != Some(false) {
             shot.make_room_for_color_bar();
         }
         shot.fit(&self.settings)?;
-        self.start(shot)
+        let mut shot = self.start(shot)?;
+        // An eye that framing placed is outside the scene.
+        if self.settings.camera4.eye.is_some() {
+            shot.warn_of_the_unseen();
+        }
+        Ok(shot)
     }
 
     /// Reads the meshes for an export. The frame cuts what that of [`load`](Self::load) cuts, but its 4D
@@ -105,6 +114,34 @@ impl Shot {
         w - self.at_shift
     }
 
+    fn check_glass_faces(&self) -> Result<()> {
+        let faces = self.scene.placed().map(|(.., entry)| entry.mesh.data().faces.len()).max().unwrap_or(0);
+        let last = self.frame.style.glass.as_ref().and_then(|glass| glass.faces.iter().max());
+        if let Some(&face) = last {
+            ensure!(
+                (face as usize) < faces,
+                Invalid,
+                "there is no face {face} to make of glass: there are {faces}, numbered from 0"
+            );
+        }
+        Ok(())
+    }
+
+    fn warn_of_the_unseen(&mut self) {
+        let Frame { camera4, at, show, style, .. } = &self.frame;
+        let limit = self.frame.projector().w_limit();
+        let Some([least, most]) = self.scene.w_range(camera4) else { return };
+        let cuts = show.slice() && self.animation.sweep.is_none() && *at <= most;
+        let unseen = match () {
+            () if least > limit => "the whole scene",
+            () if cuts && at - style.thickness > limit => "the section",
+            () => return,
+        };
+        self.warnings.push(format!(
+            "{unseen} lies behind the 4D eye and is not drawn; move --eye back, or use --projection parallel"
+        ));
+    }
+
     fn unfillable(&self) -> impl Iterator<Item = (MeshId, Error)> {
         self.meshes.iter().filter_map(|(name, id)| {
             Some((*id, check_filling(self.scene.mesh(*id).ok()?).err()?.in_file(name)))
@@ -156,6 +193,14 @@ impl Shot {
         let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
         let at = std::mem::take(&mut self.frame.at);
         let room = envelope.as_ref().unwrap_or(&self.scene);
+        let own_radius = self.scene.bounding_sphere().1;
+        if envelope.is_some() && own_radius > 0.0 && room.bounding_sphere().1 > WIDEST_ORBIT * own_radius {
+            self.warnings.push(
+                "a mesh turns about its origin, which is so far away that it looks tiny; centre its \
+                 coordinates, as --rescale does"
+                    .into(),
+            );
+        }
         settings.camera4.fit(&mut self.frame, room)?;
         self.at_shift = self.frame.at;
         self.frame.at += at;
