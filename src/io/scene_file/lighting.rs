@@ -239,7 +239,7 @@ impl SceneFile {
 
 /// Rays meet cells alone, so a mesh with none would be left out without a word.
 fn check_solids(shot: &mut Shot, has_spheres: bool) -> Result<()> {
-    let mend = "has no cells for rays to meet; `--hull` or `--extrude` makes some";
+    let mend = "has no cells for rays to meet; in 4D `--hull` makes some, and from a 3D mesh `--extrude`";
     for (name, id) in &shot.meshes {
         let mesh = shot.scene.mesh(*id)?;
         super::source::check_filling(mesh).map_err(|error| error.in_file(name))?;
