@@ -31,7 +31,7 @@ settings! {
         exposure "FACTOR": f32,
         /// The colour of the light from all around.
         sky "COLOR": Color,
-        /// Whether there is a floor (default: true, unless a scene file has lights and no [floor]).
+        /// Whether there is a floor (default: true, unless a scene file has lights and no `[floor]`).
         floor "BOOL": bool,
     }
 }
