@@ -4,9 +4,6 @@ use glam::DVec4;
 
 use super::Camera4;
 
-/// A vertex this close to the hyperplane, as a share of the posed mesh's radius, is exactly on it.
-const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
-
 /// The hyperplane w = `at` in a camera's view coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hyperplane {
@@ -17,6 +14,9 @@ pub struct Hyperplane {
 }
 
 impl Hyperplane {
+    /// A vertex this close to the hyperplane, as a share of the posed mesh's radius, is exactly on it.
+    pub const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
+
     /// A world point's view x, y and z, with its height above the hyperplane as w.
     pub(crate) fn locate(&self, point: DVec4) -> DVec4 {
         self.camera.basis() * (point - self.camera.center()) - DVec4::W * self.at
@@ -37,7 +37,7 @@ pub(crate) struct Ties {
 
 impl Ties {
     pub fn new(posed_radius: f64, height_of_mean: f64) -> Self {
-        let band = TIE_BAND * posed_radius;
+        let band = Hyperplane::TIE_BAND * posed_radius;
         Self { band, threshold: if height_of_mean > band { band } else { -band } }
     }
 }

@@ -5,11 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use hyperslice::io::Shot;
-use hyperslice::{Error, Mesh4, Result};
+use hyperslice::{Error, Hyperplane, Mesh4, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-/// About how near the hyperplane a vertex is on it, as a share of its mesh's radius.
-const TIE_BAND: f64 = 1e-6;
 
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -52,7 +49,7 @@ pub fn note_empty_slice(shot: &Shot) {
     match shot.scene.w_range(&shot.frame.camera4).map(|range| range.map(|w| shot.unframed_w(w))) {
         None => note("the scene is empty: it has no visible vertex"),
         Some([least, most]) => {
-            let band = TIE_BAND * shot.scene.bounding_sphere().1;
+            let band = Hyperplane::TIE_BAND * shot.scene.bounding_sphere().1;
             let is_thin = band > 0.0 && most - least <= 2.0 * band;
             let touches = (at - least).abs().min((at - most).abs()) <= band;
             // To a billionth of the range, which is inside the band in which a vertex counts as hit.
