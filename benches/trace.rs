@@ -6,8 +6,10 @@ mod support;
 
 use std::process::ExitCode;
 
-use hyperslice::io::{SceneFile, TraceSettings};
-use hyperslice::{Backend, Floor, Frame, Headless, Lighting, Result, Scene, Show, Sight, TraceSpec, Traced};
+use hyperslice::io::SceneFile;
+use hyperslice::io::settings::TraceSettings;
+use hyperslice::trace::{Floor, Lighting, Sight, TraceSpec, Traced};
+use hyperslice::{Backend, Frame, Headless, Result, Scene, Show};
 use support::{Subject, median};
 
 /// Each larger mesh has a little over a hundred times the tetrahedra of the smaller.

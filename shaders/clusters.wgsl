@@ -7,7 +7,6 @@
 //   block    corners (a byte each, four to a primitive), positions, sources; then vertex ids if
 //            the mesh moves, and values and colours if it has them
 
-const CLUSTER_PRIMITIVES = 64u;
 const HEADER_ROWS = 3u;
 const WORD_ROWS = 16u;
 const HAS_IDS = 0x10000u;

@@ -39,6 +39,8 @@ struct Lens {
     tolerance: f32,
     // Whether instances that the hyperplane misses are needed too.
     pose_all: u32,
+    // Whether only the GPU knows where the scene is, so that `Measured` has its nearness.
+    adrift: u32,
 }
 
 // What reductions found earlier in the frame.
@@ -49,14 +51,14 @@ struct Measured {
     tone: vec2f,
     // The place of a count on the density ramp is y * log2(1 + x * count).
     density: vec2f,
+    // As in `Lens`.
+    nearness: vec2f,
 }
 
+// The roles that shaders treat specially.
 const WIRE = 0u;
 const SLAB = 1u;
-const POINTS = 2u;
-const OUTLINE = 3u;
 const TRAIL = 4u;
-const SOLID = 5u;
 const FACES = 6u;
 
 // How one step of a frame marks the canvas.
@@ -92,6 +94,8 @@ struct Stage {
     accumulate: u32,
     // The records that the output holds.
     capacity: u32,
+    // Of depth, for occlusion culling.
+    bands: u32,
 }
 
 // A segment on the canvas. Each end is x and y in samples, depth, and depth in W.

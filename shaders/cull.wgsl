@@ -36,13 +36,14 @@ fn meets_frustum(view: Box) -> bool {
 }
 
 // `sample` is a cluster inside the box.
-fn survives(pose: Pose, box: Box, sample: Cluster) -> bool {
+fn survives(pose: Pose, box: Box, sample: Cluster, is_group: bool) -> bool {
     if MEASURE != NOTHING {
         note_extremes(extremes_of(to_view(pose, position_of(sample, 0u))));
         return could_pass_extremes(box_to_view(pose, box));
     }
     let cut = !BY_HYPERPLANE || meets_hyperplane(pose, box);
-    return cut && (!BY_FRUSTUM || meets_frustum(box_to_view(pose, box)));
+    let in_sight = !BY_FRUSTUM || meets_frustum(box_to_view(pose, box));
+    return cut && in_sight && (!BY_OCCLUSION || may_show(pose, box, is_group));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -54,7 +55,7 @@ fn cull_groups(thread: Thread) {
     if BY_HYPERPLANE && !ONE_INSTANCE && poses[item.x].level == HUGE {
         return;
     }
-    if survives(pose_of(item.x), box_at(item.y), cluster_of(item.y, 0u)) && index < arrayLength(&items) {
+    if survives(pose_of(item.x), box_at(item.y), cluster_of(item.y, 0u), true) && index < arrayLength(&items) {
         hits[atomicAdd(&queue.counters.groups, 1u)] = index;
     }
 }
@@ -65,7 +66,7 @@ fn keep_by_boxes(pose: Pose, group: u32, count: u32, first: u32, own: u32) -> u3
     var k = 0u;
     loop {
         let cluster = min(first + k, count - 1u);
-        kept |= u32(survives(pose, box_at(header_row(group, cluster)), cluster_of(group, cluster))) << k;
+        kept |= u32(survives(pose, box_at(header_row(group, cluster)), cluster_of(group, cluster), false)) << k;
         continuing {
             k += 1u;
             break if k >= own;

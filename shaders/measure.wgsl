@@ -121,6 +121,11 @@ fn measure_density(thread: Thread) {
     }
 }
 
+fn depth_of(space: vec3f) -> f32 {
+    let clip = lens.clip_from_space * vec4f(space, 1.0);
+    return select(1.0, saturate(clip.z / clip.w), clip.w > 0.0);
+}
+
 // Puts what has been found so far into the form in which passes use it.
 @compute @workgroup_size(1)
 fn publish_measures() {
@@ -134,5 +139,9 @@ fn publish_measures() {
     let typical = exp2(f32(atomicLoad(&queue.tally.log_sum)) / max(f32(atomicLoad(&queue.tally.covered)), 1.0));
     let greatest = clamp(f32(atomicLoad(&queue.tally.densest)), typical, 24.0 * typical);
     let density = vec2f(1.0 / typical, 1.0 / log2(1.0 + greatest / typical));
-    queue.tally.measured = Measured(0.5 * (known.high.xyz - known.negated_low.xyz), scale, tone, density);
+    let center = 0.5 * (known.high.xyz - known.negated_low.xyz);
+    let toward_eye = lens.toward_eye * max(extreme(8u), 0.0);
+    let ends = vec2f(depth_of(center - toward_eye), depth_of(center + toward_eye));
+    let nearness = select(vec2f(0.0, 0.75), vec2f(1.0, -ends.x) / (ends.y - ends.x), ends.y - ends.x > 1e-7);
+    queue.tally.measured = Measured(center, scale, tone, density, nearness);
 }

@@ -1,7 +1,7 @@
 // The project pass: segments go from 4D to 3D to the canvas, clipped at each step and cut into pieces
 // where they curve, and on to the sink.
 
-const MAX_PIECES = 64.0;
+const MAX_PIECES = 64u;
 
 struct Origin {
     instance: u32,
@@ -82,7 +82,7 @@ fn project_piece(piece: Segment) {
         raster_stroke(stroke);
     } else if SINK == TO_PROBE {
         probe_stroke(stroke, seen, vec2f(first.w, last.w));
-    } else {
+    } else if SINK == TO_STROKES {
         let row = 3u * atomicAdd(&queue.counters.records, 1u);
         records[row] = bitcast<vec4u>(stroke.a);
         records[row + 1u] = bitcast<vec4u>(stroke.b);
@@ -134,7 +134,7 @@ fn project_curve(segment: Segment) {
         wanted = max(wanted, angle / ARC_STEP);
     }
 
-    let pieces = clamp(ceil(wanted), 1.0, MAX_PIECES);
+    let pieces = clamp(ceil(wanted), 1.0, f32(MAX_PIECES));
     var start = 0.0;
     for (var piece = 1.0; piece <= pieces; piece += 1.0) {
         let even = vec2f(pieces - piece, piece) / pieces;

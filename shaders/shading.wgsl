@@ -1,17 +1,17 @@
 // Colours. All are sRGB-encoded with premultiplied alpha; only the composite knows the host's format.
 
 // Rows of the palette.
-const DEPTH_RAMP = 0;
-const VALUE_RAMP = 1;
-const DENSITY_RAMP = 2;
+const DEPTH_RAMP = 0u;
+const VALUE_RAMP = 1u;
+const DENSITY_RAMP = 2u;
 
 const OUTLINE_INK = vec3f(0.97, 0.97, 1.0);
 // A tube of this radius, in samples, cannot slip between them.
 const THINNEST = 0.71;
 const DEPTH_STEPS = 16777215.0;
 
-fn ramp(row: i32, place: f32) -> vec3f {
-    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), row), 0).rgb;
+fn ramp(row: u32, place: f32) -> vec3f {
+    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), i32(row)), 0).rgb;
 }
 
 // The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
@@ -58,8 +58,12 @@ fn radius_of(tone: f32) -> f32 {
     return max(stage.brush.radius * hierarchy, THINNEST);
 }
 
+fn nearness_at(depth: f32) -> f32 {
+    return saturate(dot(select(lens.nearness, measured.nearness, lens.adrift != 0u), vec2f(depth, 1.0)));
+}
+
 fn stroke_color(tone: f32, depth: f32, value: f32, tint: u32) -> vec4f {
-    let nearness = saturate(lens.nearness.x * depth + lens.nearness.y);
+    let nearness = nearness_at(depth);
     let role = stage.brush.role;
     // A section has no depth in W. It goes by nearness, of which it spans only the middle.
     let rank = select(saturate(1.6 * nearness - 0.15), tone, role == WIRE);

@@ -71,12 +71,15 @@ struct Tally {
     claimed: atomic<u32>,
     // Records of the batches so far.
     emitted: u32,
+    // The band of depth at hand.
+    band: u32,
     // Greatest x, y, z and w; the same of their negatives; the greatest distance from the centre.
     extremes: array<atomic<u32>, 9>,
     // Of the density counts: the greatest, how many are not zero, and the sum of their logarithms.
     densest: atomic<u32>,
     covered: atomic<u32>,
     log_sum: atomic<u32>,
+    padding: array<u32, 3>,
 }
 
 struct Live {

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use rayon::iter::ParallelIterator;
+
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -53,12 +55,22 @@ impl Error {
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
         Self::File { path: path.into(), cause: Box::new(self) }
     }
+
+    /// The same, unless it is about another file.
+    pub(crate) fn or_in_file(self, path: impl Into<PathBuf>) -> Self {
+        if let Self::File { .. } = self { self } else { self.in_file(path) }
+    }
 }
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::Io(error.into())
     }
+}
+
+/// Gathers results in order, so that which error is reported does not depend on the threads.
+pub(crate) fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    results.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Returns an [`Error`] of the given kind, with a formatted message, unless the condition holds.

@@ -7,7 +7,8 @@
 //! - [`Renderer`] draws inside another wgpu application, on its device and in its pass;
 //! - [`Mesh4::section`] gives an exact, welded section in f64.
 //!
-//! Meshes come from [`shapes`], from files through [`io`], or from [`MeshData`].
+//! Meshes come from [`shapes`], from files through [`io`], or from [`MeshData`]. [`animation`] moves
+//! them, [`trace`] lights them, and [`ndim`] brings them down from more dimensions.
 //!
 //! ```
 //! use hyperslice::{Backend, Frame, Headless, ImageSpec, Scene, Show, Transform4, io, shapes};
@@ -24,7 +25,7 @@
 //! # Ok::<(), hyperslice::Error>(())
 //! ```
 
-mod animation;
+pub mod animation;
 mod cpu;
 mod error;
 mod gpu;
@@ -36,18 +37,32 @@ mod plan;
 mod scene;
 pub mod shapes;
 
-pub use animation::{Animation, Ease, Harmonic, Rhythm, Space, Spin, SpinN, Sweep, Tour};
 pub use error::{Error, Result};
-pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, Tracer, View};
-pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, Traced, request_device};
-pub use math::ndim::{CameraN, Descent, MAX_DIMENSION, TransformN, Turn};
+pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
+pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, request_device};
 pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
-pub use mesh::{Bounds, Color, IndexLists, Mesh3, Mesh4, MeshData, MeshN, Topology, Volume3};
+pub use mesh::{Bounds, Color, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use plan::{SectionKind, SectionVertex, value_color};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
-pub use scene::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
 pub use {glam, wgpu};
 
+/// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.
+pub mod ndim {
+    pub use crate::math::ndim::{CameraN, Descent, MAX_DIMENSION, TransformN, Turn};
+    pub use crate::mesh::MeshN;
+}
+
+/// Light, shadow and glass in four dimensions, for [`Headless::trace`] and [`Renderer::trace`].
+pub mod trace {
+    pub use crate::gpu::Tracer;
+    pub use crate::headless::Traced;
+    pub use crate::scene::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
+}
+
+/// The pages of the manual that have Rust in them.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
-struct EmbeddingGuide;
+#[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/sections.md")]
+#[doc = include_str!("../docs/tracing.md")]
+struct Manual;

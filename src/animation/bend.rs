@@ -23,11 +23,11 @@ impl Space {
     }
 }
 
-/// A number that approaches its target exponentially. It is a function of the time, so the frame rate
-/// has no say in it.
+/// A number that halves the way to its target four times a second. It is a function of the time, so the
+/// frame rate has no say in it.
 ///
 /// ```
-/// use hyperslice::{Ease, Space};
+/// use hyperslice::animation::{Ease, Space};
 ///
 /// let bend = Ease::constant(0.0).toward(Space::Elliptic.bend(2.0), 10.0);
 /// assert_eq!((bend.value(10.0), bend.value(30.0)), (0.0, 0.02));
@@ -44,7 +44,7 @@ pub struct Ease {
 
 impl Ease {
     /// What is left of the way halves in this time.
-    pub const HALF_LIFE_S: f64 = 0.25;
+    const HALF_LIFE_S: f64 = 0.25;
     /// After so many halvings the value snaps to its target, so that a bend of zero is really off.
     const HALVINGS: f64 = 16.0;
 

@@ -20,7 +20,8 @@ use crate::scene::{Frame, InstanceId, MeshId, Scene};
 /// What changes in a scene and its frame as time passes. The default changes nothing.
 ///
 /// ```
-/// use hyperslice::{Animation, Frame, Scene, Spin, Transform4, shapes};
+/// use hyperslice::animation::{Animation, Spin};
+/// use hyperslice::{Frame, Scene, Transform4, shapes};
 ///
 /// let (mut scene, tesseract) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;
 /// let spin = Spin { rate: "xw=10".parse()?, ..Spin::default() };

@@ -23,10 +23,9 @@ pub struct Harmonic {
 }
 
 impl Rhythm {
-    /// The most harmonics that a rhythm may have.
-    pub const MAX_HARMONICS: usize = 32;
+    const MAX_HARMONICS: usize = 32;
 
-    /// Fails if the clock would ever run backwards.
+    /// Fails if the clock would ever run backwards, or there are more than 32 harmonics.
     pub fn new(period_s: f64, harmonics: Vec<Harmonic>) -> Result<Self> {
         let (count, most) = (harmonics.len(), Self::MAX_HARMONICS);
         ensure!(count <= most, TooLarge, "the rhythm has {count} harmonics; the limit is {most}");
@@ -52,7 +51,7 @@ impl Rhythm {
     }
 
     /// The seconds after which the rhythm repeats.
-    pub fn period_s(&self) -> f64 {
+    pub(super) fn period_s(&self) -> f64 {
         self.period_s
     }
 

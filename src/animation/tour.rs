@@ -33,7 +33,7 @@ impl Default for Tour {
 }
 
 impl Tour {
-    /// What to give [`CameraN::turned`](crate::CameraN::turned) at a time.
+    /// What to give [`CameraN::turned`](crate::ndim::CameraN::turned) at a time.
     pub fn turns(&self, dimension: usize, seconds: f64) -> Vec<Turn> {
         let each_once = (0..dimension).flat_map(|to| (0..to).map(move |from| (from, to)));
         let mut planes: Vec<_> = (0..ROUNDS).flat_map(|_| each_once.clone()).enumerate().collect();

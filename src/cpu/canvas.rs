@@ -24,7 +24,14 @@ impl Drawn {
         }
     }
 
-    /// The same for neighbouring samples, numbered from 0, whose depth starts at a value and changes by a
+    /// The least depth in a span of samples, which is zero if any is empty.
+    #[inline(always)]
+    pub fn farthest(&self, span: Range<usize>) -> f32 {
+        let least = self.0[span].iter().fold(u64::MAX, |least, word| least.min(word.load(Ordering::Relaxed)));
+        f32::from_bits((least >> 32) as u32)
+    }
+
+    /// Plots neighbouring samples, numbered from 0, whose depth starts at a value and changes by a
     /// step, within limits. Eight at a time are passed over if all are hidden.
     #[inline(always)]
     pub fn plot_span(

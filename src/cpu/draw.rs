@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::canvas::Drawn;
 use super::project::{Projector, Stroke};
+use crate::math::polygon;
 use crate::mesh::Color;
 use crate::plan::SectionVertex;
 use crate::plan::shading::{Shader, surface_color, tube_light};
@@ -100,22 +101,12 @@ fn triangle(
         return fill(drawn, canvas, projector, corners, color);
     }
     let polygon = clip(&clip(&corners, |clip| clip.z), |clip| clip.w - clip.z);
-    for pair in polygon.windows(2).skip(1) {
-        fill(drawn, canvas, projector, [polygon[0], pair[0], pair[1]], color);
-    }
+    polygon::fan(&polygon).for_each(|corners| fill(drawn, canvas, projector, corners, color));
 }
 
 fn clip(polygon: &[Corner], margin: impl Fn(Vec4) -> f32) -> Vec<Corner> {
-    let mut kept = Vec::new();
-    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (inside, outside) = if margin(a.0) >= 0.0 { (a, b) } else { (b, a) };
-        kept.extend((margin(a.0) >= 0.0).then_some(a));
-        if margin(inside.0) >= 0.0 && margin(outside.0) < 0.0 {
-            let t = margin(inside.0) / (margin(inside.0) - margin(outside.0));
-            kept.push((inside.0.lerp(outside.0, t), inside.1 + (outside.1 - inside.1) * t));
-        }
-    }
-    kept
+    let lerp = |a: Corner, b: Corner, t: f64| (a.0.lerp(b.0, t as f32), a.1 + (b.1 - a.1) * t as f32);
+    polygon::clip(polygon, |corner| margin(corner.0).into(), lerp)
 }
 
 /// Each span is a little wider than it is, so neighbours leave no gap.

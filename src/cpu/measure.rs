@@ -16,7 +16,7 @@ pub(super) fn tone(lens: &Lens, work: &Work) -> Vec2 {
         let known = *found;
         let w = |position: Vec4| Vec2::new(1.0, -1.0) * (pose.normal.dot(position) + pose.offset.w);
         let could_pass =
-            |bounds: Box4| (w(bounds.center) + pose.normal.abs().dot(bounds.extent)).cmpgt(known).any();
+            |bounds: Box4, _| (w(bounds.center) + pose.normal.abs().dot(bounds.extent)).cmpgt(known).any();
         let positions = live_clusters(group, could_pass).flat_map(|cluster| cluster.positions());
         *found = positions.fold(known, |found, &position| found.max(w(position)));
     });

@@ -7,6 +7,7 @@ mod canvas;
 mod cull;
 mod draw;
 mod measure;
+mod occlude;
 mod pose;
 mod project;
 mod raster;

@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::pose::Pose;
 use crate::mesh::Color;
-use crate::mesh::clusters::{CLUSTER_VERTICES, Cluster};
+use crate::mesh::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::plan::{Lens, Role, SectionVertex};
 
 /// A segment on the canvas. Each end is x and y in samples, depth, and depth in W.
@@ -59,6 +59,13 @@ impl<'a> Projector<'a> {
     #[inline(always)]
     pub fn to_clip(&self, view: Vec4) -> Vec4 {
         self.matrix * view + self.offset
+    }
+
+    /// What a box becomes in clip space: its centre, and half of each side.
+    #[inline(always)]
+    pub fn zonotope(&self, pose: &Pose, bounds: Box4) -> (Vec4, [Vec4; 4]) {
+        let axis = |axis: usize| self.matrix * (pose.matrix.col(axis) * bounds.extent[axis]);
+        (self.to_clip(pose.to_view(bounds.center)), [axis(0), axis(1), axis(2), axis(3)])
     }
 
     /// x and y in samples from the top left, and depth.

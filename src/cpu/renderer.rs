@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::canvas::Canvas;
 use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
+use super::occlude::Occlusion;
 use super::project::{Projector, Stroke, project_geometry};
 use super::slice::slice_group;
 use super::stopwatch::Stopwatch;
@@ -18,6 +19,7 @@ use crate::plan::{Pen, Plan, Role, SectionVertex, Step};
 use crate::scene::Scene;
 
 const BATCH_BYTES: usize = 128 << 20;
+const LEAST_LINES_IN_BAND: u32 = 1 << 15;
 
 /// Keeps its buffers from frame to frame.
 pub(crate) struct CpuRenderer {
@@ -159,7 +161,10 @@ impl CpuRenderer {
         };
         self.stopwatch.lap("measure");
         let projector = Projector::new(&plan.lens, step.role, tone, step.margin());
-        let edges = Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab };
+        let bands = step.bands(LEAST_LINES_IN_BAND);
+        let occlusion = (bands > 1).then(|| Occlusion::new(plan, bands));
+        let mut edges =
+            Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab, occlusion };
         let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
         let tasks = rayon::current_num_threads();
         match step.pen {
@@ -168,11 +173,16 @@ impl CpuRenderer {
                 #[inline(always)]
                 |counts, stroke| raster::count(counts, plan.canvas, shader, &stroke),
             ),
-            Pen::Line => edges.for_each(
-                &mut vec![(); tasks],
-                #[inline(always)]
-                |(), stroke| raster::line(drawn, plan.canvas, shader, &stroke),
-            ),
+            Pen::Line => loop {
+                edges.for_each(
+                    &mut vec![(); tasks],
+                    #[inline(always)]
+                    |(), stroke| raster::line(drawn, plan.canvas, shader, &stroke),
+                );
+                if !edges.occlusion.as_mut().is_some_and(|occlusion| occlusion.survey_tiles(drawn)) {
+                    break;
+                }
+            },
             _ => {
                 // Tubes are few and large, so they are shared out singly rather than by the group.
                 let mut lists = vec![Vec::new(); tasks];
@@ -194,15 +204,20 @@ struct Edges<'a> {
     work: Work<'a>,
     projector: Projector<'a>,
     in_slab: bool,
+    occlusion: Option<Occlusion>,
 }
 
 impl Edges<'_> {
     fn for_each<State: Send>(&self, states: &mut [State], take: impl Fn(&mut State, Stroke) + Sync) {
         let projector = &self.projector;
         self.work.for_each(states, |state, pose, group| {
-            let survives = |bounds| {
+            let survives = |bounds, is_group| {
                 (!self.in_slab || meets_hyperplane(projector.lens, pose, bounds))
                     && meets_frustum(projector, pose, bounds)
+                    && self
+                        .occlusion
+                        .as_ref()
+                        .is_none_or(|tiles| tiles.may_show(projector, pose, bounds, is_group))
             };
             dispatch!(self.level, _ => for cluster in live_clusters(group, survives) {
                 projector.project_cluster(pose, cluster, #[inline(always)] |stroke| take(state, stroke));

@@ -16,6 +16,8 @@ pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layers {
     pub size: UVec2,
+    /// For occlusion culling.
+    pub tiles: u32,
     /// Colour and depth, from indirect draws.
     pub drawn: bool,
     /// Lines in the rasteriser's words, and their colours in its marks.
@@ -33,6 +35,7 @@ impl Layers {
         let rastered = plan.steps.iter().any(|step| step.rastered && step.pen == Pen::Line);
         Self {
             size: plan.canvas,
+            tiles: plan.tile_counts().element_product(),
             drawn: plan.steps.iter().any(|step| !step.rastered),
             rastered,
             painted: rastered && plan.colored,
@@ -61,12 +64,13 @@ impl Canvas {
         let target = |label, used, format| {
             texture(&gpu.device, label, size(used).into(), format, TextureUsages::RENDER_ATTACHMENT)
         };
-        let plot = |label, used| {
-            gpu.buffer(label, 4 * u64::from(size(used).element_product()), BufferUsages::STORAGE)
+        let plot = |label, used, more: u32| {
+            let bytes = 4 * u64::from(size(used).element_product() + more);
+            gpu.buffer(label, bytes.min(gpu.binding_limit), BufferUsages::STORAGE)
         };
         let plots = [
-            plot("words", layers.rastered || (layers.density && layers.host_depth)),
-            plot("marks", layers.painted || layers.density),
+            plot("words", layers.rastered || (layers.density && layers.host_depth), layers.tiles),
+            plot("marks", layers.painted || layers.density, 0),
         ];
         let targets = [
             target("drawn colour", layers.drawn, COLOR_FORMAT),

@@ -17,7 +17,7 @@ use crate::scene::Layer;
 pub(super) const STROKE_BYTES: u64 = 48;
 const VERTEX_BYTES: u64 = size_of::<SectionVertex>() as u64;
 /// The most pieces that `project.wgsl` cuts a curving segment into.
-const MAX_PIECES: u64 = 64;
+pub(super) const MAX_PIECES: u64 = 64;
 /// The append buffer takes this many bytes gladly, and more only to keep batches down to `FEW_BATCHES`.
 const GLAD_BYTES: u64 = 32 << 20;
 const FEW_BATCHES: u64 = 3;
@@ -39,6 +39,7 @@ pub(super) struct Stage {
     pub record_per_hit: u32,
     pub accumulate: u32,
     pub capacity: u32,
+    pub bands: u32,
 }
 
 /// What a job does with the primitives of its live clusters.
@@ -60,6 +61,15 @@ pub(super) enum Measure {
     WRange = 1,
     SpaceBox,
     SpaceRadius,
+}
+
+/// Where finished primitives go.
+#[derive(Clone, Copy)]
+pub(super) enum Sink {
+    Geometry,
+    Strokes,
+    Raster,
+    Probe,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +108,8 @@ impl Job {
         let bytes = (appended * record_bytes).max(hit_bytes).max(1);
         let room = (list.clusters() * bytes).div_ceil(FEW_BATCHES).max(GLAD_BYTES).min(gpu.binding_limit);
         let drawable = u64::from(u32::MAX / 2) / (appended * u64::from(vertices_per_record)).max(1);
-        let batch =
-            longest.div_ceil(longest.div_ceil((room / bytes).min(drawable).min(if task == Task::Raster {
-                RASTER_BATCH
-            } else {
-                u64::MAX
-            })));
+        let most = if task == Task::Raster { RASTER_BATCH } else { u64::MAX }.min(room / bytes).min(drawable);
+        let batch = longest.div_ceil(longest.div_ceil(most));
 
         let (low, high, margin) = match task {
             Task::Probe(point, reach) => (point, point, reach + 1.42 * step.brush.radius),
@@ -123,6 +129,7 @@ impl Job {
             } else {
                 (batch * appended) as u32
             },
+            bands: if task == Task::Raster { bands(gpu, plan, step) } else { 1 },
         };
         let items = list.runs.iter().map(|run| u64::from(run.item_count())).max().unwrap_or(0);
         let needs = Needs {
@@ -143,6 +150,7 @@ impl Job {
         // The hyperplane leaves so few of a group's clusters that testing them again does not pay.
         let by_frustum = self.step.pen != Pen::Geometry && (groups || !by_hyperplane);
         let mut overrides = vec![("BY_HYPERPLANE", by_hyperplane.into()), ("BY_FRUSTUM", by_frustum.into())];
+        overrides.push(("BY_OCCLUSION", (self.stage.bands > 1).into()));
         overrides.extend(lens_overrides(plan).into_iter().filter(|_| by_frustum));
         overrides
     }
@@ -150,17 +158,17 @@ impl Job {
     /// What specialises the pass that takes primitives to the sink.
     pub fn sink_overrides(&self, plan: &Plan, keep_nearest: bool) -> Overrides {
         let sink = match (self.task, self.step.pen) {
-            (Task::Raster, _) => 2,
-            (Task::Probe(..), _) => 3,
-            (_, Pen::Geometry) => 0,
-            _ => 1,
+            (Task::Raster, _) => Sink::Raster,
+            (Task::Probe(..), _) => Sink::Probe,
+            (_, Pen::Geometry) => Sink::Geometry,
+            _ => Sink::Strokes,
         };
         let mut overrides = vec![
-            ("SINK", sink),
+            ("SINK", sink as u32),
             ("CORNERS", self.step.layer.rank().corners() as u32),
             ("VALUES", plan.has_values.into()),
+            ("TRAILING", (self.step.role == Role::Trail).into()),
         ];
-        overrides.extend([("TRAILING", (self.step.role == Role::Trail).into())]);
         overrides.extend(lens_overrides(plan));
         if self.task == Task::Raster {
             overrides.extend(self.plot_overrides(keep_nearest));
@@ -194,6 +202,13 @@ fn lane_bits(gpu: &Gpu, plan: &Plan, step: Step, task: Task) -> u32 {
     // the canvas's side, and a curve many more.
     let edges = 60_000 / (2 * plan.canvas.max_element());
     if gpu.software && !plan.curved() && step.role != Role::Faces { 6 - edges.clamp(1, 8).ilog2() } else { 6 }
+}
+
+/// Bands of depth. Each costs some dispatches, in which time a GPU could draw millions of lines.
+fn bands(gpu: &Gpu, plan: &Plan, step: Step) -> u32 {
+    let words = u64::from(plan.canvas.element_product() + plan.tile_counts().element_product());
+    let has_room = 4 * words <= gpu.binding_limit;
+    if has_room && !plan.curved() { step.bands(if gpu.software { 1 << 16 } else { 1 << 23 }) } else { 1 }
 }
 
 /// Along each side of a curving triangle. All have the same number, so neighbours meet.

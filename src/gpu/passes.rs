@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::plan::{Measured, Plan, Role};
 
 /// Samples that one invocation of `measure_density` reads.
-const DENSITY_RUN: u32 = 64;
+pub(super) const DENSITY_RUN: u32 = 64;
 
 /// What the passes of one frame share.
 #[derive(Clone, Copy)]
@@ -121,11 +121,14 @@ impl Passes<'_> {
 
     /// Finds the typical and the greatest density count, for the composite.
     pub fn measure_density(&self, recorder: &mut Recorder) {
-        let mut pass = self.begin(recorder, "measure", 0);
-        let [x, y] = self.gpu.grid(self.plan.canvas.element_product().div_ceil(DENSITY_RUN));
-        pass.set_pipeline(&self.gpu.compute_pipeline(Layout::Schedule, "measure_density", Vec::new()));
-        pass.set_bind_group(2, &self.workspace.arguments_group, &[]);
-        pass.dispatch_workgroups(x, y, 1);
+        let threads = self.plan.canvas.element_product().div_ceil(DENSITY_RUN);
+        self.dispatch(&mut self.begin(recorder, "measure", 0), "measure_density", threads);
+    }
+
+    /// Ends a band of depth, and notes what the lines so far hide.
+    pub fn survey_tiles(&self, recorder: &mut Recorder) {
+        let threads = self.plan.tile_counts().element_product();
+        self.dispatch(&mut self.begin(recorder, "cull", 0), "survey_tiles", threads);
     }
 
     /// Makes what has been measured so far a uniform for the passes that follow.
@@ -159,9 +162,15 @@ impl Passes<'_> {
     }
 
     fn schedule(&self, pass: &mut wgpu::ComputePass, entry: &'static str) {
+        self.dispatch(pass, entry, 1);
+    }
+
+    /// Runs a kernel that reads no clusters.
+    fn dispatch(&self, pass: &mut wgpu::ComputePass, entry: &'static str, threads: u32) {
+        let [x, y] = self.gpu.grid(threads);
         pass.set_pipeline(&self.gpu.compute_pipeline(Layout::Schedule, entry, Vec::new()));
         pass.set_bind_group(2, &self.workspace.arguments_group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
+        pass.dispatch_workgroups(x, y, 1);
     }
 
     fn dispatch_live(&self, pass: &mut wgpu::ComputePass, run: &Run, kernel: &wgpu::ComputePipeline) {

@@ -51,7 +51,10 @@ impl Renderer {
     ) -> Result<()> {
         self.check_owner(view.renderer, "view")?;
         view.composite = None;
-        let plan = self.plan(scene, frame, &view.target)?;
+        let mut plan = self.plan(scene, frame, &view.target)?;
+        if self.store.hosted_meshes().any(|mesh| scene.entry(mesh).is_ok()) {
+            plan.set_adrift();
+        }
         let layers = Layers::of(&plan, view.target.depth.is_some());
         // Outside the picture no job looks, so the answer is that nothing is there.
         let asked = view.probes.wanted.take();
@@ -76,11 +79,15 @@ impl Renderer {
         for alike in pictured.chunk_by(|a, b| a.task == b.task) {
             for job in alike {
                 let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
-                for _ in 0..=usize::from(job.is_painted(&plan)) {
+                let bands = job.stage.bands;
+                for round in 0..bands + u32::from(job.is_painted(&plan)) {
                     passes.run(recorder, job, |recorder| {
                         draw.iter().for_each(|draw| draw.record(recorder));
                         Ok(())
                     })?;
+                    if bands > 1 && round < bands {
+                        passes.survey_tiles(recorder);
+                    }
                 }
             }
             if let Task::Measure(_) = alike[0].task {
@@ -106,7 +113,7 @@ impl Renderer {
 /// A picture's work in order: reductions, then each step, then the probe.
 fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
     let wire = plan.steps.iter().find(|step| step.role == Role::Wire);
-    let measures: &[Measure] = match (plan.steady(), wire) {
+    let measures: &[Measure] = match (plan.steady() || plan.lens.adrift != 0, wire) {
         (true, _) => &[Measure::SpaceBox, Measure::SpaceRadius],
         // Density has no use for depth in W.
         (false, Some(wire)) if wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some() => {

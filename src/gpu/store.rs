@@ -221,10 +221,11 @@ impl Store {
         &self.lists[layer as usize]
     }
 
-    /// Whether only the GPU knows where a mesh's vertices are.
-    pub fn has_host_vertices(&self, mesh: MeshId) -> bool {
-        let resident = self.residents.get(mesh.0.slot as usize).and_then(Option::as_ref);
-        resident.and_then(|resident| resident.moving.as_ref()).is_some_and(Moving::is_hosts)
+    /// The meshes whose vertices only the GPU knows.
+    pub fn hosted_meshes(&self) -> impl Iterator<Item = MeshId> {
+        let moving = self.moving.iter().filter_map(|&slot| self.residents[slot as usize].as_ref());
+        let hosted = moving.filter(|resident| resident.moving.as_ref().is_some_and(Moving::is_hosts));
+        hosted.map(|resident| resident.id).chain(self.hosted.iter().map(|&(id, _)| id))
     }
 
     pub fn instance_count(&self) -> u32 {

@@ -37,16 +37,18 @@ pub(super) struct Finding {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Tally {
-    pub measured: [u32; 8],
+    pub measured: [u32; 12],
     pub finding: Finding,
     pub best_stroke: u32,
     pub best_surface: u32,
     pub claimed: u32,
     pub emitted: u32,
+    pub band: u32,
     pub extremes: [u32; 9],
     pub densest: u32,
     pub covered: u32,
     pub log_sum: u32,
+    pub padding: [u32; 3],
 }
 
 /// The bytes that a frame needs of each buffer.

@@ -1,7 +1,6 @@
 //! The GPU path's host: it owns the target, submits, and waits.
 
 use std::task::Poll;
-use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 use wgpu::{TextureFormat, TextureUsages};
@@ -26,7 +25,7 @@ pub(super) struct GpuHost {
     target: Option<wgpu::TextureView>,
     /// For geometry alone.
     uniforms: Uniforms,
-    timer: Option<Timer>,
+    pub timer: Option<Timer>,
 }
 
 impl GpuHost {
@@ -74,7 +73,7 @@ impl GpuHost {
             let mut encoder = self.encoder();
             let mut recorder = Recorder { encoder: &mut encoder, timer: self.timer.as_mut() };
             self.renderer.record_frame(&mut recorder, scene, frame, &mut self.view)?;
-            let [r, g, b, a] = spec.premultiplied_background().as_dvec4().to_array();
+            let [r, g, b, a] = spec.background.premultiplied().as_dvec4().to_array();
             self.renderer.render(
                 &mut recorder.render("composite", Some((&target, Some(wgpu::Color { r, g, b, a }))), None),
                 &self.view,
@@ -183,98 +182,7 @@ impl GpuHost {
         })
     }
 
-    /// Puts timestamps around every pass from here on, if the device has them.
-    pub fn start_timing(&mut self) {
-        let descriptor = wgpu::QuerySetDescriptor {
-            label: Some("passes"),
-            ty: wgpu::QueryType::Timestamp,
-            count: Timer::QUERIES,
-        };
-        let timer = || Timer { queries: self.device.create_query_set(&descriptor), labels: Vec::new() };
-        self.timer = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(timer);
-    }
-
-    /// The time of each pass since timing started.
-    pub fn stop_timing(&mut self) -> Result<Vec<(&'static str, Duration)>> {
-        let Some(Timer { queries, labels }) = self.timer.take().filter(|timer| !timer.labels.is_empty())
-        else {
-            return Ok(Vec::new());
-        };
-        let count = 2 * labels.len() as u32;
-        ensure!(
-            count <= Timer::QUERIES,
-            TooLarge,
-            "the frame has {} passes, and only {} can be timed",
-            labels.len(),
-            Timer::QUERIES / 2
-        );
-
-        let (size, usage) =
-            (8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-        let resolved = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("timestamps"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
-        let mut encoder = self.encoder();
-        encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
-        let ticks = Readback::of_buffer((&self.device, &self.queue), encoder, (&resolved, 0), size).wait()?;
-
-        let seconds_per_tick = f64::from(self.queue.get_timestamp_period()) * 1e-9;
-        let time = |[start, end]: [u64; 2]| {
-            Duration::from_secs_f64(end.saturating_sub(start) as f64 * seconds_per_tick)
-        };
-        Ok(labels.into_iter().zip(bytemuck::pod_collect_to_vec(&ticks).into_iter().map(time)).collect())
-    }
-
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("hyperslice") })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::headless::{Headless, Path, request_device};
-    use crate::{EdgeStyle, SectionKind, Show, Transform4, shapes};
-
-    /// Wherever the tests run, this is the only one that covers the kernels of the other kind of adapter.
-    #[test]
-    fn kernels_tuned_for_a_gpu_and_for_software_agree() {
-        let (device, queue) = request_device(true).unwrap();
-        let mut swapped = GpuHost::new(&device, &queue).unwrap();
-        swapped.renderer.swap_tuning();
-        let mut paths = [
-            Headless::with_device(&device, &queue).unwrap(),
-            Headless { path: Path::Gpu(Box::new(swapped)), may_switch: false },
-        ];
-
-        let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
-        for name in ["lattice:11", "hopf:50,700", "120-cell", "hypersphere:9"] {
-            let scene = Scene::single(shapes::parse(name).unwrap().unwrap(), pose).unwrap().0;
-            let mut frame = Frame { at: 0.05, show: Show::Wire, ..Frame::default() };
-            for kind in [SectionKind::Points, SectionKind::Segments, SectionKind::Triangles] {
-                let [usual, other] = paths
-                    .each_mut()
-                    .map(|path| path.slice(&scene, &frame.hyperplane(), kind).unwrap().to_mesh3());
-                assert!(
-                    usual == other && (kind != SectionKind::Points || !usual.vertices.is_empty()),
-                    "{name}: {kind:?}"
-                );
-            }
-            (frame.style.steady_radius, frame.style.raster) = (Some(1.0), crate::Raster::Compute);
-            for edges in [EdgeStyle::Lines, EdgeStyle::Density] {
-                frame.style.edges = edges;
-                let [usual, other] = paths
-                    .each_mut()
-                    .map(|path| path.render(&scene, &frame, ImageSpec::new(200, 150)).unwrap());
-                let differing = usual.pixels.iter().zip(&other.pixels).filter(|(a, b)| a != b).count();
-                assert!(
-                    differing < 30 && usual.pixels.iter().any(|&pixel| pixel != ImageSpec::BACKGROUND),
-                    "{name}: {edges:?}"
-                );
-            }
-        }
     }
 }

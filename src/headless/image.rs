@@ -1,6 +1,6 @@
 //! Pictures in memory.
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 
 use super::readback::Readback;
 use crate::error::Result;
@@ -27,11 +27,6 @@ impl ImageSpec {
     /// Width over height.
     pub fn aspect(&self) -> f64 {
         f64::from(self.size.x) / f64::from(self.size.y)
-    }
-
-    pub(super) fn premultiplied_background(&self) -> Vec4 {
-        let color = self.background.to_vec4();
-        color.with_w(1.0) * color.w
     }
 }
 
@@ -87,8 +82,7 @@ impl PendingImage {
         };
         if self.spec.background.0[3] < 255 {
             for pixel in pixels.iter_mut().filter(|pixel| (1..255).contains(&pixel.0[3])) {
-                let color = pixel.to_vec4();
-                *pixel = Color::from_vec4((color / color.w).with_w(color.w));
+                *pixel = Color::from_premultiplied(pixel.to_vec4());
             }
         }
         Ok(Image { size, pixels })

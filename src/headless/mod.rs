@@ -5,9 +5,10 @@ mod geometry;
 mod host;
 mod image;
 mod readback;
+#[cfg(test)]
+mod tests;
+mod timing;
 mod trace;
-
-use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
@@ -109,7 +110,7 @@ impl Headless {
             Path::Gpu(host) => host.render(scene, frame, spec).and_then(|()| host.read_image(spec)),
             Path::Cpu(cpu) => {
                 let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
-                Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.premultiplied_background())?))
+                Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
             }
         }
     }
@@ -181,73 +182,5 @@ impl Headless {
                 Err(Error::Unsupported(format!("{feature} needs the GPU path, not the CPU path")))
             }
         }
-    }
-}
-
-/// Work without readback, for timing. Each call returns when the device is idle.
-impl Headless {
-    /// Clusters and uploads what a frame needs, which its first picture would otherwise do.
-    pub fn upload(&mut self, scene: &Scene, frame: &Frame) -> Result<()> {
-        let plan = Plan::geometry(scene, frame)?;
-        match self.path_for(frame.needs_gpu())? {
-            Path::Gpu(host) => host.upload(scene, &plan),
-            Path::Cpu(cpu) => cpu.upload(scene, &plan),
-        }
-    }
-
-    /// Runs the passes of a frame that come before any rasterising. Returns the number of primitives
-    /// that they emit.
-    pub fn run_geometry(&mut self, scene: &Scene, frame: &Frame) -> Result<u64> {
-        let plan = Plan::geometry(scene, frame)?;
-        match self.path_for(frame.needs_gpu())? {
-            Path::Gpu(host) => host.run_geometry(scene, &plan),
-            Path::Cpu(cpu) => (plan.steps.iter())
-                .map(|step| {
-                    let corners = if step.role.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
-                    Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
-                })
-                .sum(),
-        }
-    }
-
-    /// Draws a whole frame, and leaves it where it is.
-    pub fn run_frame(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<()> {
-        match self.path_for(frame.needs_gpu())? {
-            Path::Gpu(host) => {
-                host.render(scene, frame, spec).and_then(|()| readback::wait(&host.device, None))
-            }
-            Path::Cpu(_) => self.start_render(scene, frame, spec).map(drop),
-        }
-    }
-
-    /// Runs a whole frame, or with no `spec` its geometry alone, and gives the time in each kind of pass
-    /// in order of first appearance. The GPU path uses timestamp queries, and gives nothing without them.
-    pub fn time_passes(
-        &mut self,
-        scene: &Scene,
-        frame: &Frame,
-        spec: Option<ImageSpec>,
-    ) -> Result<Vec<(&'static str, Duration)>> {
-        self.upload(scene, frame)?;
-        match &mut self.path {
-            Path::Gpu(host) => host.start_timing(),
-            Path::Cpu(cpu) => cpu.stopwatch.start(),
-        }
-        let worked = match spec {
-            Some(spec) => self.run_frame(scene, frame, spec),
-            None => self.run_geometry(scene, frame).map(drop),
-        };
-        let laps = match &mut self.path {
-            Path::Gpu(host) => host.stop_timing(),
-            Path::Cpu(cpu) => Ok(cpu.stopwatch.stop()),
-        };
-        let mut totals: Vec<(&'static str, Duration)> = Vec::new();
-        for (label, time) in worked.and(laps)? {
-            match totals.iter_mut().find(|(known, _)| *known == label) {
-                Some((_, total)) => *total += time,
-                None => totals.push((label, time)),
-            }
-        }
-        Ok(totals)
     }
 }

@@ -37,6 +37,7 @@ impl Headless {
     /// Traces a picture. It needs the GPU path; a software adapter will do.
     ///
     /// ```
+    /// use hyperslice::trace::{Floor, Lighting, Sight, TraceSpec};
     /// use hyperslice::*;
     ///
     /// let (scene, _) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;

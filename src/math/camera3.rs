@@ -26,11 +26,10 @@ pub enum Camera3 {
 }
 
 impl Camera3 {
-    /// The field of view of [`orbit`](Self::orbit).
-    pub const FOV_Y_DEG: f64 = 30.0;
+    const FOV_Y_DEG: f64 = 30.0;
 
     /// A Y-up camera that looks at `target` from `distance` along +Z, turned by `yaw_deg` toward +X and
-    /// raised by `pitch_deg`.
+    /// raised by `pitch_deg`. Its field of view is 30°.
     pub fn orbit(target: DVec3, distance: f64, yaw_deg: f64, pitch_deg: f64) -> Self {
         let turn = glam::DQuat::from_rotation_y(yaw_deg.to_radians())
             * glam::DQuat::from_rotation_x(-pitch_deg.to_radians());

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3, DVec4};
 
-use super::{Affine4, MAX_COORDINATE, cross, in_range};
+use super::{Affine4, MAX_COORDINATE, cross, in_range, ndim};
 use crate::error::{Error, Result, ensure};
 
 /// Perspective ends this share of the eye's distance short of the eye.
@@ -124,7 +124,7 @@ impl Camera4 {
     }
 
     /// The view w at which primitives are clipped: just short of the eye, or infinite.
-    pub fn w_limit(&self) -> f64 {
+    pub(crate) fn w_limit(&self) -> f64 {
         match self.projection {
             Projection::Perspective => self.distance * (1.0 - EYE_MARGIN),
             Projection::Parallel | Projection::Stereographic => f64::INFINITY,
@@ -149,15 +149,11 @@ impl Default for Camera4 {
     }
 }
 
-/// The unit vector along what is left of `vector` once the orthonormal `axes` are taken out.
 fn orthonormal(vector: DVec4, axes: &[DVec4], fault: &str) -> Result<DVec4> {
-    let reject = |vector: DVec4| axes.iter().fold(vector, |rest, &axis| rest - axis * rest.dot(axis));
-    let rest = reject(vector.normalize_or_zero());
-    if rest.length() < 1e-9 {
-        return Err(Error::Invalid(format!("the 4D camera's basis is degenerate: {fault}")));
-    }
-    // A second round removes what cancellation left behind.
-    Ok(reject(rest).normalize())
+    let axes: Vec<Vec<f64>> = axes.iter().map(|axis| axis.to_array().into()).collect();
+    let rest = ndim::orthonormal(&vector.to_array(), &axes);
+    let degenerate = || Error::Invalid(format!("the 4D camera's basis is degenerate: {fault}"));
+    rest.map(|rest| DVec4::from_slice(&rest)).ok_or_else(degenerate)
 }
 
 #[cfg(test)]

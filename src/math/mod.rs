@@ -5,6 +5,7 @@ mod camera4;
 mod euler4;
 mod hyperplane;
 pub(crate) mod ndim;
+pub(crate) mod polygon;
 mod transform4;
 
 pub use camera3::Camera3;

@@ -35,6 +35,23 @@ impl Color {
         Vec4::from_array(self.0.map(f32::from)) / 255.0
     }
 
+    /// Red, green and blue as shares of linear light, and alpha.
+    pub(crate) fn to_linear(self) -> Vec4 {
+        let encoded = self.to_vec4();
+        let curved = ((encoded + 0.055) / 1.055).powf(2.4);
+        Vec4::select(encoded.cmple(Vec4::splat(0.04045)), encoded / 12.92, curved).with_w(encoded.w)
+    }
+
+    pub(crate) fn premultiplied(self) -> Vec4 {
+        let color = self.to_vec4();
+        color.with_w(1.0) * color.w
+    }
+
+    /// Undoes [`premultiplied`](Self::premultiplied).
+    pub(crate) fn from_premultiplied(channels: Vec4) -> Self {
+        Self::from_vec4((channels / channels.w).with_w(channels.w))
+    }
+
     pub(crate) fn from_vec4(channels: Vec4) -> Self {
         Self((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
     }

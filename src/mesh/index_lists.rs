@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use rayon::prelude::*;
+
 /// A list of lists of indices: the vertices of each face, or the faces of each cell.
 ///
 /// ```
@@ -34,6 +36,10 @@ impl IndexLists {
     /// The lists in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         (0..self.len()).map(|list| &self[list])
+    }
+
+    pub(crate) fn par_iter(&self) -> impl IndexedParallelIterator<Item = &[u32]> {
+        (0..self.len()).into_par_iter().map(|list| &self[list])
     }
 }
 

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 use glam::DVec4;
 use rayon::prelude::*;
 
+use super::corners::{distinct, edges_of};
 use super::{Bounds, Color, Filling, IndexLists};
 use crate::error::{Error, Result, ensure};
+use crate::math::polygon::sides;
 use crate::math::{MAX_COORDINATE, in_range};
 
 /// What a [`Mesh4`] is made of. Indices start at 0; leave out whatever a mesh does not have.
@@ -86,7 +88,7 @@ impl Mesh4 {
         if self.is_wireframe() {
             &self.data.edges
         } else {
-            self.all_edges.get_or_init(|| self.data.all_edges())
+            cached(&self.all_edges, || self.data.all_edges()).as_slice()
         }
     }
 
@@ -125,7 +127,7 @@ impl Mesh4 {
 
     /// The triangles and tetrahedra that the passes cut, made on the first call.
     pub(crate) fn filling(&self) -> Result<&Filling> {
-        self.filling.get_or_init(|| Filling::of(self)).as_ref().map_err(Error::clone)
+        cached(&self.filling, || Filling::of(self)).as_ref().map_err(Error::clone)
     }
 }
 
@@ -181,20 +183,23 @@ impl MeshData {
     }
 
     fn all_edges(&self) -> Vec<[u32; 2]> {
-        let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
-        let of_faces = self.faces.iter().flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)));
-        let of_tetrahedra =
-            self.tetrahedra.iter().flat_map(|[a, b, c, d]| [(a, b), (a, c), (a, d), (b, c), (b, d), (c, d)]);
-        let mut sides: Vec<u64> =
-            of_faces.chain(of_tetrahedra).filter(|(a, b)| a != b).map(|(&a, &b)| key([a, b])).collect();
-        sides.par_sort_unstable();
-        sides.dedup();
-
-        let mut listed: Vec<u64> = self.edges.iter().copied().map(key).collect();
-        listed.par_sort_unstable();
-        let unlisted = sides.into_iter().filter(|side| listed.binary_search(side).is_err());
-        self.edges.iter().copied().chain(unlisted.map(|side| [(side >> 32) as u32, side as u32])).collect()
+        let of_faces = self.faces.par_iter().flat_map_iter(sides);
+        let of_tetrahedra = self.tetrahedra.par_iter().copied().flat_map_iter(edges_of);
+        let mut all = distinct(of_faces.chain(of_tetrahedra).filter(|[a, b]| a != b));
+        let listed = distinct(self.edges.par_iter().copied());
+        all.retain(|side| listed.binary_search(side).is_err());
+        all.splice(..0, self.edges.iter().copied());
+        all
     }
+}
+
+/// Like `get_or_init`, but works outside the lock: a thread that waits on rayon may pick up a task that asks
+/// for the same value, and would wait for itself.
+pub(crate) fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }
 
 pub(crate) fn check_positions(vertices: &[DVec4]) -> Result<()> {

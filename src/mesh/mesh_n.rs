@@ -13,10 +13,11 @@ use crate::math::{MAX_COORDINATE, in_range};
 /// Vertices that one task takes at a time.
 const RUN: usize = 1 << 12;
 
-/// Geometry in 4 to [`MAX_DIMENSION`](crate::MAX_DIMENSION) dimensions. A [`Descent`] takes it to four.
+/// Geometry in 4 to [`MAX_DIMENSION`](crate::ndim::MAX_DIMENSION) dimensions. A [`Descent`] takes it to four.
 ///
 /// ```
-/// use hyperslice::{CameraN, Descent, Scene, Instance, shapes};
+/// use hyperslice::ndim::{CameraN, Descent};
+/// use hyperslice::{Scene, Instance, shapes};
 ///
 /// let mut descent = Descent::new(CameraN::oblique(7)?);
 /// let mut scene = Scene::new();

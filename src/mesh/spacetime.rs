@@ -7,8 +7,8 @@
 use glam::DVec4;
 use rayon::prelude::*;
 
-use super::{Color, Mesh4, MeshData};
-use crate::error::{Error, Result, ensure};
+use super::{Color, Mesh4, MeshData, corners};
+use crate::error::{Error, Result, ensure, in_order};
 use crate::math::cross;
 
 impl Mesh4 {
@@ -74,8 +74,7 @@ pub(super) fn surface(data: &MeshData, attributes: &[u32]) -> Result<Vec<([u32; 
         }
         Ok(surface)
     });
-    // Errors are gathered in order, so the one reported does not depend on the threads.
-    Ok(runs.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?.concat())
+    Ok(in_order(runs)?.concat())
 }
 
 /// The number of vertices in one thread's piece of work.
@@ -107,11 +106,7 @@ struct Stars {
 
 impl Stars {
     fn new(data: &MeshData) -> Result<Self> {
-        let sort = |mut corners: [u32; 5]| {
-            corners.sort_unstable();
-            corners
-        };
-        let sorted: Vec<_> = data.pentatopes.par_iter().copied().map(sort).collect();
+        let sorted: Vec<_> = data.pentatopes.par_iter().copied().map(corners::sorted).collect();
         let mut starts = vec![0; data.vertices.len() + 1];
         for (pentatope, corners) in sorted.iter().enumerate() {
             ensure!(corners.is_sorted_by(|a, b| a < b), Invalid, "pentatope {pentatope} has a corner twice");

@@ -6,8 +6,10 @@
 
 use rayon::prelude::*;
 
-use super::fill::{Contact, Sheets, sides};
+use super::corners::{sorted, triangles_of, turns_as_sorted};
+use super::fill::{Contact, Sheets};
 use super::{Mesh4, MeshData, spacetime};
+use crate::math::polygon::sides;
 
 /// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -63,21 +65,17 @@ fn of_cells(data: &MeshData) -> Topology {
 }
 
 fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Topology {
-    let triangles = tetrahedra.iter().enumerate().flat_map(|(piece, &[a, b, c, d])| {
-        [[b, c, d], [a, d, c], [a, b, d], [a, c, b]].map(|mut corners| {
-            let [p, q, r] = corners;
-            corners.sort_unstable();
-            contact(corners, piece, (p < q) ^ (p < r) ^ (q < r))
-        })
+    let triangles = tetrahedra.par_iter().enumerate().map(|(piece, &corners)| {
+        triangles_of(corners).map(|triangle| contact(sorted(triangle), piece, turns_as_sorted(triangle)))
     });
     let mut gluing = Gluing::new(tetrahedra.len());
-    gluing.glue(triangles.collect());
+    gluing.glue(triangles.collect::<Vec<_>>().into_flattened());
     gluing.topology
 }
 
 fn edges_of(piece: usize, corners: &[u32]) -> impl Iterator<Item = Contact<[u32; 2]>> {
     let edges = sides(corners).filter(|[from, to]| from != to);
-    edges.map(move |[from, to]| contact([from.min(to), from.max(to)], piece, from < to))
+    edges.map(move |[from, to]| contact(sorted([from, to]), piece, from < to))
 }
 
 fn contact<Border>(border: Border, piece: usize, forward: bool) -> Contact<Border> {

@@ -49,6 +49,7 @@ pub(crate) struct Lens {
     pub stereographic: u32,
     pub tolerance: f32,
     pub pose_all: u32,
+    pub adrift: u32,
 }
 
 impl Lens {

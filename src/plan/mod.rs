@@ -1,23 +1,28 @@
 //! What a frame comes to, decided once for both paths: its steps, and the numbers that the passes read.
 
+mod choose;
 mod lens;
 mod palette;
 mod records;
 pub(crate) mod shading;
 mod steps;
 
+pub(crate) use choose::ON_LIGHT;
 pub(crate) use lens::{Anchor, Lens};
 pub use palette::value_color;
 pub(crate) use palette::{PALETTE, Ramp};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
-pub(crate) use steps::{Brush, ON_LIGHT, Pen, Role, Step};
+pub(crate) use steps::{Brush, Pen, Role, Step};
 
 use glam::{DVec3, UVec2};
 
 use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, Projection};
 use crate::scene::{Frame, Layer, Scene, Show};
+
+/// Samples along each side of a tile of occlusion culling, as in `occlude.wgsl`.
+pub(crate) const TILE: u32 = 16;
 
 /// One frame of one scene, ready for the passes.
 #[derive(Clone, Debug)]
@@ -93,8 +98,8 @@ impl Plan {
             limits.samples
         );
 
-        let mut steps = steps::choose(scene.summary(), frame, size);
-        let wanted = frame.style.supersampling.unwrap_or_else(|| steps::supersampling(&steps, size));
+        let mut steps = choose::steps(scene.summary(), frame, size);
+        let wanted = frame.style.supersampling.unwrap_or_else(|| choose::supersampling(&steps, size));
         let samples = (1..=wanted).rev().find(fits).unwrap_or(1);
         steps.iter_mut().for_each(|step| step.brush.magnify(samples as f32));
         let canvas = size * samples;
@@ -154,6 +159,18 @@ impl Plan {
             has_values,
             radius: scene.summary().sphere().1,
         }
+    }
+
+    /// Has the passes find how near the scene is, for one whose vertices only the GPU knows. Steady framing
+    /// brings it to a known place anyway.
+    pub fn set_adrift(&mut self) {
+        if !self.steady() {
+            (self.lens.adrift, self.lens.pose_all) = (1, 1);
+        }
+    }
+
+    pub fn tile_counts(&self) -> UVec2 {
+        (self.canvas + (TILE - 1)) / TILE
     }
 
     /// Whether straight lines curve.

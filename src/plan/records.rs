@@ -77,6 +77,7 @@ pub(crate) struct Measured {
     pub scale: f32,
     pub tone: Vec2,
     pub density: Vec2,
+    pub nearness: Vec2,
 }
 
 /// Three f32s hold every bit of an f64.

@@ -51,7 +51,7 @@ impl Frame {
 
     /// The 4D camera as it projects. A section drawn with a wireframe takes the same projection, so that
     /// the two meet; a section alone keeps its true size.
-    pub fn projector(&self) -> Camera4 {
+    pub(crate) fn projector(&self) -> Camera4 {
         if self.show.wire() { self.camera4 } else { self.camera4.with_projection(Projection::Parallel) }
     }
 

@@ -4,9 +4,9 @@
 use glam::{DMat3, DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
-use super::{Frame, Scene};
+use super::{Frame, Scene, Style};
 use crate::error::Result;
-use crate::math::{Affine4, Camera3, Camera4, Projection};
+use crate::math::{Camera3, Camera4, Projection};
 
 /// The share of the picture's width or height that the scene fills.
 const FILL: f64 = 0.92;
@@ -48,8 +48,7 @@ impl Scene {
         let exact =
             exact || visible.iter().map(|(.., entry)| entry.vertices().len()).sum::<usize>() <= MOST_POINTS;
         let of_instance = visible.par_iter().map(|(_, placed, entry)| {
-            let matrix = camera.basis() * placed.instance.transform.to_affine().matrix;
-            let pose = Affine4 { matrix, offset: camera.basis() * (placed.center - camera.center()) };
+            let pose = placed.view_from_centered(camera);
             let bounds = entry.bounds;
             let of_points = |points: &[DVec4]| {
                 points
@@ -123,8 +122,7 @@ impl Frame {
 
         // Backing away would only bend the scene more. So the camera sinks with the scene's middle, which
         // changes no horizontal distance, and widens its view.
-        let bent =
-            |point: DVec3| point - DVec3::Y * self.style.bend * (point - eye).with_y(0.0).length_squared();
+        let bent = |point: DVec3| point + Style::bend_offset(self.style.bend, point - eye);
         let sunk_eye = eye + bent(target) - target;
         let slope_of = |point: DVec3| {
             let seen = axes * (bent(point) - sunk_eye);

@@ -4,7 +4,7 @@ use glam::DVec4;
 
 use super::Show;
 use super::slots::Handle;
-use crate::math::Transform4;
+use crate::math::{Affine4, Camera4, Transform4};
 use crate::mesh::clusters::Rank;
 use crate::mesh::{Color, Mesh4};
 
@@ -52,6 +52,17 @@ pub(crate) struct Placed {
     pub instance: Instance,
     pub center: DVec4,
     pub radius: f64,
+}
+
+impl Placed {
+    /// To view coordinates, from the mesh's own about its centre: an offset as large as a time stamp then
+    /// costs no digits.
+    pub fn view_from_centered(&self, camera: &Camera4) -> Affine4 {
+        Affine4 {
+            matrix: camera.basis() * self.instance.transform.to_affine().matrix,
+            offset: camera.basis() * (self.center - camera.center()),
+        }
+    }
 }
 
 /// One kind of primitive, from the instances that show it.

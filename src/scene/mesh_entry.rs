@@ -7,8 +7,9 @@ use glam::DVec4;
 use super::{Ink, next_serial};
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::{Descent, Flattening};
+use crate::math::polygon::sides;
 use crate::mesh::clusters::{Narrowed, Rank};
-use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, check_positions};
+use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, cached, check_positions};
 
 #[derive(Debug)]
 pub(crate) struct MeshEntry {
@@ -70,14 +71,9 @@ impl MeshEntry {
     /// Where the vertices are now.
     pub fn vertices(&self) -> &[DVec4] {
         match &self.higher {
-            Some(Higher { mesh, flattening, vertices }) => match vertices.get() {
-                Some(vertices) => vertices,
-                // Outside the lock: a thread that waits on rayon may pick up a task that asks again.
-                None => {
-                    let found = mesh.flattened(flattening);
-                    vertices.get_or_init(|| found)
-                }
-            },
+            Some(Higher { mesh, flattening, vertices }) => {
+                cached(vertices, || mesh.flattened(flattening)).as_slice()
+            }
             None if self.motion == 0 => self.mesh.vertices(),
             None => &self.moved,
         }
@@ -114,8 +110,7 @@ fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [Ink; 3] {
         listed.depth = listed.depth.max(crossings * 2.0 * bounds.radius);
     }
     let faces = sampled(data.faces.len(), |face| {
-        let corners = &data.faces[face];
-        corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| side(a, b)).sum::<f64>() / 3.0
+        sides(&data.faces[face]).map(|[a, b]| side(a, b)).sum::<f64>() / 3.0
     });
     let loose =
         sampled(data.tetrahedra.len(), |index| side(data.tetrahedra[index][0], data.tetrahedra[index][2]));

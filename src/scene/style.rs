@@ -1,5 +1,7 @@
 //! How a frame looks.
 
+use glam::DVec3;
+
 use crate::error::{Result, ensure};
 use crate::math::MAX_COORDINATE;
 
@@ -107,6 +109,12 @@ impl Default for Style {
 }
 
 impl Style {
+    /// How far a [`bend`](Self::bend) moves a point that is this far from the 3D eye. A host can bend its own
+    /// geometry to match.
+    pub fn bend_offset(bend: f64, from_eye: DVec3) -> DVec3 {
+        DVec3::NEG_Y * bend * from_eye.with_y(0.0).length_squared()
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let tiny = MAX_COORDINATE.recip();
         let glass = self.glass.as_ref();

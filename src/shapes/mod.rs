@@ -19,10 +19,9 @@ mod wythoff;
 
 pub use hopf::hopf;
 pub use lattice::lattice;
-pub use names::{CATALOG, CATALOG_N, Entry, parse, parse_n, usages};
+pub use names::{parse, parse_n, usages};
 pub use ndim::{e8, hypercube, orthoplex, simplex};
 pub use product::{clifford_torus, duoprism};
-pub use size::MAX_BYTES;
 pub use smooth::{duocylinder, hypersphere, spheritorus};
 pub use tesseract::tesseract;
 pub use wythoff::wythoff;

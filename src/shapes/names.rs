@@ -10,17 +10,16 @@ use crate::error::{Error, Result, ensure};
 use crate::mesh::{Mesh4, MeshN};
 
 /// A shape that [`parse`] or [`parse_n`] knows.
-#[derive(Clone, Debug)]
-pub struct Entry<Mesh = Mesh4> {
+struct Entry<Mesh = Mesh4> {
     /// The name and any parameters, such as `hopf:F,E`.
-    pub usage: &'static str,
+    usage: &'static str,
     /// What it is, in a few words.
-    pub summary: &'static str,
+    summary: &'static str,
     make: fn(Parameters) -> Result<Mesh>,
 }
 
 /// Every 4D shape, in the order for a help text.
-pub const CATALOG: &[Entry] = &[
+const CATALOG: &[Entry] = &[
     Entry::new("tesseract", "the 4-cube, corners at ±0.5", |given| given.none().map(|()| tesseract())),
     Entry::new("5-cell", "5 tetrahedra", |given| given.regular("x3o3o3o")),
     Entry::new("8-cell", "8 cubes: the tesseract", |given| given.none().map(|()| tesseract())),
@@ -39,14 +38,14 @@ pub const CATALOG: &[Entry] = &[
 ];
 
 /// Every shape of more dimensions.
-pub const CATALOG_N: &[Entry<MeshN>] = &[
+const CATALOG_N: &[Entry<MeshN>] = &[
     Entry::new("hypercube:N", "the N-cube, corners at ±0.5; N up to 24", |given| given.one(hypercube)),
     Entry::new("simplex:N", "N+1 vertices, all joined", |given| given.one(simplex)),
     Entry::new("orthoplex:N", "the cross-polytope, 2N vertices", |given| given.one(orthoplex)),
     Entry::new("e8", "the 240 roots of E8 and their 6,720 edges", |given| given.none().and_then(|()| e8())),
 ];
 
-/// The usage and the summary of each shape in both catalogs.
+/// Every shape's name with its parameters, such as `hopf:F,E`, and what it is in a few words.
 pub fn usages() -> impl Iterator<Item = (&'static str, &'static str)> {
     let higher = CATALOG_N.iter().map(|entry| (entry.usage, entry.summary));
     CATALOG.iter().map(|entry| (entry.usage, entry.summary)).chain(higher)

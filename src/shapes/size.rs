@@ -5,7 +5,7 @@ use glam::DVec4;
 use crate::error::{Result, ensure};
 
 /// The most memory that a generated shape may take: 8 GiB, which `lattice:107` fits in.
-pub const MAX_BYTES: u64 = 8 << 30;
+const MAX_BYTES: u64 = 8 << 30;
 
 /// The elements that a shape would have. They are counted in f64, where no parameter overflows;
 /// once [`Self::check`] has passed, every count fits in a `u32`.

@@ -97,7 +97,7 @@ fn without_an_adapter_only_the_gpu_path_fails() {
 fn every_example_in_the_help_runs() {
     let shell = Shell::new();
     let help = shell.run("--help").out;
-    assert!(hyperslice::shapes::CATALOG.iter().all(|shape| help.contains(shape.usage)));
+    assert!(hyperslice::shapes::usages().all(|(usage, _)| help.contains(usage)));
     let examples = help.lines().filter_map(|line| line.strip_prefix("  hyperslice "));
     let of_shapes: Vec<_> = examples.filter(|line| !line.split(' ').nth(1).unwrap().contains('.')).collect();
     assert!(of_shapes.len() >= 4);

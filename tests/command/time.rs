@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
+use hyperslice::Plane;
+use hyperslice::animation::{Ease, Harmonic, Rhythm, Space};
 use hyperslice::glam::{DMat4, DVec4};
 use hyperslice::io::{SceneFile, Shot};
-use hyperslice::{Ease, Harmonic, Plane, Rhythm, Space};
 
 use crate::shell::EXAMPLE;
 

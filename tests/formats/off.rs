@@ -2,7 +2,7 @@
 
 use hyperslice::Color;
 use hyperslice::glam::DVec4;
-use hyperslice::io::{Format, read_mesh};
+use hyperslice::io::{Format, read_model};
 
 use crate::support::*;
 
@@ -107,6 +107,6 @@ fn a_fault_is_reported_on_its_line() {
 
 #[test]
 fn the_simple_call_reads_a_path_and_names_it_in_errors() {
-    assert_eq!(read_mesh(fixture_path("simplex.off")).unwrap().vertices(), POINTS);
-    assert_refused(read_mesh(fixture_path("absent.off")), &["absent.off: "]);
+    assert_eq!(read_model(fixture_path("simplex.off"), &Default::default()).unwrap().mesh.vertices(), POINTS);
+    assert_refused(read_model(fixture_path("absent.off"), &Default::default()), &["absent.off: "]);
 }

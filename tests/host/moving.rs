@@ -141,10 +141,9 @@ fn moved_and_made_pictures() -> Vec<[Image; 2]> {
 }
 
 #[test]
-fn a_mesh_that_moved_on_the_gpu_is_drawn_where_it_is_now() {
-    for (route, mut pair) in moved_and_made_pictures().into_iter().enumerate() {
-        pair.iter_mut().flat_map(|image| &mut image.pixels).for_each(|pixel| pixel.0[..3].fill(0));
-        assert_same(&pair[0], &pair[1], route);
+fn a_mesh_that_moved_on_the_gpu_is_drawn_and_shaded_where_it_is_now() {
+    for (route, [moved, made]) in moved_and_made_pictures().iter().enumerate() {
+        assert_same(moved, made, route);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use hyperslice::glam::{DMat4, DVec4};
-use hyperslice::{Camera4, CameraN, Descent, MeshData, MeshN, Scene, shapes};
+use hyperslice::ndim::{CameraN, Descent, MeshN};
+use hyperslice::{Camera4, MeshData, Scene, shapes};
 
 use crate::reference::{self, random_descent, random_path, random_vector};
 use crate::{assert_refused, dot, scene_of};

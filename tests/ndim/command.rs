@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use hyperslice::glam::DVec4;
-use hyperslice::io::read_mesh;
+use hyperslice::io::read_model;
 use tempfile::TempDir;
 
 /// One triangle. Its fifth coordinates are 1, −1 and −1.
@@ -28,7 +28,7 @@ impl Folder {
     }
 
     fn vertices(&self, name: &str) -> Vec<DVec4> {
-        read_mesh(self.0.path().join(name)).unwrap().vertices().into()
+        read_model(self.0.path().join(name), &Default::default()).unwrap().mesh.vertices().into()
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {

@@ -9,7 +9,8 @@ mod settings;
 mod shapes;
 mod tour;
 
-use hyperslice::{Descent, Instance, MeshId, MeshN, Result, Scene};
+use hyperslice::ndim::{Descent, MeshN};
+use hyperslice::{Instance, MeshId, Result, Scene};
 
 fn scene_of(mesh: MeshN, descent: &Descent) -> (Scene, MeshId) {
     let mut scene = Scene::new();

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use hyperslice::glam::{DVec3, DVec4, UVec2};
+use hyperslice::ndim::{CameraN, Descent, MeshN, TransformN};
 use hyperslice::{
-    Backend, Camera4, CameraN, Descent, Element, Euler4, Frame, Headless, Hyperplane, ImageSpec, MeshData,
-    MeshN, Projection, Renderer, Scene, SectionKind, Show, Transform4, TransformN, request_device, shapes,
-    wgpu,
+    Backend, Camera4, Element, Euler4, Frame, Headless, Hyperplane, ImageSpec, MeshData, Projection,
+    Renderer, Scene, SectionKind, Show, Transform4, request_device, shapes, wgpu,
 };
 
 use crate::reference::{self, random_descent, random_path};

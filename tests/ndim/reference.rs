@@ -1,8 +1,9 @@
 //! The way down as a textbook has it, one turn and one division at a time, and random input for it.
 
 use fastrand::Rng;
+use hyperslice::MeshData;
 use hyperslice::glam::DVec4;
-use hyperslice::{CameraN, Descent, MeshData, MeshN, TransformN, Turn};
+use hyperslice::ndim::{CameraN, Descent, MeshN, TransformN, Turn};
 
 use crate::dot;
 

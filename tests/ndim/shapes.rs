@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use hyperslice::glam::{DVec2, Vec4Swizzles};
-use hyperslice::{Descent, MeshN, shapes};
+use hyperslice::ndim::{Descent, MeshN};
+use hyperslice::shapes;
 
 use crate::{assert_refused, dot};
 

@@ -1,6 +1,7 @@
 //! The grand tour's path.
 
-use hyperslice::{CameraN, Tour};
+use hyperslice::animation::Tour;
+use hyperslice::ndim::CameraN;
 
 use crate::dot;
 

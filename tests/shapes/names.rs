@@ -2,10 +2,15 @@ use hyperslice::{Error, shapes};
 
 use crate::shape;
 
+/// Those of four dimensions.
+fn usages() -> impl Iterator<Item = &'static str> {
+    shapes::usages().map(|(usage, _)| usage).filter(|usage| shapes::parse(usage).is_some())
+}
+
 #[test]
 fn every_listed_shape_parses_in_any_letter_case() {
-    for entry in shapes::CATALOG {
-        let name = entry.usage.replace("DIAGRAM", "x3o3o3x").replace(['N', 'P', 'Q', 'F', 'E'], "4");
+    for usage in usages() {
+        let name = usage.replace("DIAGRAM", "x3o3o3x").replace(['N', 'P', 'Q', 'F', 'E'], "4");
         assert!(!shape(&name).vertices().is_empty());
         assert_eq!(shape(&name).data(), shape(&name.to_uppercase().replace(',', ", ")).data());
     }
@@ -30,9 +35,9 @@ fn bad_parameters_name_the_shape() {
 
 #[test]
 fn a_shape_past_the_limit_is_refused_with_its_size() {
-    for entry in shapes::CATALOG.iter().filter(|entry| entry.usage.ends_with(['N', 'Q', 'E'])) {
+    for usage in usages().filter(|usage| usage.ends_with(['N', 'Q', 'E'])) {
         for count in [100_000, usize::MAX] {
-            let text = entry.usage.replace(['N', 'P', 'Q', 'F', 'E'], &count.to_string());
+            let text = usage.replace(['N', 'P', 'Q', 'F', 'E'], &count.to_string());
             let Some(Err(Error::TooLarge(message))) = shapes::parse(&text) else { panic!("{text}") };
             assert!(message.starts_with(&format!("{text} would need")), "{message}");
         }

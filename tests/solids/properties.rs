@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 use hyperslice::glam::{DMat4, DVec4};
+use hyperslice::io::{read_model_from, write_4off};
 use hyperslice::{Hyperplane, Mesh4, Transform4};
+
+use rayon::prelude::*;
 
 use crate::measure::*;
 
@@ -23,6 +26,12 @@ fn solids() -> Vec<(&'static str, Mesh4, bool)> {
         (data.vertices[a], data.vertices[b]) = (middle, middle);
         Mesh4::new(data).unwrap()
     };
+    // Each tetrahedron as a cell of four faces.
+    let as_cells = |mesh: Mesh4| {
+        let mut file = Vec::new();
+        write_4off(&mut file, &mesh).unwrap();
+        read_model_from(&file[..], &Default::default()).unwrap().mesh
+    };
     let regular = ["5-cell", "tesseract", "16-cell", "24-cell", "120-cell", "600-cell"];
     let mut solids = Vec::from(regular.map(|name| (name, shape(name), true)));
     solids.extend([
@@ -33,6 +42,7 @@ fn solids() -> Vec<(&'static str, Mesh4, bool)> {
         ("ring", extruded(&blocks(&["###", "#.#", "###"])), false),
         ("hollow", extruded(&hollow_cube()), false),
         ("hypersphere", scrambled("hypersphere:3"), false),
+        ("spheritorus of cells", as_cells(scrambled("spheritorus:2")), false),
         ("spheritorus", scrambled("spheritorus:3"), false),
     ]);
     solids
@@ -127,5 +137,18 @@ fn the_result_does_not_depend_on_the_threads() {
             pool.install(|| mesh.section(&pose, &at(0.1)).unwrap())
         };
         assert_eq!(with(1), with(5));
+    }
+}
+
+/// The mesh finds its edges on the first call, with the help of the threads that are waiting to ask for them.
+#[test]
+fn a_fresh_mesh_can_be_cut_from_many_tasks_at_once() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(16).build().unwrap();
+    let count = |mesh: &Mesh4| mesh.crossing_points(&turned("xw=20"), &at(0.1)).unwrap().len();
+    let expected = count(&shape("hypersphere:10"));
+    for _ in 0..20 {
+        let mesh = shape("hypersphere:10");
+        let counts: Vec<_> = pool.install(|| (0..8).into_par_iter().map(|_| count(&mesh)).collect());
+        assert_eq!(counts, [expected; 8]);
     }
 }

@@ -1,7 +1,7 @@
 //! What is written reads back.
 
 use hyperslice::glam::{DVec3, Vec3, dvec4};
-use hyperslice::io::{MeshFormat, read_mesh, write_4off, write_mesh3};
+use hyperslice::io::{MeshFormat, read_model, write_4off, write_mesh3};
 use hyperslice::{Color, Mesh3, Mesh4, MeshData, Transform4};
 
 use crate::measure::*;
@@ -22,7 +22,7 @@ fn oblique_section() -> Mesh3 {
 fn through_4off(mesh: &Mesh4) -> (Mesh4, Vec<String>) {
     let file = tempfile::NamedTempFile::with_suffix(".off").unwrap();
     let warnings = write_4off(&file, mesh).unwrap();
-    (read_mesh(&file).unwrap(), warnings)
+    (read_model(&file, &Default::default()).unwrap().mesh, warnings)
 }
 
 /// The checked document and the binary chunk.

@@ -1,6 +1,7 @@
 //! What the camera's rays hit first.
 
 use hyperslice::glam::{DMat3, DMat4, DVec3, DVec4, Vec4Swizzles};
+use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;

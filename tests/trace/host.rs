@@ -1,6 +1,7 @@
 //! Accumulation in a host's own submissions, changes to the scene, and refusals.
 
 use hyperslice::glam::DVec4;
+use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;

@@ -1,6 +1,7 @@
 //! Shadows, mirrors and glass, against closed forms.
 
 use hyperslice::glam::{DVec2, DVec3, DVec4};
+use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;

@@ -1,7 +1,9 @@
 //! Lights and materials in scene files, and the command.
 
 use hyperslice::glam::DVec4;
-use hyperslice::io::{SceneFile, Shot, TraceSettings};
+use hyperslice::io::settings::TraceSettings;
+use hyperslice::io::{SceneFile, Shot};
+use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;

@@ -4,6 +4,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use hyperslice::glam::dcamera::rh::{proj::directx, view};
 use hyperslice::glam::{DVec2, DVec3, DVec4};
+use hyperslice::trace::*;
 use hyperslice::*;
 
 pub const SIDE: u32 = 64;

@@ -1,6 +1,7 @@
 //! No ray slips between neighbouring tetrahedra.
 
 use hyperslice::glam::{DVec3, DVec4};
+use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;

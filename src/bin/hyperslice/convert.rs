@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use hyperslice::io::{InstanceSettings, MeshSettings, NdimSettings, Output, SceneFile, Settings, write_4off};
+use hyperslice::io::settings::{InstanceSettings, MeshSettings, NdimSettings, Settings};
+use hyperslice::io::{Output, SceneFile, write_4off};
 use hyperslice::{Error, Mesh4, Result, Transform4};
 
 use crate::{console, flags, help};

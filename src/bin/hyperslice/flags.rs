@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use hyperslice::io::{SceneFile, Setting, Settings, Shot};
+use hyperslice::io::settings::{Setting, Settings};
+use hyperslice::io::{SceneFile, Shot};
 use hyperslice::{Backend, Headless, Result};
 
 use crate::console;

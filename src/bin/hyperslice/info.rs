@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use hyperslice::io::{Counts, MeshSettings, SceneFile, Settings, Source};
+use hyperslice::io::settings::{MeshSettings, Settings};
+use hyperslice::io::{Counts, SceneFile, Source};
 use hyperslice::{Result, Topology};
 use serde::Serialize;
 

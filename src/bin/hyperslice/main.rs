@@ -6,6 +6,7 @@ mod convert;
 mod flags;
 mod help;
 mod info;
+mod probe;
 mod render;
 mod slice;
 mod trace;

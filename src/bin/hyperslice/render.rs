@@ -4,15 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hyperslice::glam::{DVec2, DVec3, UVec2, Vec2};
-use hyperslice::io::{
-    AnimationSettings, Captions, Film, Numbered, Output, Setting, Settings, Shot, write_svg,
-};
-use hyperslice::{Backend, Element, Error, Frame, Headless, Probe, Result};
+use hyperslice::io::settings::{AnimationSettings, Setting, Settings};
+use hyperslice::io::{Captions, Film, Numbered, Output, Shot, write_svg};
+use hyperslice::{Backend, Error, Frame, Headless, Result};
 use indicatif::ProgressBar;
-use serde_json::json;
 
 use crate::flags::{self, Flags};
-use crate::{console, help};
+use crate::{console, help, probe};
 
 #[derive(clap::Args)]
 #[command(after_help = help::with_examples(help::RENDER))]
@@ -61,7 +59,7 @@ impl Render {
         }
         if let Some(point) = probe {
             let found = headless.probe(&shot.scene, &shot.frame, shot.spec.size, point)?;
-            console::print(found.map(|probe| describe(&probe, &shot)).unwrap_or_default())?;
+            console::print(found.map(|probe| probe::to_json(&probe, &shot)).unwrap_or_default())?;
         }
         let progress = console::progress(frames.len());
         match destination {
@@ -151,25 +149,4 @@ fn misses(shot: &Shot) -> bool {
         return scene.bounding_sphere().1 == 0.0 && scene.w_range(camera4).is_none();
     }
     scene.w_range(camera4).is_none_or(|[least, most]| (least - at).max(at - most) > style.thickness)
-}
-
-fn describe(probe: &Probe, shot: &Shot) -> serde_json::Value {
-    let (element, index) = match probe.element {
-        Element::Vertex(index) => ("vertex", index),
-        Element::Edge(index) => ("edge", index),
-        Element::Face(index) => ("face", index),
-        Element::Cell(index) => ("cell", index),
-    };
-    json!({
-        "instance": probe.instance.index(),
-        "element": element,
-        "index": index,
-        "point": probe.point.to_array(),
-        "direction": probe.direction.map(|direction| direction.to_array()),
-        "axis": probe.axis.map(|axis| ["x", "y", "z", "w"][axis]),
-        "w": shot.unframed_w(probe.w),
-        "w_depth": probe.w_depth,
-        "distance": probe.distance,
-        "value": probe.value,
-    })
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use hyperslice::io::{Film, Settings, TraceSettings};
+use hyperslice::io::Film;
+use hyperslice::io::settings::{Settings, TraceSettings};
+use hyperslice::trace::Sight;
 use hyperslice::wgpu::DeviceType;
-use hyperslice::{Error, Result, Sight};
+use hyperslice::{Error, Result};
 use indicatif::ProgressBar;
 
 use crate::flags::{self, Flags};

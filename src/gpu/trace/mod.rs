@@ -28,7 +28,8 @@ pub(super) use self::{bodies::Body, bodies::Finish, world::Light};
 /// One ray-traced picture, which gets better with each call of [`Renderer::trace`].
 ///
 /// ```
-/// use hyperslice::{Frame, ImageSpec, Lighting, Renderer, Scene, Sight, TraceSpec, Transform4, shapes};
+/// use hyperslice::trace::{Lighting, Sight, TraceSpec};
+/// use hyperslice::{Frame, ImageSpec, Renderer, Scene, Transform4, shapes};
 ///
 /// let (device, queue) = hyperslice::request_device(true)?;
 /// let (scene, _) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;
@@ -199,7 +200,7 @@ impl Renderer {
         let (film, bodies, subject) = self.allocating(|renderer| {
             renderer.follow(scene, &plan)?;
             ensure!(
-                scene.meshes_in(Layer::Solids).all(|(id, _)| !renderer.store.has_host_vertices(id)),
+                !renderer.store.hosted_meshes().any(|hosted| scene.meshes_in(Layer::Solids).any(|(id, _)| id == hosted)),
                 Unsupported,
                 "a mesh whose vertices are in a GPU buffer cannot be traced; move them with Scene::set_vertices"
             );

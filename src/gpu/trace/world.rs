@@ -6,7 +6,6 @@ use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 use super::bodies::{Bodies, Finish};
 use crate::error::{Result, ensure};
 use crate::math::Projection;
-use crate::mesh::Color;
 use crate::plan::{CanvasLimits, Plan};
 use crate::scene::{Frame, Lamp, Layer, Lighting, Scene, Show, Sight, Style, TraceSpec};
 
@@ -83,7 +82,7 @@ pub(super) fn lights(lighting: &Lighting, space: &RaySpace) -> [Light; Lighting:
         };
         *slot = Light {
             place: place.clamp_length_max(GREATEST).as_vec4(),
-            color: (linear(light.color) * intensity.min(GREATEST)).as_vec3(),
+            color: light.color.to_linear().truncate() * intensity.min(GREATEST) as f32,
             // Not quite zero, so that a surface through a point light is not infinitely bright.
             size: size.clamp(1e-9, GREATEST) as f32,
             is_point: matches!(light.lamp, Lamp::Point { .. }).into(),
@@ -131,15 +130,14 @@ impl World {
         let space_from_clip =
             (lens.clip_from_space.as_dmat4() * DMat4::from_scale(DVec3::splat(unit))).inverse();
         let near_w = space_from_clip.z_axis.w + space_from_clip.w_axis.w;
-        let background = spec.background.to_vec4();
         let mut world = Self {
             space_from_clip: (space_from_clip / near_w).as_mat4(),
             unit_length: unit as f32,
             bodies_center: bodies.center.as_vec4(),
             bodies_reach: bodies.reach.as_vec4(),
             up: Vec4::Y,
-            background: background.with_w(1.0) * background.w,
-            sky: linear(lighting.sky).as_vec3(),
+            background: spec.background.premultiplied(),
+            sky: lighting.sky.to_linear().truncate(),
             size: spec.size,
             exposure: spec.exposure,
             bounces: spec.bounces,
@@ -165,12 +163,4 @@ impl World {
         }
         world
     }
-}
-
-fn linear(color: Color) -> DVec3 {
-    let decode = |encoded: f64| match encoded <= 0.04045 {
-        true => encoded / 12.92,
-        false => ((encoded + 0.055) / 1.055).powf(2.4),
-    };
-    color.to_vec4().truncate().as_dvec3().map(decode)
 }

@@ -53,9 +53,7 @@ impl Strip<'_> {
         let size = self.bar.size.as_ivec2();
         if coverage > 0.0 && place.min_element() >= 0 && place.cmplt(size).all() {
             let pixel = &mut self.pixels[(place.y * size.x + place.x) as usize];
-            let under = pixel.to_vec4();
-            let sum = (under.with_w(1.0) * under.w).lerp(color.to_vec4(), coverage);
-            *pixel = Color::from_vec4((sum / sum.w).with_w(sum.w));
+            *pixel = Color::from_premultiplied(pixel.premultiplied().lerp(color.to_vec4(), coverage));
         }
     }
 }

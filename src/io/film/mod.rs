@@ -63,7 +63,7 @@ impl Film {
             Some("mp4") => Ffmpeg::start(Output::create(path)?, fps, spec).map(Sink::Mp4),
             _ => Err(Error::Invalid("the name of a film must end in .png, .gif or .mp4".into())),
         };
-        Ok(Self { path: path.into(), frames, spec, sink: sink.map_err(naming(path))? })
+        Ok(Self { path: path.into(), frames, spec, sink: sink.map_err(|error| error.or_in_file(path))? })
     }
 
     /// Calls `start` with each frame's number in turn. What that returns is called on another thread, and
@@ -92,11 +92,11 @@ impl Film {
                     |image| Ok(gif::encode(&image, spec)),
                     |frame, still| gif.write(frame, still),
                 )?;
-                gif.finish().map_err(naming(&path))
+                gif.finish().map_err(|error| error.or_in_file(&path))
             }
             Sink::Mp4(mut ffmpeg) => {
                 line.run(start, Ok, |_, image| ffmpeg.write(&image))?;
-                ffmpeg.finish().map_err(naming(&path))
+                ffmpeg.finish().map_err(|error| error.or_in_file(&path))
             }
         }
     }
@@ -131,7 +131,8 @@ impl Pipeline<'_> {
         thread::scope(|scope| {
             let (queue, queued) = mpsc::sync_channel(depth);
             let writer = scope.spawn(move || {
-                let in_turn = |(frame, job)| write(frame, outcome(job)?).map_err(naming(path));
+                let in_turn =
+                    |(frame, job)| write(frame, outcome(job)?).map_err(|error| error.or_in_file(path));
                 queued.into_iter().try_for_each(in_turn)
             });
             for frame in self.frames {
@@ -149,9 +150,4 @@ impl Pipeline<'_> {
 
 fn outcome<T>(job: ScopedJoinHandle<T>) -> T {
     job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-/// Names the film in an error that names no file yet.
-fn naming(path: &Path) -> impl Fn(Error) -> Error {
-    move |error| if matches!(error, Error::File { .. }) { error } else { error.in_file(path) }
 }

@@ -44,8 +44,5 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// Opens a file for `read`, and names it in any error that is not about another file.
 pub(super) fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
-    File::open(path).map_err(Error::from).and_then(read).map_err(|error| match error {
-        Error::File { .. } => error,
-        _ => error.in_file(path),
-    })
+    File::open(path).map_err(Error::from).and_then(read).map_err(|error| error.or_in_file(path))
 }

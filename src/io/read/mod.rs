@@ -22,12 +22,6 @@ pub use model::{Counts, Format, Model};
 pub use options::ReadOptions;
 
 use crate::error::Result;
-use crate::mesh::Mesh4;
-
-/// Reads a file of any supported format, with the default options and without its warnings.
-pub fn read_mesh(path: impl AsRef<Path>) -> Result<Mesh4> {
-    Ok(read_model(path, &ReadOptions::default())?.mesh)
-}
 
 /// Reads a file of any supported format. An error names the file at fault.
 pub fn read_model(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Model> {

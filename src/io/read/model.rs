@@ -36,14 +36,7 @@ impl Model {
 
     /// How many elements there are. Edges are counted, never taken from a header.
     pub fn counts(&self) -> Counts {
-        let data = self.mesh.data();
-        Counts {
-            vertices: data.vertices.len(),
-            edges: self.mesh.edges().len(),
-            faces: data.faces.len(),
-            cells: self.mesh.cell_count() + self.cells_left_out,
-            pentatopes: data.pentatopes.len(),
-        }
+        Counts { cells: self.mesh.cell_count() + self.cells_left_out, ..Counts::of(&self.mesh) }
     }
 }
 
@@ -60,6 +53,18 @@ pub struct Counts {
     pub cells: usize,
     /// The 4-simplices of a space-time mesh.
     pub pentatopes: usize,
+}
+
+impl Counts {
+    pub(crate) fn of(mesh: &Mesh4) -> Self {
+        Self {
+            vertices: mesh.vertices().len(),
+            edges: mesh.edges().len(),
+            faces: mesh.data().faces.len(),
+            cells: mesh.cell_count(),
+            pentatopes: mesh.data().pentatopes.len(),
+        }
+    }
 }
 
 /// A kind of file. It displays as its usual name.

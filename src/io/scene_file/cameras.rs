@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, DVec4};
 use super::{Camera3Settings, Camera4Settings};
 use crate::error::{Result, ensure};
 use crate::math::{Camera3, Camera4};
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Scene, Style};
 
 impl Camera4Settings {
     /// The camera in whose coordinates `at` and exported sections are measured.
@@ -56,8 +56,8 @@ impl Camera3Settings {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = fitted else { return fitted };
         let sight = self.distance.map_or(eye - target, |distance| (eye - target).normalize() * distance);
         // From another distance, bending lowers the scene by another amount.
-        let drop = |sight: DVec3| DVec3::Y * bend * sight.with_y(0.0).length_squared();
-        let target = self.target.unwrap_or(target + (drop(eye - target) - drop(sight)));
+        let drop = Style::bend_offset(bend, sight) - Style::bend_offset(bend, eye - target);
+        let target = self.target.unwrap_or(target + drop);
         let zoom = self.zoom.unwrap_or(1.0);
         // A longer lens rather than a step closer, which could end inside the scene.
         let fov_y_deg = 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();

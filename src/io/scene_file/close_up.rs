@@ -48,7 +48,7 @@ impl Shot {
             .placed()
             .filter(|(_, placed, entry)| placed.instance.visible && entry.vertex_count() > 0)
             .map(|(_, placed, entry)| {
-                let matrix = self.frame.camera4.basis() * placed.instance.transform.to_affine().matrix;
+                let matrix = placed.view_from_centered(&self.frame.camera4).matrix;
                 (matrix.abs() * (entry.bounds.max - entry.bounds.min)).truncate().max_element()
             });
         widths.fold(0.0, f64::max)

@@ -40,17 +40,7 @@ impl Source {
 
     /// How many elements there are.
     pub fn counts(&self) -> Counts {
-        let mesh = self.mesh();
-        match self {
-            Self::File(model) => model.counts(),
-            Self::Shape(_) | Self::ShapeN(_) => Counts {
-                vertices: mesh.vertices().len(),
-                edges: mesh.edges().len(),
-                faces: mesh.data().faces.len(),
-                cells: mesh.cell_count(),
-                pentatopes: mesh.data().pentatopes.len(),
-            },
-        }
+        if let Self::File(model) = self { model.counts() } else { Counts::of(self.mesh()) }
     }
 
     /// Fails, naming the cell, if the mesh has no solid sections for a fault in it.
@@ -102,10 +92,8 @@ impl MeshSettings {
 
 fn read(input: &Path, options: &ReadOptions) -> Result<Model> {
     if input == Path::new("-") {
-        return read_model_from(std::io::stdin().lock(), options).map_err(|error| match error {
-            Error::File { .. } => error,
-            _ => error.in_file("standard input"),
-        });
+        return read_model_from(std::io::stdin().lock(), options)
+            .map_err(|error| error.or_in_file("standard input"));
     }
     if input.extension().is_none() && matches!(input.try_exists(), Ok(false)) {
         let shapes: Vec<_> = shapes::usages().map(|(usage, _)| usage).collect();

@@ -2,6 +2,8 @@
 
 use glam::DVec4;
 
+use crate::math::polygon;
+
 /// A point, with what is interpolated along with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Corner {
@@ -50,15 +52,5 @@ pub(super) fn part([a, b]: [Corner; 2], span: Span) -> Option<[Corner; 2]> {
 
 /// The part of a polygon where a linear function is not negative.
 pub(super) fn polygon_part(corners: &[Corner], margin: impl Fn(&Corner) -> f64) -> Vec<Corner> {
-    let mut kept = Vec::new();
-    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (a, b) = (margin(from), margin(to));
-        if a >= 0.0 {
-            kept.push(*from);
-        }
-        if a.min(b) < 0.0 && a.max(b) > 0.0 {
-            kept.push(from.lerp(*to, a / (a - b)));
-        }
-    }
-    kept
+    polygon::clip(corners, margin, Corner::lerp)
 }

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
 use super::clip::{Corner, part, span};
 use super::marks::Sheet;
 use super::order::{FLAT_PX, area_vector, plane_of};
+use crate::math::polygon;
 
 /// Shorter remains of a stroke are left out: they are where it passes behind an edge that it meets.
 const LEAST_PX: f64 = 0.25;
@@ -77,7 +78,7 @@ impl Occluders {
 /// so that nothing shows between neighbours.
 fn shadow(corners: &[Corner]) -> Vec<DVec4> {
     let turn = area_vector(corners.iter().map(|corner| corner.place.xyz())).z.signum();
-    let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(|(from, to)| {
+    let sides = polygon::sides(corners).filter_map(|[from, to]| {
         let side = (to.place - from.place).xy();
         let inward = (side.length() > FLAT_PX).then(|| turn * side.perp().normalize())?;
         Some(DVec4::new(inward.x, inward.y, 0.0, 0.1 * FLAT_PX - inward.dot(from.place.xy())))

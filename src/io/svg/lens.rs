@@ -5,8 +5,9 @@ use glam::{DMat4, DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 use super::clip::{Corner, part, polygon_part, span};
 use crate::error::Result;
 use crate::math::Camera4;
+use crate::math::polygon::sides;
 use crate::plan::Plan;
-use crate::scene::{Frame, Layer, MeshEntry, Placed, Scene};
+use crate::scene::{Frame, Layer, MeshEntry, Placed, Scene, Style};
 
 /// How far a curve's straight pieces may stray from it.
 const CURVE_TOLERANCE_PX: f64 = 0.05;
@@ -96,9 +97,7 @@ impl<'a> Lens<'a> {
     pub fn polygon(&self, corners: &[Corner]) -> Vec<Corner> {
         let corners = polygon_part(corners, |corner| self.before_eye(corner));
         let mut pieces = Vec::new();
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.trace([from, to], 0, &mut pieces);
-        }
+        sides(&corners).for_each(|ends| self.trace(ends, 0, &mut pieces));
         let outline = pieces.into_iter().map(|[start, _]| start).collect();
         let seen = FRUSTUM
             .iter()
@@ -139,7 +138,7 @@ impl<'a> Lens<'a> {
     fn to_clip(&self, corner: Corner) -> Option<Corner> {
         let mut space = (self.camera.project(corner.place)? - self.steady.0) * self.steady.1;
         let eye = self.plan.anchor.space + self.plan.lens.eye.as_dvec3();
-        space.y -= self.frame.style.bend * space.xz().distance_squared(eye.xz());
+        space += Style::bend_offset(self.frame.style.bend, space - eye);
         Some(Corner { place: self.clip_from_space * space.extend(1.0), ..corner })
     }
 
@@ -150,9 +149,7 @@ impl<'a> Lens<'a> {
     }
 }
 
-/// About the mesh's centre, so that an offset as large as a time stamp costs no digits.
 fn views_of(camera: Camera4, placed: &Placed, entry: &MeshEntry) -> impl Iterator<Item = DVec4> {
-    let matrix = camera.basis() * placed.instance.transform.to_affine().matrix;
-    let (center, offset) = (entry.bounds.center(), camera.basis() * (placed.center - camera.center()));
-    entry.vertices().iter().map(move |&vertex| matrix * (vertex - center) + offset)
+    let (pose, center) = (placed.view_from_centered(&camera), entry.bounds.center());
+    entry.vertices().iter().map(move |&vertex| pose.transform_point(vertex - center))
 }

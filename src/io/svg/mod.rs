@@ -23,7 +23,7 @@ use crate::plan::{CanvasLimits, Plan, Role};
 use crate::scene::{Frame, Scene, Style};
 
 /// The most lines, or polygons, that an SVG may have.
-pub const MAX_SVG_MARKS: usize = 2_000_000;
+const MAX_SVG_MARKS: usize = 2_000_000;
 
 /// What an SVG has besides geometry.
 #[derive(Clone, Copy, Debug, Default)]

@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::{check_single_precision, extent};
 use crate::error::{Error, Result};
-use crate::mesh::{Color, Mesh3, fan};
+use crate::math::polygon::fan;
+use crate::mesh::{Color, Mesh3};
 
 /// For faces without a colour among faces with one.
 const PLAIN: Color = Color::rgb(204, 204, 204);
@@ -81,7 +82,7 @@ impl Document {
             indices.extend(fan(face).flatten().map(|vertex| {
                 *numbers.entry((vertex, color)).or_insert_with(|| {
                     corners.push(positions[vertex as usize]);
-                    colors.push(linear(color));
+                    colors.push(color.to_linear().to_array());
                     corners.len() as u32 - 1
                 })
             }));
@@ -155,11 +156,4 @@ impl Document {
             extras: Default::default(),
         })
     }
-}
-
-/// glTF's vertex colours are linear.
-fn linear(color: Color) -> [f32; 4] {
-    let [red, green, blue, alpha] = color.0.map(|byte| f32::from(byte) / 255.0);
-    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-    [decode(red), decode(green), decode(blue), alpha]
 }

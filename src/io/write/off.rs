@@ -6,10 +6,12 @@ use rayon::prelude::*;
 
 use super::write_numbers;
 use crate::error::Result;
-use crate::mesh::{Color, Mesh3, Mesh4, sides};
+use crate::math::polygon::sides;
+use crate::mesh::corners::{distinct, sorted, triangles_of};
+use crate::mesh::{Color, Mesh3, Mesh4};
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
-    let edges = distinct(mesh.faces.iter().flat_map(sides).chain(mesh.segments.iter().copied()));
+    let edges = distinct(mesh.faces.par_iter().flat_map_iter(sides).chain(mesh.segments.par_iter().copied()));
     let faces = mesh.faces.len() + mesh.segments.len();
     writeln!(out, "OFF\n{} {faces} {}", mesh.vertices.len(), edges.len())?;
     mesh.vertices.iter().try_for_each(|vertex| write_numbers(out, &vertex.to_array(), ' '))?;
@@ -24,13 +26,12 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
 /// Returns a warning for each thing that the format has no place for.
 pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
     let data = mesh.data();
-    let faces_of = |&[a, b, c, d]: &[u32; 4]| [[a, b, c], [a, b, d], [a, c, d], [b, c, d]].map(sorted);
-    let triangles = distinct(data.tetrahedra.iter().flat_map(faces_of));
+    let triangles = distinct(data.tetrahedra.par_iter().copied().flat_map_iter(triangles_of));
     let face_number =
-        |triangle| (data.faces.len() + triangles.partition_point(|other| *other < triangle)) as u32;
+        |triangle| (data.faces.len() + triangles.partition_point(|other| *other < sorted(triangle))) as u32;
 
-    let all_faces = data.faces.iter().chain(triangles.iter().map(|triangle| &triangle[..]));
-    let on_faces = distinct(all_faces.flat_map(sides).filter(|[a, b]| a != b));
+    let all_faces = data.faces.par_iter().chain(triangles.par_iter().map(|triangle| &triangle[..]));
+    let on_faces = distinct(all_faces.flat_map_iter(sides).filter(|[a, b]| a != b));
     let loose: Vec<_> =
         data.edges.iter().filter(|&&edge| on_faces.binary_search(&sorted(edge)).is_err()).collect();
 
@@ -48,7 +49,8 @@ pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
 
     writeln!(out, "\n# Cells")?;
     scale.write_lists(out, data.cells.iter(), &data.cell_colors)?;
-    let tetrahedra = data.tetrahedra.iter().map(|corners| faces_of(corners).map(face_number));
+    let tetrahedra: Vec<_> =
+        data.tetrahedra.par_iter().map(|&corners| triangles_of(corners).map(face_number)).collect();
     scale.write_lists(out, tetrahedra, data.cell_colors.get(data.cells.len()..).unwrap_or_default())?;
     out.flush()?;
 
@@ -56,19 +58,6 @@ pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
     let warning =
         |(count, name)| format!("4OFF has no place for the mesh's {count} {name}; they are left out");
     Ok(left_out.into_iter().filter(|&(count, _)| count > 0).map(warning).collect())
-}
-
-fn sorted<const N: usize>(mut corners: [u32; N]) -> [u32; N] {
-    corners.sort_unstable();
-    corners
-}
-
-/// Each set of corners once, in rising order.
-fn distinct<const N: usize>(elements: impl Iterator<Item = [u32; N]>) -> Vec<[u32; N]> {
-    let mut elements: Vec<_> = elements.map(sorted).collect();
-    elements.par_sort_unstable();
-    elements.dedup();
-    elements
 }
 
 /// Readers take colours for fractions unless some component exceeds 1, so nearly black needs fractions.

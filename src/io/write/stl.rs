@@ -7,7 +7,8 @@ use stl_io::{Triangle, Vector};
 
 use super::check_single_precision;
 use crate::error::{Result, ensure};
-use crate::mesh::{Mesh3, fan};
+use crate::math::polygon::fan;
+use crate::mesh::Mesh3;
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     ensure!(

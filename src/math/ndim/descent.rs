@@ -17,7 +17,7 @@ use crate::error::{Result, ensure};
 /// An eye stays this share of its distance clear of the mesh's sphere, so that f32 can divide.
 const EYE_MARGIN: f64 = 1e-3;
 
-/// How a [`MeshN`](crate::MeshN) comes down to four dimensions.
+/// How a [`MeshN`](crate::ndim::MeshN) comes down to four dimensions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Descent {
     /// The mesh's pose in its own N dimensions.

@@ -9,7 +9,7 @@ pub use camera::CameraN;
 pub use descent::Descent;
 pub(crate) use descent::{Flattening, Region};
 pub use transform::{TransformN, Turn};
-pub(crate) use vector::{distance, dot, unit_axis};
+pub(crate) use vector::{distance, dot, orthonormal, unit_axis};
 
 use super::MAX_COORDINATE;
 use crate::error::{Result, ensure};

@@ -20,7 +20,7 @@ pub(super) fn add_scaled(sum: &mut [f64], factor: f64, vector: &[f64]) {
 
 /// The unit vector along what is left of `vector` once the orthonormal `axes` are taken out, or `None`
 /// if they span it.
-pub(super) fn orthonormal(vector: &[f64], axes: &[Vec<f64>]) -> Option<Vec<f64>> {
+pub(crate) fn orthonormal(vector: &[f64], axes: &[Vec<f64>]) -> Option<Vec<f64>> {
     let mut rest = vector.to_vec();
     // A second round removes what cancellation left behind.
     for _ in 0..2 {

@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result, ensure};
-use crate::mesh::fill::{self, Frame, fan};
+use crate::math::polygon::{self, fan};
+use crate::mesh::corners::sorted;
+use crate::mesh::fill::Frame;
 use crate::mesh::{Filling, Mesh3, Mesh4, MeshData};
 
 /// The widest seam that is closed, as a share of the radius. Where a program went round a circle,
@@ -59,7 +61,7 @@ impl Surface {
 
 /// The sides of a face, each with its lower vertex first.
 pub(super) fn sides(face: &[u32]) -> impl Iterator<Item = [u32; 2]> {
-    fill::sides(face).map(|[a, b]| [a.min(b), a.max(b)])
+    polygon::sides(face).map(sorted)
 }
 
 fn sorted_sides(mesh: &MeshData) -> Vec<[u32; 2]> {

@@ -2,24 +2,65 @@
 
 use glam::DVec4;
 
-use super::{AddedVertex, Frame, Region, Rule, fan, sides};
+use super::{AddedVertex, Frame, Region, Rule, simplex};
 use crate::error::Result;
+use crate::math::polygon::{fan, sides};
 use crate::mesh::Mesh4;
 
 /// The inside of a face.
-pub(super) struct FilledFace {
-    /// They turn the way the face winds. Corners past the mesh's vertices number [`Self::added`].
-    pub triangles: Vec<[u32; 3]>,
-    pub added: Vec<AddedVertex>,
-    /// Whether the face neither crosses nor overlaps itself.
-    pub simple: bool,
-    /// How far the face is from flat.
-    pub warp: f64,
+pub(super) enum FilledFace {
+    Triangle([u32; 3]),
+    Polygon(Box<Polygon>),
+}
+
+pub(super) struct Polygon {
+    triangles: Vec<[u32; 3]>,
+    added: Vec<AddedVertex>,
+    simple: bool,
+    warp: f64,
 }
 
 impl FilledFace {
     /// A convex face is fanned from its lowest vertex, which the cones of its cells rely on.
     pub fn of(mesh: &Mesh4, face: usize) -> Result<Self> {
+        Ok(match simplex::triangle(mesh, face) {
+            Some(corners) => Self::Triangle(corners),
+            None => Self::Polygon(Polygon::of(mesh, face)?.into()),
+        })
+    }
+
+    /// They turn the way the face winds. Corners past the mesh's vertices number [`Self::added`].
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        match self {
+            Self::Triangle(corners) => std::slice::from_ref(corners),
+            Self::Polygon(polygon) => &polygon.triangles,
+        }
+    }
+
+    pub fn added(&self) -> &[AddedVertex] {
+        if let Self::Polygon(polygon) = self { &polygon.added } else { &[] }
+    }
+
+    /// Whether the face neither crosses nor overlaps itself.
+    pub fn is_simple(&self) -> bool {
+        if let Self::Polygon(polygon) = self { polygon.simple } else { true }
+    }
+
+    /// How far the face is from flat.
+    pub fn warp(&self) -> f64 {
+        if let Self::Polygon(polygon) = self { polygon.warp } else { 0.0 }
+    }
+
+    /// The corners of each triangle.
+    pub fn positions(&self, mesh: &Mesh4) -> impl Iterator<Item = [DVec4; 3]> {
+        self.triangles()
+            .iter()
+            .map(|triangle| triangle.map(|corner| super::position(mesh, self.added(), corner)))
+    }
+}
+
+impl Polygon {
+    fn of(mesh: &Mesh4, face: usize) -> Result<Self> {
         let ring = &mesh.data().faces[face];
         let mut vertices = ring.to_vec();
         vertices.sort_unstable();
@@ -45,12 +86,5 @@ impl FilledFace {
             simple: region.crossings.is_empty() && !region.overlaps,
             warp: frame.extents[2],
         })
-    }
-
-    /// The corners of each triangle.
-    pub fn positions(&self, mesh: &Mesh4) -> impl Iterator<Item = [DVec4; 3]> {
-        self.triangles
-            .iter()
-            .map(|triangle| triangle.map(|corner| super::position(mesh, &self.added, corner)))
     }
 }

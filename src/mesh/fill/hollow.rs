@@ -9,7 +9,8 @@ use std::cell::OnceCell;
 use glam::DVec4;
 
 use super::rays::bounding_box;
-use super::{Rule, Shell, fan};
+use super::{Rule, Shell};
+use crate::math::polygon::fan;
 use crate::mesh::Mesh4;
 
 /// Keeps a ray from meeting an edge exactly where a cavity shares its host's symmetry.

@@ -14,6 +14,7 @@ mod planar;
 mod polyhedron;
 mod rays;
 mod shell;
+mod simplex;
 mod solid;
 #[cfg(test)]
 mod tests;
@@ -25,11 +26,11 @@ use self::face::FilledFace;
 pub(super) use self::frame::Frame;
 pub(super) use self::orient::{Contact, Sheets, outward_flips};
 pub(super) use self::planar::Region;
-pub(crate) use self::planar::{fan, sides};
 pub(super) use self::shell::Shell;
+pub(super) use self::simplex::Simplex;
 use self::solid::Solid;
 use super::Mesh4;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, in_order};
 
 /// Which winding numbers are solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,34 +80,68 @@ impl AddedVertex {
     }
 }
 
+enum FilledCell {
+    Simplex(Simplex),
+    Pieces(Box<[FilledPiece]>),
+}
+
+struct FilledPiece {
+    /// As [`Shell::faces`].
+    borders: Vec<(u32, bool)>,
+    solid: Solid,
+}
+
+impl FilledCell {
+    fn of(mesh: &Mesh4, cell: usize, faces: &[FilledFace]) -> Result<Self> {
+        if let Some(simplex) = Simplex::of(mesh, cell) {
+            return Ok(Self::Simplex(simplex));
+        }
+        let fill =
+            |shell: Shell| Ok(FilledPiece { solid: Solid::of(mesh, &shell, faces)?, borders: shell.faces });
+        Ok(Self::Pieces(in_order(Shell::of_cell(mesh, cell)?.into_par_iter().map(fill))?.into()))
+    }
+}
+
 impl Filling {
     /// Fails where a cell is open or spans four dimensions, or an element crosses itself past all reason.
     pub fn of(mesh: &Mesh4) -> Result<Self> {
-        let shells = Shell::all(mesh)?;
-        let faces: Vec<_> = (0..mesh.data().faces.len())
-            .into_par_iter()
-            .map(|f| FilledFace::of(mesh, f))
-            .collect::<Result<_>>()?;
-        let solids: Vec<_> =
-            shells.par_iter().map(|shell| Solid::of(mesh, shell, &faces)).collect::<Result<_>>()?;
+        let data = mesh.data();
+        let faces = in_order((0..data.faces.len()).into_par_iter().map(|face| FilledFace::of(mesh, face)))?;
+        let cells =
+            in_order((0..data.cells.len()).into_par_iter().map(|cell| FilledCell::of(mesh, cell, &faces)))?;
 
         let mut filling = Self::default();
         for (number, face) in (0..).zip(faces) {
-            let renumber = filling.adopt(mesh, face.added)?;
-            filling.triangles.extend(face.triangles.iter().map(|triangle| triangle.map(&renumber)));
+            let renumber = filling.adopt(mesh, face.added())?;
+            filling.triangles.extend(face.triangles().iter().map(|triangle| triangle.map(&renumber)));
             filling.triangle_faces.resize(filling.triangles.len(), number);
         }
-        let (mut owners, mut contacts) = (Vec::new(), Vec::new());
-        for ((patch, shell), solid) in (0..).zip(&shells).zip(solids) {
-            let renumber = filling.adopt(mesh, solid.added)?;
-            filling.tetrahedra.extend(solid.tetrahedra.iter().map(|corners| corners.map(&renumber)));
-            filling.tetrahedron_cells.resize(filling.tetrahedra.len(), shell.cell);
-            owners.resize(filling.tetrahedra.len(), patch);
-            contacts.extend(shell.faces.iter().map(|&(border, forward)| Contact { border, patch, forward }));
+
+        // Each piece is a patch, which is turned outward as a whole.
+        let (mut patches, mut owners, mut contacts) = (0, Vec::new(), Vec::new());
+        for (number, cell) in (0..).zip(cells) {
+            let mut add = |borders: &[(u32, bool)], tetrahedra: &[[u32; 4]], added: &[AddedVertex]| {
+                let (renumber, patch) = (filling.adopt(mesh, added)?, patches as u32);
+                filling.tetrahedra.extend(tetrahedra.iter().map(|corners| corners.map(&renumber)));
+                filling.tetrahedron_cells.resize(filling.tetrahedra.len(), number);
+                owners.resize(filling.tetrahedra.len(), patch);
+                contacts.extend(borders.iter().map(|&(border, forward)| Contact { border, patch, forward }));
+                patches += 1;
+                Result::<()>::Ok(())
+            };
+            match cell {
+                FilledCell::Simplex(Simplex { corners, forward }) => {
+                    let faces = &data.cells[number as usize];
+                    add(&[0, 1, 2, 3].map(|face| (faces[face], forward[face])), &[corners], &[])?
+                }
+                FilledCell::Pieces(pieces) => pieces
+                    .iter()
+                    .try_for_each(|piece| add(&piece.borders, &piece.solid.tetrahedra, &piece.solid.added))?,
+            }
         }
 
         let middle = mesh.bounds().mean;
-        let flips = outward_flips(shells.len(), contacts, &owners, |tetrahedron| {
+        let flips = outward_flips(patches, contacts, &owners, |tetrahedron| {
             filling.tetrahedra[tetrahedron].map(|corner| position(mesh, &filling.added, corner) - middle)
         });
         for (corners, owner) in filling.tetrahedra.iter_mut().zip(owners) {
@@ -118,7 +153,7 @@ impl Filling {
     }
 
     /// Takes over the vertices that one face or piece added, and tells their new numbers.
-    fn adopt(&mut self, mesh: &Mesh4, added: Vec<AddedVertex>) -> Result<impl Fn(u32) -> u32 + use<>> {
+    fn adopt(&mut self, mesh: &Mesh4, added: &[AddedVertex]) -> Result<impl Fn(u32) -> u32 + use<>> {
         let (own, shift) = (mesh.vertices().len() as u32, self.added.len() as u32);
         self.added.extend(added);
         let most = Mesh4::MAX_ELEMENTS;

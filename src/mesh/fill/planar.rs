@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::arrangement::{Crossing, MOST_CROSSINGS, triangulate};
 use super::{Frame, Rule};
 use crate::error::{Error, Result};
+use crate::math::polygon::{fan, sides};
 use crate::mesh::IndexLists;
 
 /// Corners of a loop that are tried as the apex of a fan, which keeps the search linear.
@@ -62,16 +63,6 @@ impl Region {
             overlaps: windings.iter().any(|winding| winding.abs() > 1),
         })
     }
-}
-
-/// The triangles from a polygon's first corner.
-pub(crate) fn fan<T: Copy>(polygon: &[T]) -> impl Iterator<Item = [T; 3]> {
-    polygon.windows(2).skip(1).map(|side| [polygon[0], side[0], side[1]])
-}
-
-/// The sides of a polygon, in order.
-pub(crate) fn sides<T: Copy>(polygon: &[T]) -> impl Iterator<Item = [T; 2]> {
-    polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// 1 for a left turn, −1 for a right turn, 0 for a triangle no thicker than `noise`.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, DVec4};
 
-use super::{fan, sides};
+use crate::math::polygon::{fan, sides};
 
 /// Points this close to a plane are on it. The passes work in f32 and could not tell anyway.
 pub(super) const THICKNESS: f64 = 1e-7;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::face::FilledFace;
 use super::hollow::absorb_cavities;
 use super::rays::{Target, generic_point, normal};
-use super::{Contact, Frame, Rule, Sheets, fan, sides};
-use crate::error::{Result, ensure};
+use super::{Contact, Frame, Rule, Sheets, Simplex};
+use crate::error::{Result, ensure, in_order};
+use crate::math::polygon::{fan, sides};
 use crate::mesh::Mesh4;
 
 /// A cell is flat while it bends by less than these shares of its own size and of the mesh's radius
@@ -26,17 +27,21 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    /// The pieces of every cell, in order. An error names the first cell that has no inside.
-    pub fn all(mesh: &Mesh4) -> Result<Vec<Self>> {
-        let cells = (0..mesh.data().cells.len()).into_par_iter().map(|cell| Self::of_cell(mesh, cell));
-        let mut shells = Vec::new();
-        for pieces in cells.collect::<Vec<_>>() {
-            shells.extend(pieces?);
-        }
-        Ok(shells)
+    /// The pieces whose vertices pass a test, in order. An error names the first cell that has no inside,
+    /// whether it would pass or not.
+    pub fn passing(mesh: &Mesh4, test: impl Fn(&[u32]) -> bool + Sync) -> Result<Vec<Self>> {
+        let in_doubt = |&cell: &usize| Simplex::of(mesh, cell).is_none_or(|simplex| test(&simplex.corners));
+        let of_cell = |cell| {
+            Ok(Self::of_cell(mesh, cell)?
+                .into_iter()
+                .filter(|shell| test(&shell.vertices))
+                .collect::<Box<_>>())
+        };
+        let cells = in_order((0..mesh.data().cells.len()).into_par_iter().filter(in_doubt).map(of_cell))?;
+        Ok(cells.into_iter().flatten().collect())
     }
 
-    fn of_cell(mesh: &Mesh4, cell: usize) -> Result<Vec<Self>> {
+    pub(super) fn of_cell(mesh: &Mesh4, cell: usize) -> Result<Vec<Self>> {
         let faces = &mesh.data().cells[cell];
         let mut contacts = Vec::new();
         for (patch, &face) in (0..).zip(faces) {
@@ -103,7 +108,7 @@ impl Shell {
             let filled = FilledFace::of(mesh, *face as usize)?;
             if let Some(triangle) = filled.positions(mesh).next() {
                 let corners = triangle.map(|corner| self.frame.in_space(corner).extend(0.0));
-                let step = 1e-7 + 2.0 * filled.warp / self.frame.size();
+                let step = 1e-7 + 2.0 * filled.warp() / self.frame.size();
                 let behind = generic_point(corners) - step * normal(&corners).normalize_or_zero();
                 *forward = Rule::EvenOdd.fills(skin.winding(behind));
             }

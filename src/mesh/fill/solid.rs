@@ -61,11 +61,11 @@ impl Piece<'_> {
 
     fn coned(&self) -> Option<Solid> {
         let Shell { faces, vertices, frame, rule, .. } = self.shell;
-        if *rule == Rule::EvenOdd || faces.iter().any(|&(face, _)| !self.faces[face as usize].simple) {
+        if *rule == Rule::EvenOdd || faces.iter().any(|&(face, _)| !self.faces[face as usize].is_simple()) {
             return None;
         }
         let of_face = |&(face, forward): &(u32, bool)| {
-            self.faces[face as usize].triangles.iter().map(move |&triangle| directed(triangle, forward))
+            self.faces[face as usize].triangles().iter().map(move |&triangle| directed(triangle, forward))
         };
         let triangles: Vec<[u32; 3]> = faces.iter().flat_map(of_face).collect();
         let corners: Vec<[DVec3; 3]> = triangles.iter().map(|t| t.map(|vertex| self.local(vertex))).collect();
@@ -98,7 +98,7 @@ impl Piece<'_> {
         let Shell { cell, faces, vertices, frame, rule, .. } = self.shell;
         let fragments = faces.iter().flat_map(|&(face, _)| {
             let face = &self.faces[face as usize];
-            let slack = (4.0 * face.warp / frame.size()).min(MOST_SLACK);
+            let slack = (4.0 * face.warp() / frame.size()).min(MOST_SLACK);
             face.positions(self.mesh).filter_map(move |t| Fragment::new(t.map(|p| frame.in_space(p)), slack))
         });
         let skin = self.shell.skin(self.mesh);

@@ -4,7 +4,8 @@ use glam::DVec4;
 
 use super::posed::{Cut, Posed};
 use crate::error::Result;
-use crate::mesh::fill::{Frame, Region, Shell, sides};
+use crate::math::polygon::sides;
+use crate::mesh::fill::{Frame, Region, Shell};
 
 /// A directed part of the line in which the hyperplane meets a face.
 pub(super) struct Span {

@@ -16,7 +16,6 @@ use glam::DVec3;
 use self::posed::Posed;
 pub use self::volume::Volume3;
 use self::welder::Welder;
-pub(crate) use super::fill::{fan, sides};
 use super::{Mesh3, Mesh4};
 use crate::error::Result;
 use crate::math::{Hyperplane, Transform4};

@@ -5,8 +5,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, ensure};
+use crate::math::polygon::sides;
 use crate::math::{Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
-use crate::mesh::{Mesh4, sides};
+use crate::mesh::Mesh4;
+use crate::mesh::corners::edges_of;
 
 /// A point of the section, named by the ends of its edge in rising order. A vertex on the hyperplane is
 /// named twice, so that all its edges meet in one point.
@@ -77,12 +79,11 @@ impl<'a> Posed<'a> {
         let data = self.mesh.data();
         let position = |vertex: u32| data.vertices[vertex as usize];
         let is_point = |&[a, b]: &[u32; 2]| a != b && position(a) == position(b);
-        let of_tetrahedra = self.straddling(&data.tetrahedra, |_, [a, b, c, d]| {
-            [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]].into_iter().filter(is_point)
-        });
-        let of_faces = data.faces.iter().flat_map(sides).filter(is_point);
+        let of_tetrahedra =
+            self.straddling(&data.tetrahedra, |_, corners| edges_of(corners).into_iter().filter(is_point));
+        let of_faces: Vec<_> = data.faces.par_iter().flat_map_iter(sides).filter(is_point).collect();
         let mut first_at = FxHashMap::default();
-        for vertex in of_faces.chain(of_tetrahedra.into_iter().flatten()).flatten() {
+        for vertex in of_faces.into_iter().chain(of_tetrahedra.into_iter().flatten()).flatten() {
             // Adding zero gives −0 the bits of 0.
             let place = (position(vertex) + 0.0).to_array().map(f64::to_bits);
             self.twins.insert(vertex, *first_at.entry(place).or_insert(vertex));

@@ -6,7 +6,8 @@ use super::cells::CutShell;
 use super::posed::{Cut, Posed};
 use super::welder::Welder;
 use crate::error::Result;
-use crate::mesh::fill::{Contact, Shell, fan, outward_flips, sides};
+use crate::math::polygon::{fan, sides};
+use crate::mesh::fill::{Contact, Shell, outward_flips};
 use crate::mesh::{Color, IndexLists, Mesh3};
 
 /// What two cells share. Polygons are joined by this and not by their own sides, since it survives where
@@ -19,9 +20,9 @@ enum Border {
 
 pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     let (mesh, data) = (posed.mesh, posed.mesh.data());
-    let shells = Shell::all(mesh)?;
-    let cut = shells.par_iter().filter(|shell| posed.straddles(&shell.vertices));
-    let shells: Vec<_> = cut.map(|shell| CutShell::of(posed, shell)).collect::<Result<_>>()?;
+    let cut = Shell::passing(mesh, |vertices| posed.straddles(vertices))?;
+    let shells: Vec<_> =
+        cut.into_par_iter().map(|shell| CutShell::of(posed, &shell)).collect::<Result<_>>()?;
     let tetrahedra = posed.straddling(&data.tetrahedra, |number, corners| {
         CutTetrahedron::of(posed, data.cells.len() + number, corners)
     });

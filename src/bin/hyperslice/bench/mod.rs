@@ -6,7 +6,8 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use hyperslice::io::{SceneFile, Settings};
+use hyperslice::io::SceneFile;
+use hyperslice::io::settings::Settings;
 use hyperslice::{Backend, Headless, Result, request_device, wgpu};
 use serde_json::json;
 

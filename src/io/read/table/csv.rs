@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::dialect::is_comment;
 use super::layout::Layout;
 use super::{Cell, Column, Table};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, in_order};
 
 /// `None` if there is no row of numbers.
 pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Option<Table<'_, T>>> {
@@ -17,10 +17,8 @@ pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Option<Table<'_, T>>
     let mut cells = Vec::new();
     // A few pieces at a time, so that they are still in the cache when they are joined.
     for batch in pieces(&layout).chunks(4 * rayon::current_num_threads()) {
-        let parsed: Vec<_> = batch.par_iter().map(|piece| parse(&layout, &columns, piece.clone())).collect();
-        for piece in parsed {
-            cells.extend_from_slice(&piece?);
-        }
+        let parsed = in_order(batch.par_iter().map(|piece| parse(&layout, &columns, piece.clone())))?;
+        parsed.iter().for_each(|piece| cells.extend_from_slice(piece));
     }
     Ok(Some(Table { cells, columns, origin: Some(layout), warnings }))
 }

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Slider, SliderClamping, Ui};
-use hyperslice::{EdgeStyle, Euler4, Glass, Plane, Projection, Show, Space, Sweep, Trail};
+use hyperslice::animation::{Space, Sweep};
+use hyperslice::{EdgeStyle, Euler4, Glass, Plane, Projection, Show, Trail};
 
 use super::subject::Subject;
 

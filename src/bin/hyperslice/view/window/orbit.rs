@@ -1,7 +1,7 @@
 //! The 3D camera, as the pointer moves it. Drags are rightward and downward, as on the screen.
 
-use hyperslice::Camera3;
 use hyperslice::glam::{DMat3, DVec2, DVec3};
+use hyperslice::{Camera3, Style};
 
 /// From the framed distance, either way. Beyond it the passes' f32 would show.
 const MOST_ZOOM: f64 = 1e4;
@@ -27,7 +27,7 @@ impl Orbit {
         let [yaw_deg, pitch_deg] =
             [back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin()].map(f64::to_degrees);
         Self {
-            target: target - drop_of(eye - target, bend),
+            target: target - Style::bend_offset(bend, eye - target),
             framed_distance,
             zoom: 1.0,
             yaw_deg,
@@ -39,7 +39,7 @@ impl Orbit {
     pub fn camera(&self, bend: f64) -> Camera3 {
         let (axes, fov_y_deg) = (self.axes(), self.fov_y_deg);
         let sight = axes.z_axis * self.distance();
-        let target = self.target + drop_of(sight, bend);
+        let target = self.target + Style::bend_offset(bend, sight);
         Camera3::LookAt { eye: target + sight, target, up: axes.y_axis, fov_y_deg }
     }
 
@@ -68,10 +68,6 @@ impl Orbit {
     fn distance(&self) -> f64 {
         self.framed_distance / self.zoom
     }
-}
-
-fn drop_of(sight: DVec3, bend: f64) -> DVec3 {
-    DVec3::NEG_Y * bend * sight.with_y(0.0).length_squared()
 }
 
 #[cfg(test)]

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use eframe::egui::{self, Align2, Color32, FontId, Galley, Pos2, Rect, Ui, Vec2, vec2};
 use hyperslice::glam::DVec4;
 use hyperslice::io::Shot;
-use hyperslice::{Color, Element, Probe, value_color};
+use hyperslice::{Color, Probe, value_color};
+
+use crate::probe;
 
 const PAPER: Color32 = Color32::from_black_alpha(215);
 const INK: Color32 = Color32::from_gray(225);
@@ -78,25 +80,14 @@ fn beside(pointer: Pos2, size: Vec2, picture: Rect) -> Pos2 {
 }
 
 fn describe(probe: &Probe, shot: &Shot) -> String {
-    let (kind, index) = match probe.element {
-        Element::Vertex(index) => ("vertex", index),
-        Element::Edge(index) => ("edge", index),
-        Element::Face(index) => ("face", index),
-        Element::Cell(index) => ("cell", index),
-    };
+    let (kind, index) = probe::element(probe);
     let extent = shot.frame.camera4.distance() / 3.0;
     let vector = |vector: DVec4, span| vector.to_array().map(|part| number(part, span)).join(", ");
     let value_span = shot.scene.value_range().map_or(0.0, |[least, most]| most - least);
     let rows = [
         (kind, Some(format!("{index} of instance {}", probe.instance.index()))),
         ("point", Some(vector(probe.point, extent))),
-        (
-            "along",
-            probe
-                .axis
-                .map(|axis| ["x", "y", "z", "w"][axis].into())
-                .or(probe.direction.map(|way| vector(way, 1.0))),
-        ),
+        ("along", probe::axis(probe).map(String::from).or(probe.direction.map(|way| vector(way, 1.0)))),
         ("view w", Some(number(shot.unframed_w(probe.w), extent))),
         ("depth in W", probe.w_depth.map(|depth| format!("{:.0}%", 100.0 * depth))),
         ("distance", Some(number(probe.distance, probe.distance))),

@@ -5,11 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
+use hyperslice::animation::{Ease, Space};
 use hyperslice::glam::{DMat4, DVec2, DVec4};
 use hyperslice::io::{SceneFile, Shot};
-use hyperslice::{
-    Camera4, Ease, EdgeStyle, Euler4, Hyperplane, Mesh4, Plane, Projection, Result, Scene, Space,
-};
+use hyperslice::{Camera4, EdgeStyle, Euler4, Hyperplane, Mesh4, Plane, Projection, Result, Scene};
 use indicatif::HumanCount;
 
 use super::orbit::Orbit;

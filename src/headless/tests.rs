@@ -1,0 +1,100 @@
+//! Choices that no caller can make, and that must not change a result.
+
+use glam::Vec4;
+
+use super::*;
+use crate::math::{Camera3, Transform4};
+use crate::mesh::{Color, Mesh4, MeshData};
+use crate::scene::{EdgeStyle, Show};
+use crate::shapes;
+
+/// The GPU path as it is tuned for the adapter at hand, and for the other kind.
+fn both_tunings() -> [Headless; 2] {
+    let (device, queue) = request_device(true).unwrap();
+    let mut swapped = GpuHost::new(&device, &queue).unwrap();
+    swapped.renderer.swap_tuning();
+    [
+        Headless::with_device(&device, &queue).unwrap(),
+        Headless { path: Path::Gpu(Box::new(swapped)), may_switch: false },
+    ]
+}
+
+/// Wherever the tests run, this is the only one that covers the kernels of the other kind of adapter.
+#[test]
+fn kernels_tuned_for_a_gpu_and_for_software_agree() {
+    let mut paths = both_tunings();
+    let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
+    for name in ["lattice:11", "hopf:50,700", "120-cell", "hypersphere:9"] {
+        let scene = Scene::single(shapes::parse(name).unwrap().unwrap(), pose).unwrap().0;
+        let mut frame = Frame { at: 0.05, show: Show::Wire, ..Frame::default() };
+        for kind in [SectionKind::Points, SectionKind::Segments, SectionKind::Triangles] {
+            let [usual, other] = paths
+                .each_mut()
+                .map(|path| path.slice(&scene, &frame.hyperplane(), kind).unwrap().to_mesh3());
+            assert!(
+                usual == other && (kind != SectionKind::Points || !usual.vertices.is_empty()),
+                "{name}: {kind:?}"
+            );
+        }
+        (frame.style.steady_radius, frame.style.raster) = (Some(1.0), crate::Raster::Compute);
+        for edges in [EdgeStyle::Lines, EdgeStyle::Density] {
+            frame.style.edges = edges;
+            let [usual, other] =
+                paths.each_mut().map(|path| path.render(&scene, &frame, ImageSpec::new(200, 150)).unwrap());
+            let differing = usual.pixels.iter().zip(&other.pixels).filter(|(a, b)| a != b).count();
+            assert!(
+                differing < 30 && usual.pixels.iter().any(|&pixel| pixel != ImageSpec::BACKGROUND),
+                "{name}: {edges:?}"
+            );
+        }
+    }
+}
+
+/// Lines so dense that they are drawn in bands of depth, with and without colours of their own.
+fn dense_wireframes() -> impl Iterator<Item = (Scene, Frame, ImageSpec)> {
+    let cameras = [
+        Camera3::orbit(glam::DVec3::ZERO, 3.0, 24.0, 18.0),
+        // Inside the mesh, where boxes reach the eye.
+        Camera3::orbit(glam::DVec3::X * 0.1, 0.2, -70.0, 5.0),
+    ];
+    [(0, None, false), (1, None, false), (0, Some(1.0), false), (0, None, true)].into_iter().map(
+        move |(camera, steady, values)| {
+            let mut data = shapes::lattice(18).unwrap().into_data();
+            let values = data.vertices.iter().filter(|_| values).map(|vertex| vertex.x).collect();
+            data = MeshData { values, ..data };
+            let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
+            let mut frame = Frame { camera3: cameras[camera], ..Frame::default() };
+            (frame.style.edges, frame.style.steady_radius) = (EdgeStyle::Lines, steady);
+            (Scene::single(Mesh4::new(data).unwrap(), pose).unwrap().0, frame, ImageSpec::new(333, 250))
+        },
+    )
+}
+
+fn differing(a: &[Color], b: &[Color]) -> usize {
+    a.iter().zip(b).filter(|(a, b)| a != b).count()
+}
+
+/// Only a software adapter takes bands for so few lines.
+#[test]
+fn occlusion_culling_changes_no_pixel_on_the_gpu_path() {
+    let mut paths = both_tunings();
+    for (case, (scene, frame, spec)) in dense_wireframes().enumerate() {
+        let plan = Plan::picture(&scene, &frame, spec.size, false, CanvasLimits::LARGEST).unwrap();
+        assert!(plan.steps[0].bands(1 << 16) > 1);
+        let [usual, other] = paths.each_mut().map(|path| path.render(&scene, &frame, spec).unwrap().pixels);
+        // Lines of different colours may tie for a sample.
+        assert!(differing(&usual, &other) <= if plan.colored { 20 } else { 0 }, "case {case}");
+    }
+}
+
+#[test]
+fn occlusion_culling_changes_no_pixel_on_the_cpu_path() {
+    for (scene, frame, spec) in dense_wireframes().filter(|(_, frame, _)| frame.needs_gpu().is_none()) {
+        let mut plan = Plan::picture(&scene, &frame, spec.size, false, CanvasLimits::LARGEST).unwrap();
+        assert!(plan.steps[0].bands(1 << 16) > 1);
+        let mut cpu = CpuRenderer::new();
+        let culled = cpu.render(&scene, &plan, Vec4::ZERO).unwrap();
+        plan.steps[0].coverage = 0.0;
+        assert_eq!(differing(&culled, &cpu.render(&scene, &plan, Vec4::ZERO).unwrap()), 0);
+    }
+}
