@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fearless_simd::Level;
 use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::measure;
+use super::raster::{Plot, Rasteriser};
 use crate::mesh::Color;
-use crate::plan::{Pen, Plan, Ramp};
+use crate::plan::shading::Shader;
+use crate::plan::{Pen, Plan, Ramp, Step};
 
 /// Depth above colour in one word, so that the nearest wins whichever thread comes first.
 #[derive(Default)]
@@ -81,6 +84,20 @@ impl Canvas {
             counts.clear();
             counts.resize(samples, 0);
         });
+    }
+
+    /// One for each task that may draw a step's thin strokes.
+    pub fn rasterisers<'a>(
+        &'a mut self,
+        level: Level,
+        plan: &'a Plan,
+        step: &'a Step,
+    ) -> Vec<Rasteriser<'a>> {
+        let new = |plot| Rasteriser::new(level, plan.canvas, Shader { lens: &plan.lens, step }, plot);
+        match step.pen {
+            Pen::Density => self.counts.iter_mut().map(|counts| new(Plot::Counts(counts))).collect(),
+            _ => (0..rayon::current_num_threads()).map(|_| new(Plot::Lines(&self.drawn))).collect(),
+        }
     }
 
     /// Premultiplied pixels, over a premultiplied background.

@@ -71,11 +71,11 @@ impl Occlusion {
             || (low.y..=high.y).flat_map(row).any(|&farthest| farthest <= (center.z + extent.z).max(0.0))
     }
 
-    /// Ends a band, and says whether another follows.
-    pub fn survey_tiles(&mut self, drawn: &Drawn) -> bool {
+    /// Ends a band.
+    pub fn survey_tiles(&mut self, drawn: &Drawn) {
         self.band += 1;
         if self.band == self.bands {
-            return false;
+            return;
         }
         let canvas = self.canvas;
         self.tiles.par_chunks_mut(self.tile_counts.x as usize).enumerate().for_each(|(y, row)| {
@@ -90,6 +90,5 @@ impl Occlusion {
                 *tile = covered.unwrap_or(0.0);
             }
         });
-        true
     }
 }

@@ -1,8 +1,10 @@
 //! The twin of `lens.wgsl` and `project.wgsl`, for straight lines.
 
+use fearless_simd::prelude::*;
 use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::pose::Pose;
+use super::transform::Eight;
 use crate::mesh::Color;
 use crate::mesh::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::plan::{Lens, Role, SectionVertex};
@@ -117,29 +119,58 @@ impl<'a> Projector<'a> {
 
     /// Projects each vertex once; only edges with an end out of sight need clipping.
     #[inline(always)]
-    pub fn project_cluster(&self, pose: &Pose, cluster: Cluster, mut take: impl FnMut(Stroke)) {
+    pub fn project_cluster<S: Simd>(
+        &self,
+        simd: S,
+        pose: &Pose,
+        cluster: Cluster,
+        mut take: impl FnMut(Stroke),
+    ) {
         let (positions, values) = (cluster.positions(), cluster.values());
-        let mut ends = [Vec4::ZERO; CLUSTER_VERTICES];
-        for (end, &position) in ends.iter_mut().zip(positions) {
-            let view = pose.to_view(position);
-            let clip = self.to_clip(view);
-            let seen =
-                self.window_margins(clip).min(self.depth_margins(clip, view.w)).cmpge(Vec4::ZERO).all();
-            *end = if seen { self.end(clip, view.w) } else { Vec4::NEG_ONE };
-        }
+        let mut ends = [[0.0; CLUSTER_VERTICES]; 4];
+        let hidden = self.project_vertices(simd, pose, positions, &mut ends);
+        let end = |vertex: usize| Vec4::from_array(ends.each_ref().map(|part| part[vertex]));
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
             let values = Vec2::new(pose.value_of(self.lens, values, a), pose.value_of(self.lens, values, b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
-            let stroke = match ends[a].w >= 0.0 && ends[b].w >= 0.0 {
-                true => Some(Stroke { ends: [ends[a], ends[b]], values, tint: pose.tint }),
-                false => {
-                    self.stroke([pose.to_view(positions[a]), pose.to_view(positions[b])], values, pose.tint)
-                }
-            };
-            if let Some(stroke) = stroke {
+            if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
+                take(Stroke { ends: [end(a), end(b)], values, tint: pose.tint });
+            } else if let Some(stroke) =
+                self.stroke([a, b].map(|end| pose.to_view(positions[end])), values, pose.tint)
+            {
                 take(stroke);
             }
         }
+    }
+
+    /// Fills in each part of a stroke's end, eight vertices at a time. Returns a bit for each out of sight.
+    #[inline(always)]
+    fn project_vertices<S: Simd>(
+        &self,
+        simd: S,
+        pose: &Pose,
+        positions: &[Vec4],
+        ends: &mut [[f32; CLUSTER_VERTICES]; 4],
+    ) -> u128 {
+        let (rows, offset) = ((self.matrix * pose.matrix).transpose(), self.to_clip(pose.offset));
+        let (half, mut hidden) = (0.5 * self.lens.canvas, [0u8; CLUSTER_VERTICES / 8]);
+        for ((run, eight), hidden) in positions.as_chunks().0.iter().enumerate().zip(&mut hidden) {
+            let eight = Eight::load(simd, eight);
+            let (x, y) = (eight.dot(rows.x_axis) + offset.x, eight.dot(rows.y_axis) + offset.y);
+            let (z, w) = (eight.dot(rows.z_axis) + offset.z, eight.dot(rows.w_axis) + offset.w);
+            let view_w = eight.dot(pose.normal) + pose.offset.w;
+            let across = (w * self.window.x - x.abs()).min(w * self.window.y - y.abs());
+            let deep = z.min(w - z).min(view_w - self.w_range[0]).min(-view_w + self.w_range[1]);
+            *hidden = !(across.min(deep).simd_ge(0.0).to_bitmask() as u8);
+
+            let tone = (view_w * self.tone.x + self.tone.y).max(0.0).min(1.0);
+            for (part, numbers) in
+                ends.iter_mut().zip([x / w * half.x + half.x, -y / w * half.y + half.y, z / w, tone])
+            {
+                numbers.store_slice(&mut part[8 * run..8 * run + 8]);
+            }
+        }
+        u128::from_le_bytes(hidden)
     }
 }
 

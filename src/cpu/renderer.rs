@@ -4,14 +4,15 @@ use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Drawn};
 use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
 use super::occlude::Occlusion;
 use super::project::{Projector, Stroke, project_geometry};
+use super::raster::Rasteriser;
 use super::slice::slice_group;
 use super::stopwatch::Stopwatch;
 use super::work::{Store, Work};
-use super::{draw, measure, raster};
+use super::{draw, measure};
 use crate::error::Result;
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
@@ -124,28 +125,26 @@ impl CpuRenderer {
         self.append(scene, plan, step, usize::MAX)?;
         let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
         let projector = Projector::new(&plan.lens, step.role, Vec2::ZERO, step.margin());
-        let corners = step.layer.rank().corners() - 1;
-        if step.pen == Pen::Surface {
-            draw::triangles(
-                drawn,
-                plan.canvas,
-                shader,
-                &projector,
-                self.parts.iter().flat_map(|part| part.vertices.as_chunks().0).collect(),
-            );
-            return Ok(());
-        }
-        for Part { vertices, .. } in &self.parts {
-            let strokes = vertices.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
-            match step.pen {
-                Pen::Tube => strokes.for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke)),
-                Pen::Line => strokes.for_each(|stroke| raster::line(drawn, plan.canvas, shader, &stroke)),
-                _ => {
-                    let strokes = vertices.chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
-                    strokes.for_each(|stroke| {
-                        raster::count(&mut self.canvas.counts[0], plan.canvas, shader, &stroke)
-                    });
-                }
+        let (parts, corners) =
+            (self.parts.iter().map(|part| &part.vertices), step.layer.rank().corners() - 1);
+        match step.pen {
+            Pen::Surface => {
+                let triangles = parts.flat_map(|part| part.as_chunks().0).collect();
+                draw::triangles(drawn, plan.canvas, shader, &projector, triangles);
+            }
+            Pen::Tube => parts.for_each(|part| {
+                let strokes = part.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
+                strokes.for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke));
+            }),
+            _ => {
+                let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
+                let tasks = rasterisers.len();
+                rasterisers.par_iter_mut().enumerate().for_each(|(task, rasteriser)| {
+                    let own = parts.clone().skip(task).step_by(tasks).flat_map(|part| part.chunks(corners));
+                    own.filter_map(|ends| projector.cut_stroke(ends))
+                        .for_each(|stroke| rasteriser.take(stroke));
+                    rasteriser.flush();
+                });
             }
         }
         Ok(())
@@ -154,46 +153,27 @@ impl CpuRenderer {
     fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) {
         let work = Work::new(&self.store, scene, step.layer, &plan.lens);
         self.stopwatch.lap("pose");
-        let tone = if step.role == Role::Wire && step.pen != Pen::Density {
-            measure::tone(&plan.lens, &work)
-        } else {
-            Vec2::ZERO
-        };
+        let has_tone = step.role == Role::Wire && step.pen != Pen::Density;
+        let tone = if has_tone { measure::tone(&plan.lens, &work) } else { Vec2::ZERO };
         self.stopwatch.lap("measure");
+
         let projector = Projector::new(&plan.lens, step.role, tone, step.margin());
         let bands = step.bands(LEAST_LINES_IN_BAND);
         let occlusion = (bands > 1).then(|| Occlusion::new(plan, bands));
         let mut edges =
             Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab, occlusion };
-        let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
-        let tasks = rayon::current_num_threads();
-        match step.pen {
-            Pen::Density => edges.for_each(
-                &mut self.canvas.counts,
+        if step.pen == Pen::Tube {
+            return edges.draw_tubes(&self.canvas.drawn, plan, step);
+        }
+        for _ in 0..bands {
+            let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
+            edges.for_each(
+                &mut rasterisers,
                 #[inline(always)]
-                |counts, stroke| raster::count(counts, plan.canvas, shader, &stroke),
-            ),
-            Pen::Line => loop {
-                edges.for_each(
-                    &mut vec![(); tasks],
-                    #[inline(always)]
-                    |(), stroke| raster::line(drawn, plan.canvas, shader, &stroke),
-                );
-                if !edges.occlusion.as_mut().is_some_and(|occlusion| occlusion.survey_tiles(drawn)) {
-                    break;
-                }
-            },
-            _ => {
-                // Tubes are few and large, so they are shared out singly rather than by the group.
-                let mut lists = vec![Vec::new(); tasks];
-                edges.for_each(&mut lists, |list, stroke| {
-                    list.push(stroke);
-                    if list.len() == 1 << 16 {
-                        list.drain(..).for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke));
-                    }
-                });
-                lists.par_iter().flatten().for_each(|stroke| draw::tube(drawn, plan.canvas, shader, stroke));
-            }
+                |rasteriser, stroke| rasteriser.take(stroke),
+            );
+            rasterisers.iter_mut().for_each(Rasteriser::flush);
+            edges.occlusion.iter_mut().for_each(|occlusion| occlusion.survey_tiles(&self.canvas.drawn));
         }
     }
 }
@@ -208,6 +188,20 @@ struct Edges<'a> {
 }
 
 impl Edges<'_> {
+    /// Tubes are few and large, so they are shared out singly rather than by the group.
+    fn draw_tubes(&self, drawn: &Drawn, plan: &Plan, step: &Step) {
+        let tube =
+            |stroke: &Stroke| draw::tube(drawn, plan.canvas, Shader { lens: &plan.lens, step }, stroke);
+        let mut lists = vec![Vec::new(); rayon::current_num_threads()];
+        self.for_each(&mut lists, |list, stroke| {
+            list.push(stroke);
+            if list.len() == 1 << 16 {
+                list.drain(..).for_each(|stroke| tube(&stroke));
+            }
+        });
+        lists.par_iter().flatten().for_each(tube);
+    }
+
     fn for_each<State: Send>(&self, states: &mut [State], take: impl Fn(&mut State, Stroke) + Sync) {
         let projector = &self.projector;
         self.work.for_each(states, |state, pose, group| {
@@ -219,8 +213,8 @@ impl Edges<'_> {
                         .as_ref()
                         .is_none_or(|tiles| tiles.may_show(projector, pose, bounds, is_group))
             };
-            dispatch!(self.level, _ => for cluster in live_clusters(group, survives) {
-                projector.project_cluster(pose, cluster, #[inline(always)] |stroke| take(state, stroke));
+            dispatch!(self.level, simd => for cluster in live_clusters(group, survives) {
+                projector.project_cluster(simd, pose, cluster, #[inline(always)] |stroke| take(state, stroke));
             });
         });
     }

@@ -1,7 +1,7 @@
 //! The twin of `transform.wgsl`.
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
 use glam::Vec4;
 
 use super::pose::Pose;
@@ -25,25 +25,37 @@ impl Pose {
     }
 }
 
+/// Eight positions, as their x, y, z and w.
+pub(super) struct Eight<S: Simd>([f32x8<S>; 4]);
+
+impl<S: Simd> Eight<S> {
+    #[inline(always)]
+    pub fn load(simd: S, positions: &[Vec4; 8]) -> Self {
+        let floats: &[f32] = bytemuck::cast_slice(positions);
+        let (a, b) = (f32x8::from_slice(simd, &floats[..8]), f32x8::from_slice(simd, &floats[8..16]));
+        let (c, d) = (f32x8::from_slice(simd, &floats[16..24]), f32x8::from_slice(simd, &floats[24..]));
+        let (xz, yw) = ([a.unzip_low(b), c.unzip_low(d)], [a.unzip_high(b), c.unzip_high(d)]);
+        Self([
+            xz[0].unzip_low(xz[1]),
+            yw[0].unzip_low(yw[1]),
+            xz[0].unzip_high(xz[1]),
+            yw[0].unzip_high(yw[1]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn dot(&self, with: Vec4) -> f32x8<S> {
+        let [x, y, z, w] = self.0;
+        (x * with.x + y * with.y) + (z * with.z + w * with.w)
+    }
+}
+
 /// Bit k says whether vertex k is above the hyperplane. This is the only place where a side is decided.
 #[inline(always)]
 pub(super) fn sides<S: Simd>(simd: S, pose: &Pose, cluster: Cluster) -> u128 {
-    let normal = f32x8::block_splat(f32x4::from_slice(simd, &pose.normal.to_array()));
-    let floats: &[f32] = bytemuck::cast_slice(cluster.positions());
     let mut sides = [0u8; 16];
-    for (byte, eight) in sides.iter_mut().zip(floats.as_chunks::<32>().0) {
-        let (a, b) =
-            (f32x8::from_slice(simd, &eight[..8]) * normal, f32x8::from_slice(simd, &eight[8..16]) * normal);
-        let (c, d) = (
-            f32x8::from_slice(simd, &eight[16..24]) * normal,
-            f32x8::from_slice(simd, &eight[24..]) * normal,
-        );
-        *byte = add_pairs(add_pairs(a, b), add_pairs(c, d)).simd_gt(pose.level).to_bitmask() as u8;
+    for (byte, eight) in sides.iter_mut().zip(cluster.positions().as_chunks().0) {
+        *byte = Eight::load(simd, eight).dot(pose.normal).simd_gt(pose.level).to_bitmask() as u8;
     }
     u128::from_le_bytes(sides)
-}
-
-#[inline(always)]
-fn add_pairs<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
-    first.unzip_low(second) + first.unzip_high(second)
 }

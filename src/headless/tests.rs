@@ -1,6 +1,6 @@
 //! Choices that no caller can make, and that must not change a result.
 
-use glam::Vec4;
+use glam::{DVec3, DVec4, Vec4};
 
 use super::*;
 use crate::math::{Camera3, Transform4};
@@ -50,24 +50,43 @@ fn kernels_tuned_for_a_gpu_and_for_software_agree() {
     }
 }
 
-/// Lines so dense that they are drawn in bands of depth, with and without colours of their own.
+/// A wall of short lines, pierced by the tips of long ones, with more short ones behind its rim.
+fn wall_and_spikes() -> Mesh4 {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut within = |reach: DVec4| reach * DVec4::from_array([(); 4].map(|()| 2.0 * rng.f64() - 1.0));
+    let (flat, mut vertices) = (DVec4::new(1.0, 1.0, 0.0, 0.0), Vec::new());
+    for (count, reach, start, end) in
+        [(300_000, 1.0, 0.0, 0.0), (3000, 0.6, -2.0, 0.05), (30_000, 1.1, -0.8, -0.8)]
+    {
+        for _ in 0..count {
+            let place = within(reach * flat);
+            vertices.extend([place + start * DVec4::Z, place + end * DVec4::Z + within(0.1 * flat)]);
+        }
+    }
+    let edges = (0..vertices.len() as u32).step_by(2).map(|first| [first, first + 1]).collect();
+    Mesh4::from_edges(vertices, edges).unwrap()
+}
+
+/// Lines so dense that they are drawn in bands of depth.
 fn dense_wireframes() -> impl Iterator<Item = (Scene, Frame, ImageSpec)> {
-    let cameras = [
-        Camera3::orbit(glam::DVec3::ZERO, 3.0, 24.0, 18.0),
-        // Inside the mesh, where boxes reach the eye.
-        Camera3::orbit(glam::DVec3::X * 0.1, 0.2, -70.0, 5.0),
+    let lattice = shapes::lattice(18).unwrap();
+    let values = lattice.vertices().iter().map(|vertex| vertex.x).collect();
+    let valued = Mesh4::new(MeshData { values, ..lattice.data().clone() }).unwrap();
+    let oblique = "xy=10,xw=20,yw=35,zw=28";
+    let cases = [
+        (wall_and_spikes(), "xy=10", 5.0, None),
+        (wall_and_spikes(), "xy=10", 3.0, Some(1.0)),
+        (valued, oblique, 3.0, None),
+        // From inside, where boxes reach the eye.
+        (lattice, oblique, 0.2, None),
     ];
-    [(0, None, false), (1, None, false), (0, Some(1.0), false), (0, None, true)].into_iter().map(
-        move |(camera, steady, values)| {
-            let mut data = shapes::lattice(18).unwrap().into_data();
-            let values = data.vertices.iter().filter(|_| values).map(|vertex| vertex.x).collect();
-            data = MeshData { values, ..data };
-            let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
-            let mut frame = Frame { camera3: cameras[camera], ..Frame::default() };
-            (frame.style.edges, frame.style.steady_radius) = (EdgeStyle::Lines, steady);
-            (Scene::single(Mesh4::new(data).unwrap(), pose).unwrap().0, frame, ImageSpec::new(333, 250))
-        },
-    )
+    cases.into_iter().map(|(mesh, pose, distance, steady)| {
+        let mut frame =
+            Frame { camera3: Camera3::orbit(DVec3::ZERO, distance, 3.0, 2.0), ..Frame::default() };
+        (frame.style.edges, frame.style.steady_radius) = (EdgeStyle::Lines, steady);
+        let scene = Scene::single(mesh, Transform4::from_rotation(pose.parse().unwrap())).unwrap().0;
+        (scene, frame, ImageSpec::new(333, 250))
+    })
 }
 
 fn differing(a: &[Color], b: &[Color]) -> usize {

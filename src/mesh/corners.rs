@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-/// Neighbours repeat each other's sides, so runs of this many are thinned while they are in the cache.
-const RUN: usize = 1 << 14;
+/// Neighbours repeat each other's sides, so a table of two to this power of recent ones thins them out.
+const RECENT_BITS: u32 = 13;
 
 pub(crate) fn sorted<const N: usize>(mut corners: [u32; N]) -> [u32; N] {
     for end in (1..N).rev() {
@@ -28,21 +28,28 @@ pub(crate) fn turns_as_sorted([a, b, c]: [u32; 3]) -> bool {
     (a < b) ^ (a < c) ^ (b < c)
 }
 
-/// Each set of up to four corners once, [`sorted`] and in rising order.
-pub(crate) fn distinct<const N: usize>(elements: impl ParallelIterator<Item = [u32; N]>) -> Vec<[u32; N]> {
-    let key = |corners: &[u32; N]| corners.iter().fold(0, |key, &corner| key << 32 | u128::from(corner));
-    let gather = |(mut thinned, mut run): (Vec<_>, Vec<_>), corners| {
-        run.push(sorted(corners));
-        if run.len() == RUN {
-            run.sort_unstable_by_key(key);
-            run.dedup();
-            thinned.append(&mut run);
+/// Each set of up to four corners that some elements have, once, [`sorted`] and in rising order.
+pub(crate) fn distinct<const N: usize, Sets: IntoIterator<Item = [u32; N]>>(
+    elements: impl ParallelIterator<Item = Sets>,
+) -> Vec<[u32; N]> {
+    let fresh = || (Vec::new(), vec![None; 1 << RECENT_BITS]);
+    let gather = |(mut kept, mut recent): (Vec<_>, Vec<Option<[u32; N]>>), sets: Sets| {
+        for corners in sets.into_iter().map(sorted) {
+            let hash = corners.iter().fold(0u32, |hash, &corner| (hash ^ corner).wrapping_mul(0x9e37_79b1));
+            if recent[(hash >> (32 - RECENT_BITS)) as usize].replace(corners) != Some(corners) {
+                kept.push(corners);
+            }
         }
-        (thinned, run)
+        (kept, recent)
     };
-    let parts = elements.fold(Default::default, gather).flat_map_iter(<[Vec<_>; 2]>::from);
-    let mut all = parts.collect::<Vec<_>>().concat();
-    all.par_sort_by_key(key);
+    let mut all = elements.fold(fresh, gather).map(|(kept, _)| kept).collect::<Vec<_>>().concat();
+    all.par_sort_unstable_by_key(packed);
     all.dedup();
     all
+}
+
+/// Compares as the corners do, without branching.
+#[inline(always)]
+pub(crate) fn packed<const N: usize>(corners: &[u32; N]) -> u128 {
+    (0..N).fold(0, |packed, corner| packed << 32 | u128::from(corners[corner]))
 }

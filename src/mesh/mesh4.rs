@@ -183,11 +183,15 @@ impl MeshData {
     }
 
     fn all_edges(&self) -> Vec<[u32; 2]> {
-        let of_faces = self.faces.par_iter().flat_map_iter(sides);
-        let of_tetrahedra = self.tetrahedra.par_iter().copied().flat_map_iter(edges_of);
-        let mut all = distinct(of_faces.chain(of_tetrahedra).filter(|[a, b]| a != b));
-        let listed = distinct(self.edges.par_iter().copied());
-        all.retain(|side| listed.binary_search(side).is_err());
+        let of_faces = distinct(self.faces.par_iter().map(sides));
+        let mut all = distinct(self.tetrahedra.par_iter().copied().map(edges_of));
+        if all.is_empty() {
+            all = of_faces;
+        } else if !of_faces.is_empty() {
+            all = distinct([all, of_faces].into_par_iter());
+        }
+        let listed = distinct(self.edges.par_iter().map(|&edge| [edge]));
+        all.retain(|side @ [a, b]| a != b && listed.binary_search(side).is_err());
         all.splice(..0, self.edges.iter().copied());
         all
     }

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use super::write_numbers;
 use crate::error::Result;
 use crate::math::polygon::sides;
-use crate::mesh::corners::{distinct, sorted, triangles_of};
+use crate::mesh::corners::{distinct, packed, sorted, triangles_of};
 use crate::mesh::{Color, Mesh3, Mesh4};
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
-    let edges = distinct(mesh.faces.par_iter().flat_map_iter(sides).chain(mesh.segments.par_iter().copied()));
+    let edges =
+        distinct(mesh.faces.par_iter().chain(mesh.segments.par_iter().map(|ends| &ends[..])).map(sides));
     let faces = mesh.faces.len() + mesh.segments.len();
     writeln!(out, "OFF\n{} {faces} {}", mesh.vertices.len(), edges.len())?;
     mesh.vertices.iter().try_for_each(|vertex| write_numbers(out, &vertex.to_array(), ' '))?;
@@ -26,12 +27,14 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
 /// Returns a warning for each thing that the format has no place for.
 pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
     let data = mesh.data();
-    let triangles = distinct(data.tetrahedra.par_iter().copied().flat_map_iter(triangles_of));
-    let face_number =
-        |triangle| (data.faces.len() + triangles.partition_point(|other| *other < sorted(triangle))) as u32;
+    let triangles = distinct(data.tetrahedra.par_iter().copied().map(triangles_of));
+    let face_number = |triangle| {
+        let wanted = packed(&sorted(triangle));
+        (data.faces.len() + triangles.partition_point(|other| packed(other) < wanted)) as u32
+    };
 
     let all_faces = data.faces.par_iter().chain(triangles.par_iter().map(|triangle| &triangle[..]));
-    let on_faces = distinct(all_faces.flat_map_iter(sides).filter(|[a, b]| a != b));
+    let on_faces = distinct(all_faces.map(|face| sides(face).filter(|[a, b]| a != b)));
     let loose: Vec<_> =
         data.edges.iter().filter(|&&edge| on_faces.binary_search(&sorted(edge)).is_err()).collect();
 
