@@ -60,6 +60,7 @@ def cases(star: Path | None) -> list[tuple[str, str]]:
         ("a million points from CSV", f"cloud.csv {POSE}"),
         ("2.3 million tetrahedra, cut", f"spheritorus:20 {POSE} --at 0.1"),
         *stars,
+        ("1.3 million tetrahedra as the cells of a 4OFF, cut", f"cells.off {POSE} --at 0.1"),
         ("10,000 24-cells from a scene file, cut", "many.toml --at 8.1"),
         ("glass, the trail and bending", f"600-cell {POSE} --glass 0.02 --trail 20 --bend elliptic"),
     ]
@@ -85,6 +86,7 @@ def main() -> None:
             return f"{statistics.median(run(words)[0] for _ in range(3)):.2f}"
 
         write_inputs(Path(folder))
+        run("convert hypersphere:30 -o cells.off")
         print("| Input | GPU frame, ms | CPU frame, ms | GPU to PNG, s | CPU to PNG, s |\n" + "| --- " * 5 + "|")
         for name, words in cases(arguments.star):
             frames = {path["backend"]: path["frame_ms"] for path in json.loads(run(f"bench {words} --json")[1])["runs"]}
@@ -97,8 +99,12 @@ def main() -> None:
         for words in (
             f"slice hypersphere:60 {POSE} --at 0.1 -o cut.stl",
             f"slice lattice:40 {POSE} --at 0.1 -o points.npy",
+            f"slice cells.off {POSE} --at 0.1 -o cut.obj",
+            "slice many.toml --at 8.1 -o cut.glb",
             f"render wythoff:x5x3x3x {POSE} -o wire.svg",
             "convert wythoff:x5x3x3x -o big.off",
+            "convert hypersphere:30 -o cells.off",
+            "info cells.off",
             "info cloud.csv",
         ):
             print(f"| `{words.replace(POSE, 'POSE')}` | {seconds(words)} |", flush=True)

@@ -43,6 +43,8 @@ pub struct Mesh4 {
     value_range: Option<[f64; 2]>,
     all_edges: OnceLock<Vec<[u32; 2]>>,
     filling: OnceLock<Result<Filling>>,
+    /// Set by the first exact section, so that later ones look only at the cells that they cut.
+    pub(super) has_sound_cells: OnceLock<()>,
 }
 
 impl Mesh4 {

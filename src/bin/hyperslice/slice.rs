@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use hyperslice::io::{MeshFormat, Output, Shot, write_mesh3, write_vtu};
 use hyperslice::{Error, Headless, Instance, Mesh3, Mesh4, Result, SectionKind, Volume3};
+use rayon::prelude::*;
 
 use crate::flags::{self, Flags};
 use crate::{console, help};
@@ -71,13 +72,15 @@ impl Slice {
 }
 
 /// The result of `cut` for each instance that shows its section. An error names the mesh.
-fn cut_each<T>(shot: &Shot, cut: impl Fn(&Mesh4, &Instance) -> Result<T>) -> Result<Vec<T>> {
+fn cut_each<T: Send>(shot: &Shot, cut: impl Fn(&Mesh4, &Instance) -> Result<T> + Sync) -> Result<Vec<T>> {
     let sliced = shot.scene.instances().filter(|(_, instance)| instance.visible && instance.show.slice());
     let cut_one = |instance: &Instance| {
         let name = || shot.meshes.iter().find(|(_, id)| *id == instance.mesh).map_or("", |(name, _)| name);
         cut(&*shot.scene.current_mesh(instance.mesh)?, instance).map_err(|error| error.in_file(name()))
     };
-    sliced.map(|(_, instance)| cut_one(instance)).collect()
+    let parts: Vec<_> =
+        sliced.collect::<Vec<_>>().par_iter().map(|(_, instance)| cut_one(instance)).collect();
+    parts.into_iter().collect()
 }
 
 pub fn exact_section(shot: &Shot, format: MeshFormat) -> Result<Mesh3> {

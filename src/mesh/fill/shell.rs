@@ -27,17 +27,20 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    /// The pieces whose vertices pass a test, in order. An error names the first cell that has no inside,
-    /// whether it would pass or not.
-    pub fn passing(mesh: &Mesh4, test: impl Fn(&[u32]) -> bool + Sync) -> Result<Vec<Self>> {
-        let in_doubt = |&cell: &usize| Simplex::of(mesh, cell).is_none_or(|simplex| test(&simplex.corners));
-        let of_cell = |cell| {
-            Ok(Self::of_cell(mesh, cell)?
-                .into_iter()
-                .filter(|shell| test(&shell.vertices))
-                .collect::<Box<_>>())
+    /// The pieces whose vertices lie on both sides of a hyperplane, in order. An error names the first cell
+    /// that has no inside, wherever it lies.
+    pub fn straddling(mesh: &Mesh4, straddles: impl Fn(&[u32]) -> bool + Sync) -> Result<Vec<Self>> {
+        let (data, is_sound) = (mesh.data(), mesh.has_sound_cells.get().is_some());
+        let is_needed = |&cell: &usize| {
+            data.cells[cell].iter().any(|&face| straddles(&data.faces[face as usize]))
+                || !(is_sound || Simplex::of(mesh, cell).is_some())
         };
-        let cells = in_order((0..mesh.data().cells.len()).into_par_iter().filter(in_doubt).map(of_cell))?;
+        let of_cell = |cell| {
+            let pieces = Self::of_cell(mesh, cell)?.into_iter();
+            Ok(pieces.filter(|shell| straddles(&shell.vertices)).collect::<Box<_>>())
+        };
+        let cells = in_order((0..data.cells.len()).into_par_iter().filter(is_needed).map(of_cell))?;
+        _ = mesh.has_sound_cells.set(());
         Ok(cells.into_iter().flatten().collect())
     }
 

@@ -20,7 +20,7 @@ enum Border {
 
 pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     let (mesh, data) = (posed.mesh, posed.mesh.data());
-    let cut = Shell::passing(mesh, |vertices| posed.straddles(vertices))?;
+    let cut = Shell::straddling(mesh, |vertices| posed.straddles(vertices))?;
     let shells: Vec<_> =
         cut.into_par_iter().map(|shell| CutShell::of(posed, &shell)).collect::<Result<_>>()?;
     let tetrahedra = posed.straddling(&data.tetrahedra, |number, corners| {
