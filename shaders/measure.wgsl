@@ -5,7 +5,7 @@
 
 const NOTHING = 0u;
 const W_RANGE = 1u;
-// The range of W, and the box of the projection.
+// The box of the projection.
 const SPACE_BOX = 2u;
 // The distance from the middle of that box to the farthest vertex.
 const SPACE_RADIUS = 3u;
@@ -51,32 +51,30 @@ fn extremes_of(view: vec4f) -> Extremes {
 }
 
 fn note_extremes(found: Extremes) {
-    if MEASURE == SPACE_RADIUS {
-        raise(8u, found.high.x);
-        return;
-    }
-    raise(3u, found.high.w);
-    raise(7u, found.negated_low.w);
-    if MEASURE == SPACE_BOX {
+    if MEASURE == W_RANGE {
+        raise(3u, found.high.w);
+        raise(7u, found.negated_low.w);
+    } else if MEASURE == SPACE_BOX {
         for (var axis = 0u; axis < 3u; axis += 1u) {
             raise(axis, found.high[axis]);
             raise(axis + 4u, found.negated_low[axis]);
         }
+    } else {
+        raise(8u, found.high.x);
     }
 }
 
 fn could_pass_extremes(view: Box) -> bool {
     let known = known_extremes();
-    let in_w = view.center.w + view.extent.w > known.high.w || view.extent.w - view.center.w > known.negated_low.w;
     if MEASURE == W_RANGE {
-        return in_w;
+        return view.center.w + view.extent.w > known.high.w || view.extent.w - view.center.w > known.negated_low.w;
     }
     if lens.stereographic != 0u {
         return true;
     }
     let span = space_span(view);
     if MEASURE == SPACE_BOX {
-        return in_w || any(span.high > known.high.xyz) || any(-span.low > known.negated_low.xyz);
+        return any(span.high > known.high.xyz) || any(-span.low > known.negated_low.xyz);
     }
     return magnitude(vec4f(max(span.high - measured.center, measured.center - span.low), 0.0)) > extreme(8u);
 }

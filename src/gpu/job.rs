@@ -24,6 +24,8 @@ const FEW_BATCHES: u64 = 3;
 
 /// The rasteriser appends nothing, but a driver's watchdog limits how long one dispatch may take.
 const RASTER_BATCH: u64 = 1 << 17;
+/// Each band of depth records every batch again, and Metal takes only about 2,000 passes in a submission.
+const MOST_BAND_PASSES: u32 = 256;
 /// Curving triangles are cut into no more pieces than this in all, once there are many of them.
 const MOST_PIECES_OF_TRIANGLES: f64 = 4e6;
 
@@ -129,7 +131,7 @@ impl Job {
             } else {
                 (batch * appended) as u32
             },
-            bands: if task == Task::Raster { bands(gpu, plan, step) } else { 1 },
+            bands: if task == Task::Raster { bands(gpu, plan, list, step, batch as u32) } else { 1 },
         };
         let items = list.runs.iter().map(|run| u64::from(run.item_count())).max().unwrap_or(0);
         let needs = Needs {
@@ -205,10 +207,13 @@ fn lane_bits(gpu: &Gpu, plan: &Plan, step: Step, task: Task) -> u32 {
 }
 
 /// Bands of depth. Each costs some dispatches, in which time a GPU could draw millions of lines.
-fn bands(gpu: &Gpu, plan: &Plan, step: Step) -> u32 {
+fn bands(gpu: &Gpu, plan: &Plan, list: &WorkList, step: Step, batch: u32) -> u32 {
     let words = u64::from(plan.canvas.element_product() + plan.tile_counts().element_product());
-    let has_room = 4 * words <= gpu.binding_limit;
-    if has_room && !plan.curved() { step.bands(if gpu.software { 1 << 16 } else { 1 << 23 }) } else { 1 }
+    if 4 * words > gpu.binding_limit || plan.curved() {
+        return 1;
+    }
+    let passes = 1 + list.runs.iter().map(|run| 1 + run.clusters.div_ceil(batch)).sum::<u32>();
+    step.bands(if gpu.software { 1 << 16 } else { 1 << 23 }).min(MOST_BAND_PASSES / passes).max(1)
 }
 
 /// Along each side of a curving triangle. All have the same number, so neighbours meet.

@@ -52,9 +52,6 @@ impl Renderer {
         self.check_owner(view.renderer, "view")?;
         view.composite = None;
         let mut plan = self.plan(scene, frame, &view.target)?;
-        if self.store.hosted_meshes().any(|mesh| scene.entry(mesh).is_ok()) {
-            plan.set_adrift();
-        }
         let layers = Layers::of(&plan, view.target.depth.is_some());
         // Outside the picture no job looks, so the answer is that nothing is there.
         let asked = view.probes.wanted.take();
@@ -65,6 +62,11 @@ impl Renderer {
         let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
         let (canvas, jobs, composite) = self.allocating(|renderer| {
             renderer.follow(scene, &plan)?;
+            let is_drawn =
+                |mesh| plan.steps.iter().any(|step| renderer.store.list(step.layer).has_mesh(mesh));
+            if renderer.store.hosted_meshes().any(is_drawn) {
+                plan.set_adrift();
+            }
             let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, layers));
             let jobs = renderer.stage(scene, &plan, tasks(&plan, probe), &mut canvas.uniforms)?;
             let composite = Composite::new(&renderer.gpu, &view.target, &canvas, &plan, &jobs);
@@ -113,17 +115,21 @@ impl Renderer {
 /// A picture's work in order: reductions, then each step, then the probe.
 fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
     let wire = plan.steps.iter().find(|step| step.role == Role::Wire);
-    let measures: &[Measure] = match (plan.steady() || plan.lens.adrift != 0, wire) {
-        (true, _) => &[Measure::SpaceBox, Measure::SpaceRadius],
-        // Density has no use for depth in W.
-        (false, Some(wire)) if wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some() => {
-            &[Measure::WRange]
-        }
-        (false, _) => &[],
+    // Density has no use for depth in W.
+    let toned = wire.filter(|wire| wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some());
+    let boxed = match (plan.steady(), plan.lens.adrift != 0) {
+        (true, _) => wire.map_or(&plan.steps[..], std::slice::from_ref),
+        (_, true) => &plan.steps,
+        _ => &[],
     };
-    let measured = wire.map_or(&plan.steps[..], std::slice::from_ref);
-    let reductions =
-        measures.iter().flat_map(|&measure| measured.iter().map(move |&step| (step, Task::Measure(measure))));
+    let in_space = [Measure::SpaceBox, Measure::SpaceRadius]
+        .into_iter()
+        .flat_map(|measure| boxed.iter().map(move |step| (step, measure)));
+    let reductions = toned
+        .map(|step| (step, Measure::WRange))
+        .into_iter()
+        .chain(in_space)
+        .map(|(&step, measure)| (step, Task::Measure(measure)));
     let drawing =
         plan.steps.iter().map(|&step| (step, if step.rastered { Task::Raster } else { Task::Append }));
     reductions

@@ -224,8 +224,9 @@ impl Store {
     /// The meshes whose vertices only the GPU knows.
     pub fn hosted_meshes(&self) -> impl Iterator<Item = MeshId> {
         let moving = self.moving.iter().filter_map(|&slot| self.residents[slot as usize].as_ref());
-        let hosted = moving.filter(|resident| resident.moving.as_ref().is_some_and(Moving::is_hosts));
-        hosted.map(|resident| resident.id).chain(self.hosted.iter().map(|&(id, _)| id))
+        moving
+            .filter(|resident| resident.moving.as_ref().is_some_and(Moving::is_hosts))
+            .map(|resident| resident.id)
     }
 
     pub fn instance_count(&self) -> u32 {

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::plan::{Lens, Measured};
 
 const STAGE_STRIDE: usize = 512;
-/// Seven steps at most, each measured twice, drawn and probed.
-const MOST_JOBS: usize = 28;
+/// Six steps at most, each measured twice, drawn and probed; and the range of W.
+const MOST_JOBS: usize = 25;
 
 pub(crate) struct Uniforms {
     lens: wgpu::Buffer,

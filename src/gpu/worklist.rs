@@ -50,6 +50,10 @@ impl WorkList {
         self.listed.get(slot as usize).copied().flatten()
     }
 
+    pub fn has_mesh(&self, mesh: MeshId) -> bool {
+        self.listed.contains(&Some(mesh))
+    }
+
     pub fn add(&mut self, gpu: &Gpu, slot: u32, mesh: MeshId, placement: &Placement) {
         // A live cluster takes 16 bytes, and a hit has 21 bits for its slot.
         let most_clusters = (gpu.binding_limit / 32).min(1 << 21) as u32;

@@ -1,11 +1,11 @@
 //! Choices that no caller can make, and that must not change a result.
 
-use glam::{DVec3, DVec4, Vec4};
+use glam::{DMat4, DVec3, DVec4, Vec4};
 
 use super::*;
 use crate::math::{Camera3, Transform4};
 use crate::mesh::{Color, Mesh4, MeshData};
-use crate::scene::{EdgeStyle, Show};
+use crate::scene::{EdgeStyle, Show, Style};
 use crate::shapes;
 
 /// The GPU path as it is tuned for the adapter at hand, and for the other kind.
@@ -73,17 +73,25 @@ fn dense_wireframes() -> impl Iterator<Item = (Scene, Frame, ImageSpec)> {
     let values = lattice.vertices().iter().map(|vertex| vertex.x).collect();
     let valued = Mesh4::new(MeshData { values, ..lattice.data().clone() }).unwrap();
     let oblique = "xy=10,xw=20,yw=35,zw=28";
+    let from =
+        |distance| Frame { camera3: Camera3::orbit(DVec3::ZERO, distance, 3.0, 2.0), ..Frame::default() };
+    let steady = Frame { style: Style { steady_radius: Some(1.0), ..Style::default() }, ..from(3.0) };
+    let parallel = Frame {
+        camera3: Camera3::Matrix(
+            DMat4::from_translation(0.3 * DVec3::Z) * DMat4::from_scale(DVec3::new(0.7, 0.9, -0.2)),
+        ),
+        ..Frame::default()
+    };
     let cases = [
-        (wall_and_spikes(), "xy=10", 5.0, None),
-        (wall_and_spikes(), "xy=10", 3.0, Some(1.0)),
-        (valued, oblique, 3.0, None),
+        (wall_and_spikes(), "xy=10", from(5.0)),
+        (wall_and_spikes(), "xy=10", steady),
+        (wall_and_spikes(), "yz=3", parallel),
+        (valued, oblique, from(3.0)),
         // From inside, where boxes reach the eye.
-        (lattice, oblique, 0.2, None),
+        (lattice, oblique, from(0.2)),
     ];
-    cases.into_iter().map(|(mesh, pose, distance, steady)| {
-        let mut frame =
-            Frame { camera3: Camera3::orbit(DVec3::ZERO, distance, 3.0, 2.0), ..Frame::default() };
-        (frame.style.edges, frame.style.steady_radius) = (EdgeStyle::Lines, steady);
+    cases.into_iter().map(|(mesh, pose, mut frame)| {
+        frame.style.edges = EdgeStyle::Lines;
         let scene = Scene::single(mesh, Transform4::from_rotation(pose.parse().unwrap())).unwrap().0;
         (scene, frame, ImageSpec::new(333, 250))
     })

@@ -179,3 +179,23 @@ fn a_recorded_refit_does_not_touch_the_mesh_that_replaces_its_own() {
     host.finish(encoder);
     assert_eq!(host.cut(&scene, 0.1, SectionKind::Points).len(), 64);
 }
+
+#[test]
+fn a_hosts_buffer_has_no_say_in_the_shading_once_its_mesh_is_hidden_or_moved_by_the_scene() {
+    let (mut host, long) =
+        (host(), warped(&shapes::tesseract(), |vertex| vertex * DVec4::new(1.0, 1.0, 1.0, 4.0)));
+    let (camera3, style) = (Camera3::default(), edge_style(EDGE_ROUTES[0]));
+    let frame = Frame { camera3, style, ..parallel_frame(Default::default()) };
+    let mut scene = scene_of(long.clone());
+    let expected = host.draw(&scene, &frame, PLAIN);
+
+    move_on_gpu(&mut host, &scene, &long);
+    host.draw(&scene, &frame, PLAIN);
+    scene.set_vertices(mesh_of(&scene), long.vertices()).unwrap();
+    assert_same(&host.draw(&scene, &frame, PLAIN), &expected, "moved by the scene");
+
+    let (hidden, positions) =
+        (scene.add_mesh(long.clone()), host.buffer_with(&narrowed(&long), BufferUsages::STORAGE));
+    host.renderer.set_vertex_buffer(&scene, hidden, &positions).unwrap();
+    assert_same(&host.draw(&scene, &frame, PLAIN), &expected, "hidden");
+}
