@@ -92,10 +92,12 @@ impl Group {
             let (start, count) = (self.headers()[index].place as usize + WORD_ROWS, ids.len());
             self.rows[start..start + count].copy_from_slice(&moved[..count]);
         }
-        self.fit_bounds();
+        self.fit_bounds(false);
     }
 
-    pub(super) fn fit_bounds(&mut self) {
+    /// Supports are `tight` if taken from the vertices. Taking them from the boxes is much quicker, and that
+    /// counts for more in a mesh that moves.
+    pub(super) fn fit_bounds(&mut self, tight: bool) {
         let empty = (Vec4::MAX, Vec4::MIN);
         let mut whole = empty;
         for index in 0..self.cluster_count() {
@@ -109,7 +111,10 @@ impl Group {
 
         let (level, scale, count) = (Level::new(), Scale::new(self.bounds()), self.cluster_count());
         for index in 0..count {
-            let reaches = dispatch!(level, simd => scale.reaches(simd, self.cluster(index).positions()));
+            let Box4 { center, extent } = self.headers()[index].bounds;
+            let (positions, extent) =
+                if tight { (self.cluster(index).positions(), Vec4::ZERO) } else { (&[center][..], extent) };
+            let reaches = dispatch!(level, simd => scale.reaches(simd, positions, extent));
             let table: &mut [u8] = cast_slice_mut(&mut self.rows[HEADER_ROWS * (1 + count)..]);
             table
                 .chunks_mut(16 * support_rows(count))

@@ -98,7 +98,7 @@ impl Packer {
             }
         }
         let mut group = Group { rows };
-        group.fit_bounds();
+        group.fit_bounds(true);
         group
     }
 

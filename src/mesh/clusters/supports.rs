@@ -46,9 +46,9 @@ impl Scale {
         }
     }
 
-    /// One cluster's byte for each direction, rounded outward.
+    /// One cluster's byte for each direction, rounded outward. It holds a box of this extent about each position.
     #[inline(always)]
-    pub fn reaches<S: Simd>(&self, simd: S, positions: &[Vec4]) -> [u8; DIRECTIONS] {
+    pub fn reaches<S: Simd>(&self, simd: S, positions: &[Vec4], extent: Vec4) -> [u8; DIRECTIONS] {
         let mut bytes = [0; DIRECTIONS];
         for first in (0..HALF).step_by(16) {
             let sixteen = |axis: usize| f32x16::from_slice(simd, &COMPONENTS[axis][first..first + 16]);
@@ -59,6 +59,9 @@ impl Scale {
                 let along = (x * p.x + y * p.y) + (z * p.z + w * p.w);
                 (low, high) = (low.min(along), high.max(along));
             }
+            let spread =
+                (x.abs() * extent.x + y.abs() * extent.y) + (z.abs() * extent.z + w.abs() * extent.w);
+            let (low, high) = (low - spread, high + spread);
             let per_unit = f32x16::from_slice(simd, &self.bytes_per_unit[first..first + 16]);
             let (forward, backward) =
                 ((high * per_unit + 128.5).to_array(), (-low * per_unit + 128.5).to_array());
