@@ -31,7 +31,7 @@ pub(crate) static PALETTE: LazyLock<[[Color; 256]; 3]> = LazyLock::new(|| {
     let row = |color_at: &dyn Fn(f64) -> Color| std::array::from_fn(|index| color_at(index as f64 / 255.0));
     [
         row(&from_stops),
-        row(&|place| from_gradient(colorous::VIRIDIS, 0.08, place)),
+        row(&|place| from_gradient(colorous::VIRIDIS, 0.25, place)),
         row(&|place| from_gradient(colorous::MAGMA, 0.15, place)),
     ]
 });

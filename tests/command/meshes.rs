@@ -2,7 +2,9 @@
 
 use std::fs::File;
 
+use hyperslice::Color;
 use hyperslice::glam::DVec3;
+use hyperslice::io::read_model;
 use serde_json::{Value, json};
 
 use crate::shell::{Shell, extent, finish};
@@ -107,6 +109,20 @@ fn convert_poses_and_takes_the_hull() {
     let info: Value = serde_json::from_str(&shell.run("info hull.off --json").out).unwrap();
     assert_eq!((&info["faces"], &info["cells"]), (&json!(24), &json!(8)));
     assert!((info["bounds"]["min"][3].as_f64().unwrap() - 5.0).abs() < 2e-6);
+}
+
+#[test]
+fn convert_keeps_an_instances_colour_and_leaves_values_out_with_a_warning() {
+    let shell = Shell::new();
+    shell.write("points.csv", "x,y,z,w,heat\n0,0,0,0,1\n1,0,0,1,2\n");
+    let meshes = "mesh.cube.input = 'tesseract'\nmesh.data.input = 'points.csv'\n";
+    shell.write(
+        "scene.toml",
+        format!("{meshes}instance = [{{ mesh = 'cube', color = '#ff8800' }}, {{ mesh = 'data' }}]"),
+    );
+    assert_eq!(shell.run("convert scene.toml -o all.off").err.matches("no place for values").count(), 1);
+    let written = read_model(shell.path("all.off"), &Default::default()).unwrap().mesh.into_data();
+    assert_eq!((written.vertices.len(), written.cell_colors), (18, vec![Some(Color::rgb(255, 136, 0)); 8]));
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! `hyperslice convert`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use hyperslice::io::settings::{InstanceSettings, MeshSettings, NdimSettings, Settings};
 use hyperslice::io::{Output, SceneFile, write_4off};
-use hyperslice::{Error, Mesh4, Result, Transform4};
+use hyperslice::{Color, Error, Mesh4, MeshData, Result, Transform4};
 
 use crate::{console, flags, help};
 
@@ -26,7 +27,7 @@ pub struct Convert {
 }
 
 fn hide_if_for_pictures(flag: clap::Arg) -> clap::Arg {
-    let for_pictures = ["spin", "color", "spin_n", "tour", "tour_speed"].contains(&flag.get_id().as_str());
+    let for_pictures = ["spin", "spin_n", "tour", "tour_speed"].contains(&flag.get_id().as_str());
     flag.hide(for_pictures)
 }
 
@@ -44,9 +45,14 @@ impl Convert {
         let scene = flags::load_unframed(&file)?.scene;
 
         let visible = scene.instances().filter(|(_, instance)| instance.visible);
-        let parts = visible.map(|(_, instance)| Ok((scene.current_mesh(instance.mesh)?, instance.transform)));
+        let parts = visible.map(|(_, instance)| {
+            Ok((as_written(scene.current_mesh(instance.mesh)?, instance.color)?, instance.transform))
+        });
         if scene.instances().any(|(_, instance)| scene.mesh_n(instance.mesh).is_ok()) {
             console::warn(&["4OFF has four coordinates, so the projection to 4D is written".into()]);
+        }
+        if scene.value_range().is_some() {
+            console::warn(&["4OFF has no place for values; they are left out".into()]);
         }
         let written = match &parts.collect::<Result<Vec<_>>>()?[..] {
             // Even the identity would turn −0 into 0.
@@ -58,4 +64,17 @@ impl Convert {
         console::warn(&written.map_err(|error| error.in_file(path))?);
         output.commit()
     }
+}
+
+/// The mesh in its instance's colour, and without values, which only some parts of a scene may have.
+fn as_written(mesh: Arc<Mesh4>, color: Option<Color>) -> Result<Arc<Mesh4>> {
+    if color.is_none() && mesh.value_range().is_none() {
+        return Ok(mesh);
+    }
+    let mut data = MeshData { values: Vec::new(), ..mesh.data().clone() };
+    if color.is_some() {
+        (data.face_colors, data.cell_colors) =
+            (vec![color; data.faces.len()], vec![color; mesh.cell_count()]);
+    }
+    Mesh4::new(data).map(Arc::new)
 }

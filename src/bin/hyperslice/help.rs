@@ -4,8 +4,8 @@ use hyperslice::shapes;
 
 pub const RENDER: &str = "\
   hyperslice render 120-cell --rotate xw=20 -o wire.png
-  hyperslice render 600-cell --at 0.3 --show wire,slice -o cut.png
-  hyperslice render hopf:2000,5000 --eye 0,0,0,1.3 -o hopf.png
+  hyperslice render 600-cell --rotate xw=12,yw=7 --at 1.1 --show wire,slice -o cut.png
+  hyperslice render hopf:2000,5000 --eye 0,0,0,1.3 --orbit 24,30 -o hopf.png
   hyperslice render e8 --coxeter -o e8.png
   hyperslice render tesseract --spin xw=45 --loop 8 --size 480x480 -o spin.gif";
 

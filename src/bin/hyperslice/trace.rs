@@ -16,7 +16,7 @@ use crate::{console, help, render};
 const EXAMPLES: &str = "\
   hyperslice trace 120-cell --rotate xw=20 --material glossy -o cut.png
   hyperslice trace tesseract --rotate xw=30,yw=20 --layer 0 -o layer.png
-  hyperslice trace examples/glass_and_shadow.toml --samples 64 -o glass.png";
+  hyperslice trace examples/glass_and_shadow.toml --size 960x540 --samples 24 -o glass.png";
 
 /// Unless told otherwise, a software adapter takes about this many samples in all for a picture.
 const SOFTWARE_SAMPLES: u32 = 13_000_000;
@@ -24,7 +24,7 @@ const SOFTWARE_SAMPLES: u32 = 13_000_000;
 const STEPS: u64 = 1000;
 
 #[derive(clap::Args)]
-#[command(after_help = help::with_examples(EXAMPLES))]
+#[command(after_help = help::with_examples(EXAMPLES), mut_args = hide_if_for_rasterising)]
 pub struct Trace {
     #[arg(help = flags::INPUT)]
     input: PathBuf,
@@ -35,6 +35,14 @@ pub struct Trace {
     flags: Flags,
     #[command(flatten)]
     trace: TraceSettings,
+}
+
+/// They are accepted, so that one list of flags serves both `render` and `trace`.
+fn hide_if_for_rasterising(flag: clap::Arg) -> clap::Arg {
+    let of_style = flag.get_help_heading() == Some("Picture")
+        && !["size", "background"].contains(&flag.get_id().as_str());
+    let unused = of_style || flag.get_id() == "bend_from";
+    flag.hide(unused)
 }
 
 impl Trace {

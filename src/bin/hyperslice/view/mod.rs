@@ -8,8 +8,14 @@ use std::path::PathBuf;
 use hyperslice::{Backend, Error, Result};
 
 use crate::flags::{self, Flags};
+use crate::help;
+
+const EXAMPLES: &str = "\
+hyperslice view 120-cell
+  hyperslice view examples/tesseract.toml";
 
 #[derive(clap::Args)]
+#[command(after_help = help::with_examples(EXAMPLES))]
 pub struct View {
     #[arg(help = flags::INPUT)]
     input: PathBuf,

@@ -23,7 +23,10 @@ pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &Re
         match *spare {
             [] => {}
             [only] if options.values.is_none() && table.check(&[only]).is_ok() => value = Some(only),
-            _ => warnings.push(format!("unused columns: {}; --values shows one", table.list(spare))),
+            _ => {
+                let hint = if options.values.is_none() { "; --values shows one" } else { "" };
+                warnings.push(format!("unused columns: {}{hint}", table.list(spare)));
+            }
         }
         axes
     } else {
