@@ -146,6 +146,8 @@ fn a_failed_allocation_is_an_error_and_the_renderer_recovers() {
             .arg(std::env::current_exe().unwrap())
             .arg(std::thread::current().name().unwrap())
             .envs([(LIMITED, "1"), ("LP_NUM_THREADS", "2"), ("RAYON_NUM_THREADS", "2")])
+            // OpenGL reports no failed allocation.
+            .env("WGPU_BACKEND", "vulkan")
             .output()
             .unwrap();
         let [report, errors] = [&child.stdout, &child.stderr].map(|text| String::from_utf8_lossy(text));
