@@ -35,7 +35,7 @@ impl Layers {
         let rastered = plan.steps.iter().any(|step| step.rastered && step.pen == Pen::Line);
         Self {
             size: plan.canvas,
-            tiles: plan.tile_counts().element_product(),
+            tiles: if rastered { plan.tile_counts().element_product() } else { 0 },
             drawn: plan.steps.iter().any(|step| !step.rastered),
             rastered,
             painted: rastered && plan.colored,

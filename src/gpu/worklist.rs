@@ -1,5 +1,7 @@
 //! The (instance, group) pairs of one layer: what the cull pass starts from.
 
+use rustc_hash::FxHashMap;
+
 use super::arena::{Arena, Spot};
 use super::context::Gpu;
 use super::table::Table;
@@ -43,6 +45,8 @@ pub(super) struct WorkList {
     pub widest: f32,
     /// For each instance slot, the mesh whose groups are listed.
     listed: Vec<Option<MeshId>>,
+    /// How many slots list each mesh that any does.
+    uses: FxHashMap<MeshId, u32>,
 }
 
 impl WorkList {
@@ -51,7 +55,7 @@ impl WorkList {
     }
 
     pub fn has_mesh(&self, mesh: MeshId) -> bool {
-        self.listed.contains(&Some(mesh))
+        self.uses.contains_key(&mesh)
     }
 
     pub fn add(&mut self, gpu: &Gpu, slot: u32, mesh: MeshId, placement: &Placement) {
@@ -59,6 +63,7 @@ impl WorkList {
         let most_clusters = (gpu.binding_limit / 32).min(1 << 21) as u32;
         self.listed.resize(self.listed.len().max(slot as usize + 1), None);
         self.listed[slot as usize] = Some(mesh);
+        *self.uses.entry(mesh).or_default() += 1;
         (self.fullest, self.widest) =
             (self.fullest.max(placement.fullest), self.widest.max(placement.widest));
         for spot in &placement.spots {
@@ -87,7 +92,10 @@ impl WorkList {
         if slots.is_empty() {
             return;
         }
-        slots.iter().for_each(|&slot| self.listed[slot as usize] = None);
+        for mesh in slots.iter().filter_map(|&slot| self.listed[slot as usize].take()) {
+            self.uses.entry(mesh).and_modify(|uses| *uses -= 1);
+        }
+        self.uses.retain(|_, uses| *uses > 0);
         for run in &mut self.runs {
             for index in (0..run.cluster_counts.len()).rev() {
                 if self.listed[run.items.entries()[index][0] as usize].is_none() {

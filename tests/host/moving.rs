@@ -198,4 +198,9 @@ fn a_hosts_buffer_has_no_say_in_the_shading_once_its_mesh_is_hidden_or_moved_by_
         (scene.add_mesh(long.clone()), host.buffer_with(&narrowed(&long), BufferUsages::STORAGE));
     host.renderer.set_vertex_buffer(&scene, hidden, &positions).unwrap();
     assert_same(&host.draw(&scene, &frame, PLAIN), &expected, "hidden");
+
+    let shown = scene.add_instance(Instance::new(hidden)).unwrap();
+    host.draw(&scene, &frame, PLAIN);
+    scene.remove_instance(shown).unwrap();
+    assert_same(&host.draw(&scene, &frame, PLAIN), &expected, "hidden again");
 }
