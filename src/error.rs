@@ -1,38 +1,35 @@
 //! The crate's one error type.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use rayon::iter::ParallelIterator;
+
+use crate::message::Message;
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. The message names the cause and, where there is one, the mend.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A mesh, pose, camera or other argument that makes no sense.
-    #[error("{0}")]
-    Invalid(String),
+    Invalid(Message),
     /// Input past a stated limit.
-    #[error("{0}")]
-    TooLarge(String),
+    TooLarge(Message),
     /// A face or cell with no well-defined inside. The mesh's wireframe still draws.
-    #[error("{0}")]
-    Unfillable(String),
+    Unfillable(Message),
     /// Text that does not follow its format.
-    #[error("line {line}: {message}")]
     Syntax {
         /// Counted from 1.
         line: usize,
         /// What was expected there.
-        message: String,
+        message: Message,
     },
     /// Reading or writing failed.
-    #[error("{0}")]
     Io(std::sync::Arc<std::io::Error>),
     /// Another error, with the file that it is about.
-    #[error("{}: {cause}", path.display())]
     File {
         /// The file.
         path: PathBuf,
@@ -40,17 +37,29 @@ pub enum Error {
         cause: Box<Error>,
     },
     /// A handle or view that was removed, or that belongs to another scene or renderer.
-    #[error("{0}")]
-    Handle(String),
+    Handle(Message),
     /// There is no adapter, or the device lacks something that the passes need.
-    #[error("{0}")]
-    Unsupported(String),
+    Unsupported(Message),
     /// The device ran out of memory or was lost.
-    #[error("{0}")]
-    Device(String),
+    Device(Message),
 }
 
 impl Error {
+    /// The whole text, for a host that [spells](Message::spell) settings its own way.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Invalid(message)
+            | Self::TooLarge(message)
+            | Self::Unfillable(message)
+            | Self::Handle(message)
+            | Self::Unsupported(message)
+            | Self::Device(message) => message.clone(),
+            Self::Syntax { line, message } => message!("line {line}: {}", message.marked()),
+            Self::Io(error) => message!("{error}"),
+            Self::File { path, cause } => message!("{}: {}", path.display(), cause.message().marked()),
+        }
+    }
+
     /// Names the file that this error is about.
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
         Self::File { path: path.into(), cause: Box::new(self) }
@@ -59,6 +68,28 @@ impl Error {
     /// The same, unless it is about another file.
     pub(crate) fn or_in_file(self, path: impl Into<PathBuf>) -> Self {
         if let Self::File { .. } = self { self } else { self.in_file(path) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.message().fmt(out)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Invalid(message)
+            | Self::TooLarge(message)
+            | Self::Unfillable(message)
+            | Self::Handle(message)
+            | Self::Unsupported(message)
+            | Self::Device(message)
+            | Self::Syntax { message, .. } => message.source(),
+            Self::Io(error) => Some(&**error),
+            Self::File { cause, .. } => Some(&**cause),
+        }
     }
 }
 
@@ -78,7 +109,7 @@ macro_rules! ensure {
     ($condition:expr, $kind:ident, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::$kind(format!($($message)+)));
+            return Err($crate::Error::$kind(message!($($message)+)));
         }
     };
 }

@@ -25,24 +25,33 @@
 //! # Ok::<(), hyperslice::Error>(())
 //! ```
 
+#[macro_use]
+mod message;
+
+mod accel;
 pub mod animation;
 mod cpu;
 mod error;
+mod figure;
 mod gpu;
 mod headless;
 pub mod io;
 mod math;
 mod mesh;
 mod plan;
+mod progress;
 mod scene;
 pub mod shapes;
+mod shot;
 
 pub use error::{Error, Result};
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, request_device};
 pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
+pub use message::{Message, Warning, WarningKind};
 pub use plan::{SectionKind, SectionVertex, value_color};
+pub use progress::{Activity, Progress};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
 pub use {glam, wgpu};
 

@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::pose::Pose;
 use super::project::Projector;
-use crate::mesh::clusters::{Box4, Cluster, Group};
+use crate::accel::clusters::{Box4, Cluster, Group};
 use crate::plan::Lens;
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::cull::live_clusters;
 use super::work::Work;
-use crate::mesh::clusters::Box4;
+use crate::accel::clusters::Box4;
 use crate::plan::Lens;
 
 /// Depth in W is x * w + y. Only clusters that could pass the extremes so far are scanned.

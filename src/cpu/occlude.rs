@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::canvas::Drawn;
 use super::pose::Pose;
 use super::project::Projector;
-use crate::mesh::clusters::Box4;
+use crate::accel::clusters::Box4;
 use crate::plan::{Plan, TILE};
 
 /// A box that spans more tiles than this along a side is drawn without asking.

@@ -2,9 +2,9 @@
 
 use glam::{DMat4, Mat4, Vec4};
 
+use crate::accel::clusters::Normal;
 use crate::math::Ties;
 use crate::mesh::Color;
-use crate::mesh::clusters::Normal;
 use crate::plan::{InstanceRecord, Lens, MeshRecord};
 use crate::scene::{InstanceId, MeshEntry, Placed};
 

@@ -5,8 +5,8 @@ use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::pose::Pose;
 use super::transform::Eight;
+use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::mesh::Color;
-use crate::mesh::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::plan::{Lens, Role, SectionVertex};
 
 /// A segment on the canvas. Each end is x and y in samples, depth, and depth in W.

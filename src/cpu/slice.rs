@@ -7,9 +7,9 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use super::cull::{cut_clusters, meets_hyperplane};
 use super::pose::Pose;
 use super::transform::sides;
+use crate::accel::clusters::{Cluster, Group};
 use crate::math::cross;
 use crate::mesh::Color;
-use crate::mesh::clusters::{Cluster, Group};
 use crate::plan::{Lens, SectionVertex};
 
 /// In clusters.

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use glam::Vec4;
 
 use super::pose::Pose;
-use crate::mesh::clusters::Cluster;
+use crate::accel::clusters::Cluster;
 use crate::plan::Lens;
 
 pub(super) const NO_VALUE: f32 = -1.0;

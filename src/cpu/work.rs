@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::pose::Pose;
+use crate::accel::clusters::{Clusters, Group};
 use crate::error::Result;
-use crate::mesh::clusters::{Clusters, Group, Rank};
+use crate::mesh::Rank;
 use crate::plan::Lens;
 use crate::scene::{Layer, MeshId, Scene};
 

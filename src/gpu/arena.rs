@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 use range_alloc::RangeAllocator;
 
 use super::context::Gpu;
+use crate::accel::clusters::Group;
 use crate::error::Result;
-use crate::mesh::clusters::Group;
 
 const ROW_BYTES: u64 = 16;
 /// Pages for small meshes grow with the arena, between these sizes.

@@ -172,7 +172,7 @@ pub(super) fn watching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T
     };
     let failure = scopes.into_iter().rev().map(pop).fold(None, Option::or).map(|error| match error {
         wgpu::Error::OutOfMemory { .. } => Error::Device("the GPU is out of memory".into()),
-        error => Error::Device(format!("the GPU device refused: {error}")),
+        error => Error::Device(message!("the GPU device refused: {error}")),
     });
     (result, failure)
 }

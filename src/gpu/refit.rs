@@ -15,7 +15,7 @@ use super::layouts::{Layout, range};
 use super::uniforms::encode;
 use super::worklist::Placement;
 use crate::error::{Result, ensure};
-use crate::mesh::clusters::Rank;
+use crate::mesh::Rank;
 use crate::scene::{MeshEntry, MeshId};
 
 const VERTEX_BYTES: u64 = 16;

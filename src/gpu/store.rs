@@ -6,8 +6,9 @@ use super::recorder::Recorder;
 use super::refit::{Moving, Refit};
 use super::table::Table;
 use super::worklist::{Placement, WorkList};
+use crate::accel::clusters::Clusters;
 use crate::error::{Result, ensure};
-use crate::mesh::clusters::{Clusters, Rank};
+use crate::mesh::Rank;
 use crate::plan::{InstanceRecord, MeshRecord};
 use crate::scene::{Change, Layer, MeshEntry, MeshId, Revision, Scene};
 

@@ -11,7 +11,7 @@ use crate::scene::{MeshId, Revision};
 /// One rank of one mesh, as the arena holds it.
 pub(super) struct Placement {
     pub spots: Vec<Spot>,
-    /// As in [`Clusters`](crate::mesh::clusters::Clusters).
+    /// As in [`Clusters`](crate::accel::clusters::Clusters).
     pub fullest: u32,
     pub widest: f32,
 }

@@ -30,7 +30,8 @@ pub fn request_device(software_too: bool) -> Result<(wgpu::Device, wgpu::Queue)>
         required_limits,
         ..Default::default()
     };
-    pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| Error::Device(error.to_string()))
+    pollster::block_on(adapter.request_device(&descriptor))
+        .map_err(|error| Error::Device(message!("{error}").caused_by(error)))
 }
 
 fn best_adapter(instance: &wgpu::Instance, software_too: bool) -> Option<wgpu::Adapter> {

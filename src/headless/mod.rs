@@ -174,12 +174,12 @@ impl Headless {
     fn gpu_for(&mut self, feature: &str) -> Result<&mut GpuHost> {
         if self.may_switch {
             *self = Self::new(Backend::Gpu)
-                .map_err(|error| Error::Unsupported(format!("{feature} needs the GPU path, but {error}")))?;
+                .map_err(|error| Error::Unsupported(message!("{feature} needs the GPU path, but {error}")))?;
         }
         match &mut self.path {
             Path::Gpu(host) => Ok(host),
             Path::Cpu(_) => {
-                Err(Error::Unsupported(format!("{feature} needs the GPU path, not the CPU path")))
+                Err(Error::Unsupported(message!("{feature} needs the GPU path, not the CPU path")))
             }
         }
     }

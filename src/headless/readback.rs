@@ -10,7 +10,7 @@ pub(super) fn wait(device: &wgpu::Device, submission_index: Option<wgpu::Submiss
     // wgpu's only word that the driver reset the device during the wait is a panic.
     let poll = AssertUnwindSafe(|| device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
     let waited = catch_unwind(poll).map_err(|_| Error::Device("the GPU device was lost".into()))?;
-    waited.map(drop).map_err(|error| Error::Device(error.to_string()))
+    waited.map(drop).map_err(|error| Error::Device(message!("{error}").caused_by(error)))
 }
 
 /// Bytes on their way from the GPU.

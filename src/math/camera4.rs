@@ -152,7 +152,7 @@ impl Default for Camera4 {
 fn orthonormal(vector: DVec4, axes: &[DVec4], fault: &str) -> Result<DVec4> {
     let axes: Vec<Vec<f64>> = axes.iter().map(|axis| axis.to_array().into()).collect();
     let rest = ndim::orthonormal(&vector.to_array(), &axes);
-    let degenerate = || Error::Invalid(format!("the 4D camera's basis is degenerate: {fault}"));
+    let degenerate = || Error::Invalid(message!("the 4D camera's basis is degenerate: {fault}"));
     rest.map(|rest| DVec4::from_slice(&rest)).ok_or_else(degenerate)
 }
 

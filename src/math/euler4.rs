@@ -128,7 +128,7 @@ impl FromStr for Euler4 {
             let plane = Plane::ALL.into_iter().find(|plane| plane.name().eq_ignore_ascii_case(name.trim()));
             let angle = value.trim().parse().ok().filter(|angle: &f64| angle.is_finite());
             let (Some(plane), Some(angle)) = (plane, angle) else {
-                return Err(Error::Invalid(format!(
+                return Err(Error::Invalid(message!(
                     "`{part}` is not PLANE=DEGREES, such as xw=20; the planes are xy, yz, xz, xw, yw and zw"
                 )));
             };

@@ -79,7 +79,7 @@ impl FromStr for Color {
         match (digits.len(), u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))) {
             (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
             (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
-            _ => Err(Error::Invalid(format!("`{text}` is not a colour such as #ff8800 or #ff880080"))),
+            _ => Err(Error::Invalid(message!("`{text}` is not a colour such as #ff8800 or #ff880080"))),
         }
     }
 }

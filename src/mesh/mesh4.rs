@@ -161,7 +161,7 @@ impl MeshData {
             "there are {values} values for {vertices} vertices"
         );
         if let Some(vertex) = first_fault(&self.values, |&value| !in_range(DVec4::splat(value))) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Invalid(message!(
                 "the value of vertex {vertex} is {:?}; values must be finite and within ±{MAX_COORDINATE:e}",
                 self.values[vertex]
             )));
@@ -210,7 +210,7 @@ pub(crate) fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
 
 pub(crate) fn check_positions(vertices: &[DVec4]) -> Result<()> {
     if let Some(vertex) = first_fault(vertices, |&position| !in_range(position)) {
-        return Err(Error::Invalid(format!(
+        return Err(Error::Invalid(message!(
             "vertex {vertex} is {:?}; coordinates must be finite and within ±{MAX_COORDINATE:e}",
             vertices[vertex].to_array()
         )));
@@ -230,7 +230,7 @@ fn check_indices(
     (target, count): (&str, usize),
 ) -> Result<()> {
     match indices.iter().find(|&&index| index as usize >= count) {
-        Some(index) => Err(Error::Invalid(format!(
+        Some(index) => Err(Error::Invalid(message!(
             "{kind} {element} names {target} {index}, but the mesh has only {count}, numbered from 0"
         ))),
         None => Ok(()),

@@ -113,7 +113,7 @@ pub(crate) fn check_coordinates(dimension: usize, coordinates: &[f64]) -> Result
     ensure!(given.is_multiple_of(dimension), Invalid, "{given} numbers are not {dimension} for each vertex");
     let sound = |vertex: &[f64]| vertex.iter().all(|number| number.abs() <= MAX_COORDINATE);
     match coordinates.chunks_exact(dimension).enumerate().find(|(_, vertex)| !sound(vertex)) {
-        Some((number, vertex)) => Err(Error::Invalid(format!(
+        Some((number, vertex)) => Err(Error::Invalid(message!(
             "vertex {number} is {vertex:?}; coordinates must be finite and within ±{MAX_COORDINATE:e}"
         ))),
         None => Ok(()),

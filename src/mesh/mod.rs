@@ -1,9 +1,7 @@
 //! Meshes, and what is derived from them once.
 
 mod bounds;
-pub(crate) mod bvh;
-mod circuit;
-pub(crate) mod clusters;
+pub(crate) mod circuit;
 mod color;
 mod compose;
 pub(crate) mod corners;
@@ -14,6 +12,7 @@ mod index_lists;
 mod mesh3;
 mod mesh4;
 mod mesh_n;
+mod rank;
 mod section;
 mod spacetime;
 mod tetrahedra;
@@ -28,6 +27,7 @@ pub(crate) use mesh_n::check_coordinates;
 pub use mesh3::Mesh3;
 pub use mesh4::{Mesh4, MeshData};
 pub(crate) use mesh4::{cached, check_positions};
+pub(crate) use rank::Rank;
 pub use section::Volume3;
 pub(crate) use tetrahedra::Tetrahedra;
 pub use topology::Topology;

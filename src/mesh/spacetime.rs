@@ -93,7 +93,7 @@ fn overlap(sides: &[Side]) -> Error {
     let mut pentatopes: Vec<u32> = sides.iter().map(|side| side.pentatope).collect();
     pentatopes.sort_unstable();
     pentatopes.truncate(3);
-    Error::Invalid(format!("pentatopes {pentatopes:?} overlap: they share a side that cannot part them"))
+    Error::Invalid(message!("pentatopes {pentatopes:?} overlap: they share a side that cannot part them"))
 }
 
 /// For each vertex, the pentatopes with a side whose lowest corner it is.

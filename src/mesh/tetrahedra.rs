@@ -1,7 +1,6 @@
 //! All of a mesh's tetrahedra under one numbering: those that fill its cells, and then the loose ones.
 
-use super::clusters::Rank;
-use super::{Color, Filling, Mesh4};
+use super::{Color, Filling, Mesh4, Rank};
 use crate::error::Result;
 
 #[derive(Clone, Copy)]

@@ -291,5 +291,5 @@ impl Default for Scene {
 }
 
 fn unknown(kind: &str) -> Error {
-    Error::Handle(format!("that {kind} was removed, or belongs to another scene"))
+    Error::Handle(message!("that {kind} was removed, or belongs to another scene"))
 }

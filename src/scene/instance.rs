@@ -5,8 +5,7 @@ use glam::DVec4;
 use super::Show;
 use super::slots::Handle;
 use crate::math::{Affine4, Camera4, Transform4};
-use crate::mesh::clusters::Rank;
-use crate::mesh::{Color, Mesh4};
+use crate::mesh::{Color, Mesh4, Rank};
 
 /// Names a mesh in the [`Scene`](super::Scene) that gave it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

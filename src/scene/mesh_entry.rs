@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec4;
 
 use super::{Ink, next_serial};
+use crate::accel::clusters::Narrowed;
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::{Descent, Flattening};
 use crate::math::polygon::sides;
-use crate::mesh::clusters::{Narrowed, Rank};
-use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, cached, check_positions};
+use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, Rank, cached, check_positions};
 
 #[derive(Debug)]
 pub(crate) struct MeshEntry {

@@ -110,10 +110,10 @@ impl Parameters<'_> {
     fn counts<const N: usize>(self) -> Result<[usize; N]> {
         let Self { text, usage } = self;
         let wanted = if N == 1 { "a whole number" } else { "two whole numbers" };
-        let malformed = || Error::Invalid(format!("{usage} needs {wanted}, but was given {text:?}"));
+        let malformed = || Error::Invalid(message!("{usage} needs {wanted}, but was given {text:?}"));
         let count = |word: &str| {
             word.trim().parse::<usize>().map_err(|error| match error.kind() {
-                IntErrorKind::PosOverflow => Error::TooLarge(format!("{word} is too large for {usage}")),
+                IntErrorKind::PosOverflow => Error::TooLarge(message!("{word} is too large for {usage}")),
                 _ => malformed(),
             })
         };

@@ -93,7 +93,10 @@ fn an_open_cell_is_named_and_the_wireframe_still_draws() {
     let (scene, spec) = (scene_of(&Mesh4::new(data).unwrap(), OBLIQUE), ImageSpec::new(64, 64));
     for mut path in both() {
         let error = path.render(&scene, &Frame { show: Show::Both, ..Frame::default() }, spec).unwrap_err();
-        assert!(matches!(&error, Error::Unfillable(message) if message.contains("cell 5")), "{error}");
+        assert!(
+            matches!(&error, Error::Unfillable(message) if message.to_string().contains("cell 5")),
+            "{error}"
+        );
         assert!(lit_count(&path.render(&scene, &Frame::default(), spec).unwrap()) > 100);
     }
 }

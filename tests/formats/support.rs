@@ -66,7 +66,7 @@ pub fn assert_refused<T: Debug>(result: Result<T>, parts: &[&str]) {
 #[track_caller]
 pub fn assert_warned(model: &Model, part: &str) {
     assert!(
-        model.warnings.iter().any(|warning| warning.contains(part)),
+        model.warnings.iter().any(|warning| warning.to_string().contains(part)),
         "{:?} lacks {part:?}",
         model.warnings
     );

@@ -10,7 +10,7 @@ use crate::support::*;
 macro_rules! assert_fails {
     ($result:expr, $kind:ident, $words:expr) => {
         match $result.map(drop) {
-            Err(Error::$kind(message)) if message.contains($words) => {}
+            Err(Error::$kind(message)) if message.to_string().contains($words) => {}
             other => panic!("expected {} with {:?}, not {other:?}", stringify!($kind), $words),
         }
     };

@@ -29,7 +29,7 @@ fn bad_parameters_name_the_shape() {
                5-cell:x duoprism:2,5 hypersphere:0 clifford-torus:2";
     for text in bad.split(' ') {
         let Some(Err(Error::Invalid(message))) = shapes::parse(text) else { panic!("{text}") };
-        assert!(message.starts_with(text.split(':').next().unwrap()), "{message}");
+        assert!(message.to_string().starts_with(text.split(':').next().unwrap()), "{message}");
     }
 }
 
@@ -39,7 +39,7 @@ fn a_shape_past_the_limit_is_refused_with_its_size() {
         for count in [100_000, usize::MAX] {
             let text = usage.replace(['N', 'P', 'Q', 'F', 'E'], &count.to_string());
             let Some(Err(Error::TooLarge(message))) = shapes::parse(&text) else { panic!("{text}") };
-            assert!(message.starts_with(&format!("{text} would need")), "{message}");
+            assert!(message.to_string().starts_with(&format!("{text} would need")), "{message}");
         }
     }
     assert!(shapes::lattice(108).unwrap_err().to_string().contains("8.1 GiB"));

@@ -90,6 +90,9 @@ fn an_open_cell_is_named_and_its_edges_are_still_cut() {
     data.cells.push([0, 1]);
     let mesh = Mesh4::new(data).unwrap();
     let error = mesh.section(&Transform4::IDENTITY, &at(0.0)).unwrap_err();
-    assert!(matches!(&error, Error::Unfillable(message) if message.contains("cell 8")), "{error}");
+    assert!(
+        matches!(&error, Error::Unfillable(message) if message.to_string().contains("cell 8")),
+        "{error}"
+    );
     assert_eq!(mesh.crossing_points(&Transform4::IDENTITY, &at(0.0)).unwrap().len(), 8);
 }

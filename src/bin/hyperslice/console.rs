@@ -26,8 +26,13 @@ pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
+/// With settings as flags.
+pub fn spell(message: &hyperslice::Message) -> String {
+    message.spell(|key, value| value.map_or_else(|| format!("--{key}"), |value| format!("--{key} {value}")))
+}
+
 pub fn fail(error: &Error) -> ExitCode {
-    note(format_args!("error: {error}"));
+    note(format_args!("error: {}", spell(&error.message())));
     ExitCode::FAILURE
 }
 

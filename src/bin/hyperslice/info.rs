@@ -91,9 +91,12 @@ impl Report {
         let (format, dimension, value_name, mut warnings) = match source {
             Source::Shape(_) => ("shape".into(), 4, None, Vec::new()),
             Source::ShapeN(mesh) => ("shape".into(), mesh.dimension(), None, Vec::new()),
-            Source::File(model) => {
-                (model.format.to_string(), model.dimension, model.value_name.clone(), model.warnings.clone())
-            }
+            Source::File(model) => (
+                model.format.to_string(),
+                model.dimension,
+                model.value_name.clone(),
+                model.warnings.iter().map(|warning| console::spell(&warning.message)).collect(),
+            ),
         };
         warnings.extend(source.check_filling().err().map(|error| error.to_string()));
         Self {

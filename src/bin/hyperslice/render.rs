@@ -125,7 +125,7 @@ fn draw_svg(path: &Path, shot: &Shot, title: Option<&str>) -> Result<Vec<String>
 fn middle_of_pixel(pixel: DVec2, size: UVec2) -> Result<Vec2> {
     if pixel.min_element() < 0.0 || pixel.cmpge(size.into()).any() {
         let fault = format!("--probe {},{} is outside the {}x{} picture", pixel.x, pixel.y, size.x, size.y);
-        return Err(Error::Invalid(fault));
+        return Err(Error::Invalid(fault.into()));
     }
     Ok((pixel + 0.5).as_vec2())
 }

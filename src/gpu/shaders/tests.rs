@@ -7,6 +7,7 @@ use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::Module;
+use crate::accel::bvh::Node;
 use crate::gpu::context::WORKGROUP;
 use crate::gpu::descend::Flattening;
 use crate::gpu::job::{MAX_PIECES, Measure, STROKE_BYTES, Sink, Stage};
@@ -14,7 +15,6 @@ use crate::gpu::passes::DENSITY_RUN;
 use crate::gpu::refit::{Blend, Motion};
 use crate::gpu::trace::{Batch, Body, Finish, Light, World};
 use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, Finding, POSE_BYTES, Tally};
-use crate::mesh::bvh::Node;
 use crate::plan::{Brush, InstanceRecord, Lens, Measured, MeshRecord, Ramp, Role, SectionVertex, TILE};
 
 fn validated(module: Module) -> (naga::Module, ModuleInfo) {

@@ -9,13 +9,13 @@ use wgpu::BufferUsages;
 use super::rows::{Rows, check_room};
 use super::solids::{Solid, Solids};
 use super::world::RaySpace;
+use crate::accel::bvh::{Extent, Hierarchy, box_half_extent};
 use crate::error::Result;
 use crate::gpu::context::Gpu;
 use crate::gpu::layouts::{Layout, range};
 use crate::gpu::passes::Passes;
 use crate::gpu::recorder::Recorder;
 use crate::mesh::Color;
-use crate::mesh::bvh::{Extent, Hierarchy, box_half_extent};
 use crate::scene::{InstanceId, Layer, Lighting, Material, MeshEntry, Placed, Scene, Sphere};
 
 const SPHERE: u32 = u32::MAX;

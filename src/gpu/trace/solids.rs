@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::rows::{Rows, check_room};
+use crate::accel::bvh::{Node, SolidHierarchy};
 use crate::error::Result;
 use crate::gpu::context::Gpu;
+use crate::mesh::Rank;
 use crate::mesh::Tetrahedra;
-use crate::mesh::bvh::{Node, SolidHierarchy};
-use crate::mesh::clusters::Rank;
 use crate::scene::{Layer, MeshEntry, MeshId, Scene};
 
 /// What is stored of each mesh, and the bytes in one element of it. All but the last are in [`Rows`].

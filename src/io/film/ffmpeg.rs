@@ -49,7 +49,7 @@ impl Ffmpeg {
                 ErrorKind::NotFound => {
                     "an MP4 needs ffmpeg, which is not on the PATH; install it, or write a GIF or PNGs".into()
                 }
-                _ => format!("ffmpeg could not be started: {error}"),
+                _ => message!("ffmpeg could not be started: {error}"),
             })
         })?;
         Ok(Self { process: Process(child), folder, output })

@@ -19,7 +19,7 @@ impl Numbered {
         let names = Self { path: path.into() };
         if frames.len() > 1 && !Self::is_pattern(&names.path) {
             let message = format!("{} frames need a name with a number, such as f_%04d.png", frames.len());
-            return Err(Error::Invalid(message).in_file(names.path));
+            return Err(Error::Invalid(message.into()).in_file(names.path));
         }
         // Opening a named pipe twice would end its reader's stream early.
         let first = names.path(frames.start);

@@ -24,7 +24,7 @@ pub(super) fn read(stream: &mut dyn Read, options: &ReadOptions) -> Result<Draft
             "a zero byte: the file is damaged text, or binary but neither .npy nor a whole STL{}",
             as_stl.unwrap_or_default()
         );
-        return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message });
+        return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message: message.into() });
     }
     if let Some(draft) = read_by_keyword(&text)? {
         return Ok(draft);
@@ -64,7 +64,9 @@ fn read_by_keyword(text: &str) -> Result<Option<Draft>> {
             }
         };
         if skipped > 0 {
-            draft.warnings.insert(0, format!("the text above line {} is taken for a title", line.line()));
+            draft
+                .warnings
+                .insert(0, warning!(Assumed, "the text above line {} is taken for a title", line.line()));
         }
         return Ok(Some(draft));
     }

@@ -10,7 +10,7 @@ use crate::mesh::{IndexLists, Mesh3, Mesh4, MeshData, check_coordinates};
 pub(super) struct Draft {
     pub data: MeshData,
     pub format: Format,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<crate::Warning>,
     pub value_name: Option<String>,
     pub dimension: usize,
     pub coordinates: Vec<f64>,
@@ -47,7 +47,10 @@ impl Draft {
 
     /// A mesh has colours for faces and cells only.
     pub fn warn_of_vertex_colors(&mut self) {
-        self.warnings.push("the colours of the vertices are left out; --values colours by a number".into());
+        self.warnings.push(warning!(
+            Assumed,
+            "the colours of the vertices are left out; --values colours by a number"
+        ));
     }
 
     /// Makes edges of faces with two vertices and drops those with one, unless a cell needs them.
@@ -107,13 +110,21 @@ impl Draft {
             mesh = extrude(mesh.into_data(), depth)?;
         } else if dimension < 4 {
             let mend = if dimension == 3 { "; --extrude DEPTH sweeps a 3D mesh along w" } else { "" };
-            warnings.push(format!("the file has {dimension} dimensions, so it lies flat in w = 0{mend}"));
+            warnings.push(warning!(
+                Assumed,
+                "the file has {dimension} dimensions, so it lies flat in w = 0{mend}"
+            ));
         } else if cells_left_out > 0 {
-            warnings
-                .push(format!("in {dimension} dimensions edges and faces are drawn and cut, but no cells"));
+            warnings.push(warning!(
+                Assumed,
+                "in {dimension} dimensions edges and faces are drawn and cut, but no cells"
+            ));
         }
         if (is_table || format == Format::Mfem) && is_lopsided(&mesh, &coordinates, dimension) {
-            warnings.push("the axes differ in extent over a thousandfold; --rescale evens them".into());
+            warnings.push(warning!(
+                Assumed,
+                "the axes differ in extent over a thousandfold; --rescale evens them"
+            ));
         }
         Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
     }

@@ -13,7 +13,7 @@ pub struct Model {
     /// What the content turned out to be.
     pub format: Format,
     /// What was left out or assumed, a sentence each.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<crate::Warning>,
     /// The name of the column or file that the mesh's values came from.
     pub value_name: Option<String>,
     /// How many coordinates the file gives each vertex.

@@ -186,12 +186,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Numbers past the last element mean that a count is wrong; prose there is harmless.
-    pub fn end_file(&mut self, warnings: &mut Vec<String>) -> Result<()> {
+    pub fn end_file(&mut self, warnings: &mut Vec<crate::Warning>) -> Result<()> {
         if self.find_word() {
             if self.peek().parse::<f64>().is_ok() {
                 return Err(self.error("there are more elements than the header counts"));
             }
-            warnings.push(format!("the text from line {} on is left out", self.line()));
+            warnings.push(warning!(Assumed, "the text from line {} on is left out", self.line()));
         }
         Ok(())
     }
@@ -215,7 +215,7 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     pub fn error(&self, message: impl Display) -> Error {
-        Error::Syntax { line: self.line(), message: message.to_string() }
+        Error::Syntax { line: self.line(), message: message!("{message}") }
     }
 
     /// An error that sets what should come next against what does.
@@ -262,7 +262,7 @@ pub(super) fn quote(word: &str) -> String {
 pub(super) fn within(error: Error, element: &str, number: usize) -> Error {
     match error {
         Error::Syntax { line, message } => {
-            Error::Syntax { line, message: format!("{element} {number}: {message}") }
+            Error::Syntax { line, message: message!("{element} {number}: {}", message.marked()) }
         }
         other => other,
     }

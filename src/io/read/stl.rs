@@ -19,7 +19,7 @@ pub(super) fn binary_size(bytes: &[u8]) -> Option<u64> {
 
 pub(super) fn read_binary(mut bytes: Vec<u8>) -> Result<Draft> {
     bytes[..COMMENT].fill(0);
-    weld(&bytes).map_err(|(triangle, error)| Error::Invalid(format!("triangle {triangle}: {error}")))
+    weld(&bytes).map_err(|(triangle, error)| Error::Invalid(message!("triangle {triangle}: {error}")))
 }
 
 /// The library reads one solid in lower case, so it is handed all the facets as such.

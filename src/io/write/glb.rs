@@ -57,7 +57,7 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     let chunks = || chunks.iter().filter(|(_, bytes)| !bytes.is_empty());
     let length = 12 + chunks().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>();
     let length = u32::try_from(length).map_err(|_| {
-        Error::TooLarge(format!("the GLB file would take {length} bytes; the limit is 4 GiB"))
+        Error::TooLarge(message!("the GLB file would take {length} bytes; the limit is 4 GiB"))
     })?;
     out.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
     for (kind, bytes) in chunks() {

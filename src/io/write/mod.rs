@@ -54,7 +54,7 @@ impl MeshFormat {
         let known = Self::EXTENSIONS.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
         known.map(|(_, format)| format).ok_or_else(|| {
             let names = Self::EXTENSIONS.map(|(name, _)| name).join(", .");
-            Error::Invalid(format!("the name of a 3D mesh must end in one of .{names}")).in_file(path)
+            Error::Invalid(message!("the name of a 3D mesh must end in one of .{names}")).in_file(path)
         })
     }
 
@@ -97,10 +97,10 @@ pub fn write_mesh3(writer: impl Write, format: MeshFormat, mesh: &Mesh3) -> Resu
 
 fn check_geometry<'a>(vertices: &[DVec3], corners: impl IntoIterator<Item = &'a u32>) -> Result<()> {
     if let Some(vertex) = vertices.iter().position(|vertex| !vertex.is_finite()) {
-        return Err(Error::Invalid(format!("vertex {vertex} is {}", vertices[vertex])));
+        return Err(Error::Invalid(message!("vertex {vertex} is {}", vertices[vertex])));
     }
     match corners.into_iter().find(|&&corner| corner as usize >= vertices.len()) {
-        Some(corner) => Err(Error::Invalid(format!("there is no vertex {corner} among {}", vertices.len()))),
+        Some(corner) => Err(Error::Invalid(message!("there is no vertex {corner} among {}", vertices.len()))),
         None => Ok(()),
     }
 }

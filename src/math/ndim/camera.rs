@@ -142,7 +142,7 @@ fn all_but_one(
         check_vector(&name(place), vector, dimension)?;
         rows.push(orthonormal(vector, &rows).ok_or_else(|| {
             let name = name(place);
-            Error::Invalid(format!("the basis is degenerate: {name} is zero or depends on those before it"))
+            Error::Invalid(message!("the basis is degenerate: {name} is zero or depends on those before it"))
         })?);
     }
     for axis in spare_axes {

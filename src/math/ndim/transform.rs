@@ -56,7 +56,7 @@ impl FromStr for Turn {
             Some(Self { from: axis(from)?, to: axis(to)?, angle_deg })
         };
         read().ok_or_else(|| {
-            Error::Invalid(format!("`{text}` is not AXIS-AXIS=DEGREES, such as 1-5=20; axes count from 1"))
+            Error::Invalid(message!("`{text}` is not AXIS-AXIS=DEGREES, such as 1-5=20; axes count from 1"))
         })
     }
 }

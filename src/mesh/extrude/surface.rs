@@ -45,7 +45,7 @@ impl Surface {
         }
         if let Some(edge) = open.first() {
             let [from, to] = edge.map(|end| mesh.vertices[end as usize].xyz().to_array());
-            return Err(Error::Invalid(format!(
+            return Err(Error::Invalid(message!(
                 "the mesh is open at {} edges, such as the one from {from:?} to {to:?}; only a closed \
                  mesh can be extruded",
                 open.len()

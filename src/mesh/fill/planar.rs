@@ -48,7 +48,7 @@ impl Region {
         }
 
         let (mut triangles, crossings) = triangulate(&mut points, sides, noise).ok_or_else(|| {
-            Error::Unfillable(format!("{name} crosses itself more than {MOST_CROSSINGS} times"))
+            Error::Unfillable(message!("{name} crosses itself more than {MOST_CROSSINGS} times"))
         })?;
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| points[corner as usize]);
         triangles.retain(|triangle| turn(corners(triangle), noise) != 0);

@@ -43,7 +43,7 @@ impl Mesh4 {
         let least_height = (2.0 * grid.most_error).max(grid.least_error);
         if let Some(dimensions) = heights.iter().position(|&height| height <= least_height) {
             let place = ["at one point", "on one line", "in one plane", "in one hyperplane"][dimensions];
-            return Err(Error::Invalid(format!(
+            return Err(Error::Invalid(message!(
                 "the {count} points lie {place}; a convex hull needs them to span four dimensions"
             )));
         }

@@ -43,7 +43,7 @@ pub(super) struct Diagram {
 impl Diagram {
     pub fn parse(text: &str) -> Result<Self> {
         let malformed = |cause: &str| {
-            Error::Invalid(format!(
+            Error::Invalid(message!(
                 "the Coxeter diagram {text:?} {cause}; write four nodes, each x or o, with whole marks \
                  between them, as in x5o3x3o"
             ))

@@ -28,7 +28,7 @@ use crate::mesh::{Mesh4, MeshData};
 pub fn wythoff(diagram: &str) -> Result<Mesh4> {
     let (text, diagram) = (diagram, Diagram::parse(diagram)?);
     let mirrors = diagram.mirrors().ok_or_else(|| {
-        Error::Invalid(format!("the group of {text} is infinite, so it makes a honeycomb and no polychoron"))
+        Error::Invalid(message!("the group of {text} is infinite, so it makes a honeycomb and no polychoron"))
     })?;
     ensure!(
         diagram.spans(Nodes::ALL),

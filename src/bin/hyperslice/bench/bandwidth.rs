@@ -24,7 +24,9 @@ pub fn copy_rate(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<f64> {
             encoder.copy_buffer_to_buffer(&buffers[turn % 2], 0, &buffers[1 - turn % 2], 0, size)
         });
         queue.submit([encoder.finish()]);
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Device(error.to_string()))
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| Error::Device(error.to_string().into()))
     };
     let ms = median((0..5).map(|_| time_ms(copy)).collect::<Result<_>>()?);
     Ok(2.0 * size as f64 * copies as f64 / (ms / 1e3))

@@ -131,18 +131,19 @@ impl Case {
 /// a stroke or where surfaces coincide.
 fn check_agreement([gpu_count, cpu_count]: [u64; 2], [gpu_image, cpu_image]: [&Image; 2]) -> Result<()> {
     if gpu_count.abs_diff(cpu_count) > cpu_count.div_ceil(1000) {
-        return Err(Error::Invalid(format!(
-            "the paths disagree: the GPU's emits {gpu_count} primitives and the CPU's {cpu_count}"
-        )));
+        return Err(Error::Invalid(
+            format!("the paths disagree: the GPU's emits {gpu_count} primitives and the CPU's {cpu_count}")
+                .into(),
+        ));
     }
     let pairs = || gpu_image.pixels.iter().zip(&cpu_image.pixels);
     let differing =
         pairs().filter(|(a, b)| (0..4).any(|channel| a.0[channel].abs_diff(b.0[channel]) > 32)).count();
     let drawn = pairs().filter(|&(a, b)| *a != cpu_image.pixels[0] || *b != cpu_image.pixels[0]).count();
     if differing > 16 + drawn / 20 {
-        return Err(Error::Invalid(format!(
-            "the paths disagree: {differing} of the {drawn} pixels that they draw differ"
-        )));
+        return Err(Error::Invalid(
+            format!("the paths disagree: {differing} of the {drawn} pixels that they draw differ").into(),
+        ));
     }
     Ok(())
 }

@@ -41,6 +41,6 @@ mod window {
 
     pub fn run(_: &std::path::Path, _: &SceneFile) -> Result<()> {
         let mend = "in a checkout, run `cargo install --path . --features viewer`";
-        Err(Error::Unsupported(format!("this build has no viewer; {mend}")))
+        Err(Error::Unsupported(format!("this build has no viewer; {mend}").into()))
     }
 }

@@ -105,9 +105,10 @@ impl Reader {
         } else if is("orient") {
             self.orientation = read_orientation(text)?;
         } else if is("mtllib") || is("usemtl") {
-            const WARNING: &str = "materials are not read; cells without `co` get colours of their own";
-            if !self.draft.warnings.iter().any(|warning| warning == WARNING) {
-                self.draft.warnings.push(WARNING.into());
+            let warning =
+                warning!(LeftOut, "materials are not read; cells without `co` get colours of their own");
+            if !self.draft.warnings.contains(&warning) {
+                self.draft.warnings.push(warning);
             }
             text.skip_line();
         } else {

@@ -65,7 +65,7 @@ fn choose_columns(
     needed: usize,
     flag: &str,
     count_may_be_corner: bool,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<crate::Warning>,
 ) -> Result<(Vec<usize>, Option<usize>)> {
     const ATTRIBUTES: [&str; 7] = ["attribute", "attr", "material", "region", "tag", "group", "label"];
     const MEASURES: [&str; 5] = ["weight", "length", "distance", "cost", "value"];
@@ -80,12 +80,12 @@ fn choose_columns(
         && let Some(ids) = table.remove_ids(&mut corners, fillable)
         && !table.is_headed_id(ids)
     {
-        warnings.push(format!("column {} numbers the rows and is left out", table.list([ids])));
+        warnings.push(warning!(Assumed, "column {} numbers the rows and is left out", table.list([ids])));
     }
     if needed == 5 && corners.len() == 6 && attribute.is_none() {
         attribute = corners.pop();
         let doubt = if table.counts_rows(corners[0]) { "; if the first holds ids, head it `id`" } else { "" };
-        warnings.push(format!("column {} is read as the attribute{doubt}", table.list(attribute)));
+        warnings.push(warning!(Assumed, "column {} is read as the attribute{doubt}", table.list(attribute)));
     }
     let (found, rows) = (corners.len(), table.rows());
     if found != needed {
@@ -105,7 +105,7 @@ fn choose_columns(
         if rows == needed {
             message += "; if each column is an element, transpose the table";
         }
-        return Err(Error::Invalid(message));
+        return Err(Error::Invalid(message.into()));
     }
     Ok((corners, attribute.filter(|_| needed == 5)))
 }
@@ -115,7 +115,7 @@ fn by_position(
     columns: &[usize],
     vertices: usize,
     one_based: bool,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<crate::Warning>,
 ) -> Result<Vec<u32>> {
     let (first, count) = (u32::from(one_based), u32::try_from(vertices).unwrap_or(u32::MAX - 1));
     let has_zero = table.find_cell(columns, |index| index == 0).is_some();
@@ -131,7 +131,7 @@ fn by_position(
         return Err(table.error(at, complaint));
     }
     if !one_based && !has_zero {
-        warnings.push("no index is 0; if the first vertex is 1, pass --one-based".into());
+        warnings.push(warning!(Assumed, "no index is 0; if the first vertex is 1, pass --one-based"));
     }
     let mut indices = table.select(columns);
     if one_based {

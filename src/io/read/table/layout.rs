@@ -63,7 +63,10 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `None` if there is no row of numbers.
-    pub fn of<T: Cell>(text: &'a str, warnings: &mut Vec<String>) -> Result<Option<(Self, Vec<Column>)>> {
+    pub fn of<T: Cell>(
+        text: &'a str,
+        warnings: &mut Vec<crate::Warning>,
+    ) -> Result<Option<(Self, Vec<Column>)>> {
         // An odd quote would swallow the rows after it.
         let quoting = memchr::memchr_iter(b'"', text.as_bytes()).count().is_multiple_of(2);
         let (dialect, lines) = [b';', b'\t', b',', b'|', b' ']
@@ -87,12 +90,13 @@ impl<'a> Layout<'a> {
         {
             let line = line_at(text.as_bytes(), top.offset);
             if top.numbers_columns() && (top.starts_blank() || next.is_all_decimals()) {
-                warnings.push(format!("line {line} numbers the columns and is read as a header"));
+                warnings.push(warning!(Assumed, "line {line} numbers the columns and is read as a header"));
                 (above, indexed) = (&[], rows.remove(0).starts_blank());
             } else if (top.numbers_columns() && dialect.delimiter != b' ')
                 || (top.rises() && next.is_all_decimals())
             {
-                warnings.push(format!(
+                warnings.push(warning!(
+                    Assumed,
                     "line {line} could be a header but is read as data; a header of words settles it"
                 ));
             }
@@ -108,7 +112,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Spreadsheets often end in a row of totals, which is no vertex.
-    fn drop_totals(&mut self, warnings: &mut Vec<String>) {
+    fn drop_totals(&mut self, warnings: &mut Vec<crate::Warning>) {
         const LABELS: [&[u8]; 6] = [b"total", b"totals", b"grand total", b"sum", b"mean", b"average"];
         let is_label = |field: &[u8]| {
             let field = field.trim_ascii();
@@ -119,7 +123,11 @@ impl<'a> Layout<'a> {
         let labelled =
             |_, record: &ByteRecord| Some(self.dialect.is_row(record) && record.iter().any(is_label));
         if last > self.start && self.dialect.find_record(&self.text[last..], labelled) == Some(true) {
-            warnings.push(format!("line {} holds totals and is left out", line_at(self.text, last)));
+            warnings.push(warning!(
+                Assumed,
+                "line {} holds totals and is left out",
+                line_at(self.text, last)
+            ));
             self.text = &self.text[..last];
         }
     }
@@ -161,7 +169,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn error(&self, offset: usize, message: String) -> Error {
-        Error::Syntax { line: line_at(self.text, offset), message }
+        Error::Syntax { line: line_at(self.text, offset), message: message.into() }
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Table<'a, T> {
     columns: Vec<Column>,
     /// Where the cells came from, if from text.
     origin: Option<layout::Layout<'a>>,
-    warnings: Vec<String>,
+    warnings: Vec<crate::Warning>,
 }
 
 #[derive(Clone)]
@@ -99,7 +99,7 @@ impl<T: Cell> Table<'_, T> {
         match (&*named, wanted.parse::<usize>()) {
             (&[column], _) => Ok(column),
             ([], Ok(number)) if (1..=all.end).contains(&number) => Ok(number - 1),
-            _ => Err(Error::Invalid(format!(
+            _ => Err(Error::Invalid(message!(
                 "{} column {}; give {flag} names, or numbers from 1, among {}",
                 if named.is_empty() { "there is no" } else { "there is more than one" },
                 quote(wanted),
@@ -147,11 +147,11 @@ impl<T: Cell> Table<'_, T> {
         let label = self.list([column]);
         if let Some((line, field)) = self.origin.as_ref().and_then(|layout| layout.locate(row, column)) {
             let field = if field.is_empty() { "an empty cell".into() } else { quote(&field) };
-            return Error::Syntax { line, message: format!("{field} in column {label} {complaint}") };
+            return Error::Syntax { line, message: message!("{field} in column {label} {complaint}") };
         }
         let cell = self.cells[row * self.columns.len() + column];
         let shown = if cell.is_bad() { "the entry".into() } else { format!("{}", cell.into()) };
-        Error::Invalid(format!("{shown} at [{row}, {column}] {complaint}"))
+        Error::Invalid(message!("{shown} at [{row}, {column}] {complaint}"))
     }
 
     /// The cells of some columns, row after row. Nothing is copied if that is the whole table.
@@ -175,13 +175,13 @@ fn into_rows<T: Cell, Row: bytemuck::Pod>(cells: Vec<T>) -> Vec<Row> {
 /// Reads a table that goes with the main file. `interpret` may add to its warnings.
 fn with_table<T: Cell, Output>(
     path: &Path,
-    warnings: &mut Vec<String>,
-    interpret: impl FnOnce(Table<T>, &mut Vec<String>) -> Result<Output>,
+    warnings: &mut Vec<crate::Warning>,
+    interpret: impl FnOnce(Table<T>, &mut Vec<crate::Warning>) -> Result<Output>,
 ) -> Result<Output> {
     let run = |mut table: Table<T>| {
         let mut own = std::mem::take(&mut table.warnings);
         let output = interpret(table, &mut own)?;
-        warnings.extend(own.iter().map(|warning| format!("{}: {warning}", path.display())));
+        warnings.extend(own.into_iter().map(|warning| warning.about(path.display())));
         Ok(output)
     };
     with_file(path, |mut file| match Input::open(&mut file)? {
@@ -197,5 +197,10 @@ fn with_table<T: Cell, Output>(
 fn header_alone<T>(text: &str) -> Result<Table<'_, T>> {
     ensure!(text.trim().lines().count() <= 1, Invalid, "there are no rows of numbers");
     let columns = vec![Column { name: String::new(), is_text: false }];
-    Ok(Table { cells: Vec::new(), columns, origin: None, warnings: vec!["the table has no rows".into()] })
+    Ok(Table {
+        cells: Vec::new(),
+        columns,
+        origin: None,
+        warnings: vec![warning!(Assumed, "the table has no rows")],
+    })
 }

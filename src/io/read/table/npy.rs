@@ -21,7 +21,7 @@ pub(in super::super) fn read<T: Cell>(stream: &mut dyn Read) -> Result<Table<'st
         [rows] => (rows, 1),
         [rows, width @ 1..=MAX_WIDTH] => (rows, width),
         ref shape => {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Invalid(message!(
                 "the array has shape {shape:?}, but a table has a row for each element and 1 to \
                  {MAX_WIDTH} columns; reshape or transpose it"
             )));
@@ -73,7 +73,7 @@ fn read_header(stream: &mut dyn Read) -> Result<NpyHeader> {
 }
 
 fn unsupported(what: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("the array holds {what}; save it as float32, float64 or an integer type"))
+    Error::Invalid(message!("the array holds {what}; save it as float32, float64 or an integer type"))
 }
 
 fn read_cells<T: Cell>(stream: &mut dyn Read, kind: &TypeStr, count: u64) -> Result<Vec<T>> {

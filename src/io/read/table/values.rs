@@ -61,7 +61,7 @@ fn only_column(table: &Table<f64>) -> Result<usize> {
     }
     match *candidates {
         [only] => Ok(only),
-        _ => Err(Error::Invalid(format!(
+        _ => Err(Error::Invalid(message!(
             "the values could be any of the columns {}; choose with --values FILE:COLUMN, or, if the commas \
              are decimal marks, save the table with points",
             table.list(candidates)

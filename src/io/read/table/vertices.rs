@@ -25,7 +25,7 @@ pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &Re
             [only] if options.values.is_none() && table.check(&[only]).is_ok() => value = Some(only),
             _ => {
                 let hint = if options.values.is_none() { "; --values shows one" } else { "" };
-                warnings.push(format!("unused columns: {}{hint}", table.list(spare)));
+                warnings.push(warning!(Assumed, "unused columns: {}{hint}", table.list(spare)));
             }
         }
         axes
@@ -33,15 +33,19 @@ pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &Re
         check_unambiguous(&table, &spare)?;
         if spare.len() > 4 {
             let (count, list) = (spare.len(), table.list(spare.iter().copied()));
-            warnings
-                .push(format!("{count} columns are read as coordinates: {list}; --columns chooses others"));
+            warnings.push(warning!(
+                Assumed,
+                "{count} columns are read as coordinates: {list}; --columns chooses others"
+            ));
         }
         match ids {
-            Some(ids) if !table.is_headed_id(ids) => warnings.push(format!(
+            Some(ids) if !table.is_headed_id(ids) => warnings.push(warning!(
+                Assumed,
                 "column {} numbers the rows and is left out; --columns overrides this",
                 table.list([ids])
             )),
-            None if table.rows() > 3 && table.counts_rows(spare[0]) => warnings.push(format!(
+            None if table.rows() > 3 && table.counts_rows(spare[0]) => warnings.push(warning!(
+                Assumed,
                 "column {} counts the rows but is read as x; --columns overrides this",
                 table.list([spare[0]])
             )),
@@ -101,5 +105,5 @@ fn check_unambiguous(table: &Table<f64>, candidates: &[usize]) -> Result<()> {
             "{count} columns could be coordinates: {list}; choose up to {MAX_DIMENSION} with --columns"
         ),
     };
-    Err(Error::Invalid(message))
+    Err(Error::Invalid(message.into()))
 }

@@ -69,7 +69,7 @@ impl InstanceSettings {
         let scale = match self.scale.as_deref().unwrap_or(&[1.0]) {
             &[all] => DVec4::splat(all),
             &[x, y, z, w] => DVec4::new(x, y, z, w),
-            other => return Err(Error::Invalid(format!("a scale is one number or four, not {other:?}"))),
+            other => return Err(Error::Invalid(message!("a scale is one number or four, not {other:?}"))),
         };
         let translation = self.translate.unwrap_or_default();
         let transform = Transform4 { rotation: self.spin()?.rotation(0.0)?, scale, translation };
@@ -79,7 +79,7 @@ impl InstanceSettings {
     fn spin(&self) -> Result<Spin> {
         let order = self.order.as_deref().unwrap_or_default();
         if let Some(twice) = (1..order.len()).find(|&place| order[..place].contains(&order[place])) {
-            return Err(Error::Invalid(format!("the order of turns names {} twice", order[twice].name())));
+            return Err(Error::Invalid(message!("the order of turns names {} twice", order[twice].name())));
         }
         Ok(Spin {
             phase: self.rotate.unwrap_or_default(),

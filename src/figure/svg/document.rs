@@ -8,8 +8,8 @@ use glam::{DVec2, Vec2, Vec4Swizzles};
 use super::Captions;
 use super::clip::Corner;
 use super::marks::{Marks, Sheet, Stroke};
+use crate::figure::colorbar::ColorBar;
 use crate::headless::ImageSpec;
-use crate::io::ColorBar;
 use crate::mesh::Color;
 
 pub(super) fn write(out: &mut impl Write, marks: &Marks, spec: ImageSpec, captions: Captions) -> Result<()> {

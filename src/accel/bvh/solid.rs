@@ -4,8 +4,8 @@ use glam::{DVec4, Vec4};
 use rayon::prelude::*;
 
 use super::{Extent, Hierarchy, Node, PARALLEL_ITEMS};
+use crate::accel::clusters::Narrowed;
 use crate::error::Result;
-use crate::mesh::clusters::Narrowed;
 use crate::mesh::{Bounds, Mesh4, Tetrahedra};
 
 /// It is in box space, where the mesh's bounding box runs from −1 to 1 on every axis. That keeps all

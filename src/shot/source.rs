@@ -5,8 +5,7 @@ use std::path::Path;
 use super::MeshSettings;
 use crate::error::{Error, Result, ensure};
 use crate::io::{Counts, Model, ReadOptions, read_model, read_model_from};
-use crate::mesh::clusters::Rank;
-use crate::mesh::{Mesh4, MeshN};
+use crate::mesh::{Mesh4, MeshN, Rank};
 use crate::shapes;
 
 /// A mesh of a scene file, by where it came from.
@@ -98,7 +97,7 @@ fn read(input: &Path, options: &ReadOptions) -> Result<Model> {
     if input.extension().is_none() && matches!(input.try_exists(), Ok(false)) {
         let shapes: Vec<_> = shapes::usages().map(|(usage, _)| usage).collect();
         let message = format!("there is no such file or shape; the shapes are {}", shapes.join(", "));
-        return Err(Error::Invalid(message).in_file(input));
+        return Err(Error::Invalid(message.into()).in_file(input));
     }
     read_model(input, options)
 }

@@ -5,10 +5,10 @@ mod cameras;
 mod close_up;
 mod contents;
 mod lighting;
+mod load;
 mod look;
 mod ndim;
 mod settings;
-mod shot;
 mod source;
 mod value;
 
@@ -21,12 +21,12 @@ use toml::Spanned;
 
 pub use self::lighting::TraceSettings;
 use self::lighting::{FloorTable, LightTable, LightingTables, SphereTable};
+pub use self::load::Shot;
 pub use self::ndim::NdimSettings;
 pub use self::settings::{
     AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, PictureSettings,
     Settings,
 };
-pub use self::shot::Shot;
 pub use self::source::Source;
 pub use self::value::{Bend, Setting, SweepRange};
 use crate::error::{Error, Result, ensure};
@@ -106,7 +106,7 @@ impl SceneFile {
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
         let fault = |span: Range<usize>, message: String| Error::Syntax {
             line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
-            message,
+            message: message.into(),
         };
         let of_toml = |error: toml::de::Error| {
             fault(error.span().unwrap_or_default(), error.message().replace("unknown field", "unknown key"))

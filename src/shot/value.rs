@@ -59,7 +59,7 @@ fn spelled(value: &toml::Value) -> String {
 }
 
 fn expected<T>(parsed: Option<T>, text: &str, kind: &str) -> Result<T> {
-    parsed.ok_or_else(|| Error::Invalid(format!("`{text}` is not {kind}")))
+    parsed.ok_or_else(|| Error::Invalid(message!("`{text}` is not {kind}")))
 }
 
 pub(super) fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T> {

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 pub(crate) use layout::{Box4, Cluster, Group};
 pub(crate) use supports::Normal;
 
-use super::{Color, Filling, Mesh4, Tetrahedra, circuit};
 use crate::error::Result;
+use crate::mesh::{Color, Filling, Mesh4, Rank, Tetrahedra, circuit};
 
 /// The most primitives in a cluster.
 pub(crate) const CLUSTER_PRIMITIVES: usize = 64;
@@ -23,31 +23,6 @@ pub(crate) const CLUSTER_PRIMITIVES: usize = 64;
 pub(crate) const CLUSTER_VERTICES: usize = 128;
 /// The most primitives in a group.
 const GROUP_PRIMITIVES: usize = 64 * CLUSTER_PRIMITIVES;
-
-/// The kinds of primitive that a mesh offers to the passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Rank {
-    /// A mesh of vertices alone has an edge of no length at each.
-    Edges,
-    /// The edges again, numbered and directed along the light trail.
-    Circuit,
-    /// Of the faces.
-    Triangles,
-    /// Of the cells.
-    Tetrahedra,
-}
-
-impl Rank {
-    pub const COUNT: usize = 4;
-
-    pub fn corners(self) -> usize {
-        match self {
-            Self::Edges | Self::Circuit => 2,
-            Self::Triangles => 3,
-            Self::Tetrahedra => 4,
-        }
-    }
-}
 
 /// All of a mesh's primitives of one rank.
 #[derive(Clone, Debug, Default)]
@@ -191,11 +166,4 @@ impl Clusters {
 
 fn plain<Corners: Fn(u32) -> [u32; 2]>(count: usize, corners: Corners) -> Primitives<'static, Corners> {
     Primitives { count, corners, source: None, color: None }
-}
-
-impl Mesh4 {
-    /// The filling, if primitives of this rank come from one.
-    pub(crate) fn filling_for(&self, rank: Rank) -> Result<Option<&Filling>> {
-        (rank.corners() > 2 && !self.data().faces.is_empty()).then(|| self.filling()).transpose()
-    }
 }

@@ -1,0 +1,7 @@
+//! Vector pictures and annotation.
+
+mod colorbar;
+mod svg;
+
+pub use colorbar::ColorBar;
+pub use svg::{Captions, write_svg};
