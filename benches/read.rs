@@ -143,13 +143,13 @@ fn save(size: usize, name: &str, bytes: Vec<u8>) -> PathBuf {
 
 /// A table of edges needs `vertices`, whose time is then included but whose bytes are not.
 fn time(group: &mut BenchmarkGroup<WallTime>, size: usize, name: &str, path: &Path, vertices: &Path) {
-    let edges = name.starts_with("edges").then(|| path.to_owned());
+    let edges = name.starts_with("edges").then(|| path.into());
     let main = if edges.is_some() { vertices } else { path };
     let options = ReadOptions { edges, ..ReadOptions::default() };
     group.throughput(Throughput::BytesDecimal(path.metadata().unwrap().len()));
     group.bench_function(BenchmarkId::new(name, size), |b| b.iter(|| read_model(main, &options).unwrap()));
     if name.ends_with(".npy") {
-        let bytes = || (fs::read(main).unwrap(), options.edges.as_ref().map(|path| fs::read(path).unwrap()));
+        let bytes = || (fs::read(main).unwrap(), options.edges.as_ref().map(|_| fs::read(path).unwrap()));
         group.bench_function(BenchmarkId::new(format!("bytes of {name}"), size), |b| b.iter(bytes));
     }
 }

@@ -7,7 +7,7 @@ mod write;
 
 pub use self::film::{Film, Numbered};
 pub use self::png::write_png;
-pub use self::read::{Counts, Format, Model, ReadOptions, read_model, read_model_from};
+pub use self::read::{Counts, Format, Input, Model, ReadOptions, read_input, read_model, read_model_from};
 pub use self::write::{MeshFormat, Output, write_4off, write_mesh3, write_vtu};
 pub use crate::figure::ColorBar;
 pub use crate::figure::{Captions, write_svg};

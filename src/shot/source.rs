@@ -56,14 +56,15 @@ impl MeshSettings {
     pub(super) fn read(&self) -> Result<Source> {
         let input = self.input.as_deref().unwrap_or(Path::new(""));
         let options = ReadOptions {
-            edges: self.edges.clone(),
-            tets: self.tets.clone(),
-            pentatopes: self.pentatopes.clone(),
-            values: self.values.clone(),
+            edges: self.edges.clone().map(Into::into),
+            tets: self.tets.clone().map(Into::into),
+            pentatopes: self.pentatopes.clone().map(Into::into),
+            values: self.values.clone().map(Into::into),
             columns: self.columns.clone().unwrap_or_default().into(),
             one_based: self.one_based.unwrap_or_default(),
             rescale: self.rescale.unwrap_or_default(),
             extrude: self.extrude,
+            ..ReadOptions::default()
         };
         ensure!(
             !names_shape(input) || options == ReadOptions::default(),

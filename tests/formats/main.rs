@@ -2,6 +2,7 @@
 
 mod damage;
 mod fourdo;
+mod inputs;
 mod mesh3d;
 mod npy;
 mod off;

@@ -4,9 +4,8 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use hyperslice::glam::DVec4;
-use hyperslice::io::{Model, ReadOptions, read_model_from};
+use hyperslice::io::{Input, Model, ReadOptions, read_model_from};
 use hyperslice::{IndexLists, Result};
-use tempfile::NamedTempFile;
 
 /// The vertices of `simplex.off`, `points.csv` and `plain.txt`.
 pub const POINTS: [DVec4; 5] = [
@@ -43,16 +42,18 @@ pub fn read(content: impl AsRef<[u8]>) -> Model {
     try_read(content).unwrap()
 }
 
-/// Reads `main` with options that may name a file holding `side`.
+pub fn in_memory(name: &str, content: impl AsRef<[u8]>) -> Input {
+    Input::Memory { name: name.into(), bytes: content.as_ref().into() }
+}
+
+/// Reads `main` with options that may name an input holding `side`.
 pub fn read_with(
     main: impl AsRef<[u8]>,
     side: impl AsRef<[u8]>,
-    set: impl FnOnce(&mut ReadOptions, Option<PathBuf>),
+    set: impl FnOnce(&mut ReadOptions, Option<Input>),
 ) -> Result<Model> {
-    let file = NamedTempFile::new().unwrap();
-    std::fs::write(file.path(), side).unwrap();
     let mut options = ReadOptions::default();
-    set(&mut options, Some(file.path().into()));
+    set(&mut options, Some(in_memory("side", side)));
     read_model_from(main.as_ref(), &options)
 }
 

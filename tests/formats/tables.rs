@@ -126,8 +126,8 @@ fn values_come_from_a_column_or_a_file() {
     assert_refused(named("absent.csv"), &["--values", "`absent.csv`"]);
 
     let from_file = |text: &str, column: &str| {
-        read_with(fixture("simplex.off"), text, |options, path| {
-            options.values = path.map(|path| format!("{}{column}", path.display()).into());
+        read_with(fixture("simplex.off"), text, |options, _| {
+            options.values = Some(in_memory(&format!("side{column}"), text));
         })
     };
     let model = from_file("mass\n1\n2\n3\n4\n5.5\n", "").unwrap();

@@ -1,21 +1,21 @@
 //! Tells formats apart by their content, and hands each to its reader.
 
-use std::io::Read;
-
-use super::input::{Input, decode};
+use super::content::{Content, decode};
 use super::scanner::{Scanner, line_at};
 use super::{Draft, Format, ReadOptions, fourdo, mfem, obj, off, stl, table};
 use crate::error::{Error, Result, ensure};
 
-pub(super) fn read(stream: &mut dyn Read, options: &ReadOptions) -> Result<Draft> {
-    let bytes = match Input::open(stream)? {
-        Input::Npy(stream) => return table::vertices::read(table::npy::read(stream)?, Format::Npy, options),
-        Input::Bytes(bytes) => bytes,
+pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
+    let bytes = match content {
+        Content::Npy(stream) => {
+            return table::vertices::read(table::npy::read(stream)?, Format::Npy, options);
+        }
+        Content::Bytes(bytes) => bytes,
     };
     let (size, stl_size) = (bytes.len() as u64, stl::binary_size(&bytes));
     // A few writers pad a binary STL.
     if stl_size.is_some_and(|needed| (needed..needed + 50).contains(&size)) {
-        return stl::read_binary(bytes);
+        return stl::read_binary(bytes.into_owned());
     }
     let text = decode(&bytes)?;
     if let Some(zero) = memchr::memchr(0, text.trim_end_matches('\0').as_bytes()) {

@@ -1,48 +1,81 @@
-//! From a path or a stream to bytes, and from bytes to text.
+//! Where a file's bytes come from.
 
-use std::borrow::Cow;
+use std::fmt;
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::table::npy;
-use crate::error::{Error, Result, ensure};
+use super::content::Content;
+use crate::error::Result;
 
-pub(super) enum Input<'a> {
-    /// A NumPy array, read up to the end of its magic word.
-    Npy(&'a mut dyn Read),
-    /// All of any other file.
-    Bytes(Vec<u8>),
+/// A file, on disk or in memory. Strings and paths convert into one on disk.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Input {
+    /// A file on disk.
+    Path(PathBuf),
+    /// The bytes that such a file would hold.
+    Memory {
+        /// What messages call it.
+        name: String,
+        /// Its content, in any format that a file may have.
+        bytes: Arc<[u8]>,
+    },
 }
 
-impl<'a> Input<'a> {
-    pub fn open(stream: &'a mut dyn Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        stream.take(npy::MAGIC.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == npy::MAGIC {
-            return Ok(Self::Npy(stream));
+impl Input {
+    /// What messages call it.
+    pub fn name(&self) -> &Path {
+        match self {
+            Self::Path(path) => path,
+            Self::Memory { name, .. } => Path::new(name),
         }
-        for (magic, kind) in
-            [(&b"PK\x03\x04"[..], "a zip archive, as .npz and .xlsx are"), (b"\x1f\x8b", "gzipped")]
-        {
-            ensure!(
-                !bytes.starts_with(magic),
-                Invalid,
-                "the file is {kind}; unpack it, or save it as .npy or CSV"
-            );
-        }
-        stream.read_to_end(&mut bytes)?;
-        Ok(Self::Bytes(bytes))
+    }
+
+    /// Hands the content to `read`, and names this input in any error that is not about another.
+    pub(super) fn open<T>(&self, read: impl FnOnce(Content) -> Result<T>) -> Result<T> {
+        let open = || match self {
+            Self::Path(path) => {
+                let mut file = File::open(path)?;
+                let size = file.metadata()?.len();
+                read(Content::of_stream(&mut file, size)?)
+            }
+            Self::Memory { bytes, .. } => read(Content::of_memory(&mut &**bytes)?),
+        };
+        open().map_err(|error| error.or_in_file(self.name()))
     }
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    ensure!(!text.trim_start().is_empty(), Invalid, "the file is empty");
-    Ok(text)
+impl fmt::Debug for Input {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Path(path) => out.debug_tuple("Path").field(path).finish(),
+            Self::Memory { name, .. } => {
+                out.debug_struct("Memory").field("name", name).finish_non_exhaustive()
+            }
+        }
+    }
 }
 
-/// Opens a file for `read`, and names it in any error that is not about another file.
-pub(super) fn with_file<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
-    File::open(path).map_err(Error::from).and_then(read).map_err(|error| error.or_in_file(path))
+impl From<PathBuf> for Input {
+    fn from(path: PathBuf) -> Self {
+        Self::Path(path)
+    }
+}
+
+impl From<&Path> for Input {
+    fn from(path: &Path) -> Self {
+        Self::Path(path.into())
+    }
+}
+
+impl From<String> for Input {
+    fn from(path: String) -> Self {
+        Self::Path(path.into())
+    }
+}
+
+impl From<&str> for Input {
+    fn from(path: &str) -> Self {
+        Self::Path(path.into())
+    }
 }

@@ -1,5 +1,6 @@
 //! Readers. The content of a file chooses among them, never its name.
 
+mod content;
 mod detect;
 mod draft;
 mod fourdo;
@@ -16,8 +17,9 @@ mod table;
 use std::io::Read;
 use std::path::Path;
 
+use content::Content;
 use draft::Draft;
-use input::with_file;
+pub use input::Input;
 pub use model::{Counts, Format, Model};
 pub use options::ReadOptions;
 
@@ -25,7 +27,22 @@ use crate::error::Result;
 
 /// Reads a file of any supported format. An error names the file at fault.
 pub fn read_model(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Model> {
-    with_file(path.as_ref(), |file| read_model_from(file, options))
+    read_input(&path.as_ref().into(), options)
+}
+
+/// Reads any supported format from disk or from memory. An error names the input at fault.
+///
+/// ```
+/// use hyperslice::io::{Input, ReadOptions, read_input};
+///
+/// let table = |name: &str, text: &str| Input::Memory { name: name.into(), bytes: text.as_bytes().into() };
+/// let options = ReadOptions { edges: Some(table("edges", "0,1\n")), ..ReadOptions::default() };
+/// let model = read_input(&table("vertices", "0,0,0,0\n1,2,3,4\n"), &options)?;
+/// assert_eq!(model.mesh.edges(), [[0, 1]]);
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+pub fn read_input(input: &Input, options: &ReadOptions) -> Result<Model> {
+    input.open(|content| detect::read(content, options)?.finish(options))
 }
 
 /// Reads any supported format from a stream, such as standard input.
@@ -39,5 +56,5 @@ pub fn read_model(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Model
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub fn read_model_from(mut input: impl Read, options: &ReadOptions) -> Result<Model> {
-    detect::read(&mut input, options)?.finish(options)
+    detect::read(Content::of_stream(&mut input, 0)?, options)?.finish(options)
 }

@@ -1,19 +1,23 @@
 //! What a file cannot say about itself.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// How to read a file. Each field has a flag of the same name, by which messages refer to it.
+use super::input::Input;
+
+/// How to read a file. Messages refer to each field by the setting of the same name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
     /// A table with two vertex indices a row.
-    pub edges: Option<PathBuf>,
+    pub edges: Option<Input>,
     /// A table with four vertex indices a row.
-    pub tets: Option<PathBuf>,
+    pub tets: Option<Input>,
     /// A table with five vertex indices a row, and perhaps an attribute after them.
-    pub pentatopes: Option<PathBuf>,
-    /// A number for each vertex: a table of one column, `FILE:COLUMN`, or, where there is no such
-    /// file, the name or number of a column in the table of vertices.
-    pub values: Option<PathBuf>,
+    pub pentatopes: Option<Input>,
+    /// A number for each vertex: the name or number of a column in the table of vertices or, where there
+    /// is no such column, a table of its own. `:COLUMN` after a table's path or name chooses in that table.
+    pub values: Option<Input>,
+    /// Where the relative paths of those four start. Empty for the working folder.
+    pub folder: PathBuf,
     /// The columns that hold x, y, z and w, by name or by number from 1. May be left empty where
     /// the table leaves no doubt.
     pub columns: Vec<String>,
@@ -23,4 +27,41 @@ pub struct ReadOptions {
     pub rescale: bool,
     /// Sweeps a 3D mesh from w = −depth/2 to +depth/2.
     pub extrude: Option<f64>,
+}
+
+impl ReadOptions {
+    /// The files on disk that these options read. A file that `values` names is among them even if a
+    /// column of that name is then read in its place.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let indices = [&self.edges, &self.tets, &self.pentatopes].into_iter().flatten();
+        let inputs =
+            indices.map(|input| self.locate(input)).chain(self.values_table().map(|(input, _)| input));
+        inputs.filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None }).collect()
+    }
+
+    pub(super) fn locate(&self, input: &Input) -> Input {
+        match input {
+            Input::Path(path) => Input::Path(self.folder.join(path)),
+            Input::Memory { .. } => input.clone(),
+        }
+    }
+
+    /// `values` as a column of the table of vertices.
+    pub(super) fn values_column(&self) -> Option<&str> {
+        if let Input::Path(path) = self.values.as_ref()? { path.to_str() } else { None }
+    }
+
+    /// `values` as a table of its own, if that exists, and the column that is asked for.
+    pub(super) fn values_table(&self) -> Option<(Input, Option<&str>)> {
+        let values = self.values.as_ref()?;
+        let split = values.name().to_str().and_then(|name| name.rsplit_once(':'));
+        let Input::Path(path) = values else {
+            return Some((values.clone(), split.map(|(_, column)| column)));
+        };
+        let file = |path: &Path| Some(self.folder.join(path)).filter(|path| path.exists() && !path.is_dir());
+        match file(path) {
+            Some(path) => Some((path.into(), None)),
+            None => split.and_then(|(path, column)| Some((file(path.as_ref())?.into(), Some(column)))),
+        }
+    }
 }

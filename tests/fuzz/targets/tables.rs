@@ -2,20 +2,15 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
-
-use hyperslice::io::{ReadOptions, read_model_from};
-use tempfile::NamedTempFile;
-
-static SIDE_FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
+use hyperslice::io::{Input, ReadOptions, read_model_from};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, tables)) = bytes.split_first() else { return };
     let mut tables = tables.splitn(2, |&byte| byte == b'@');
     let vertices = tables.next().unwrap_or_default();
-    std::fs::write(SIDE_FILE.path(), tables.next().unwrap_or_default()).unwrap();
+    let side = Input::Memory { name: "side".into(), bytes: tables.next().unwrap_or_default().into() };
 
-    let side_file = |role| (choice & 3 == role).then(|| SIDE_FILE.path().to_owned());
+    let side_file = |role| (choice & 3 == role).then(|| side.clone());
     let columns = if choice & 16 == 0 { &[][..] } else { &["2", "y", "3", "1", "5"] };
     let options = ReadOptions {
         edges: side_file(0),
@@ -25,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         one_based: choice & 4 != 0,
         rescale: choice & 8 != 0,
         columns: columns.iter().map(|&name| name.into()).collect(),
-        extrude: None,
+        ..ReadOptions::default()
     };
     read_model_from(vertices, &options).ok();
 });

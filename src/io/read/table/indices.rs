@@ -1,10 +1,8 @@
 //! Tables of edges, tetrahedra and pentatopes.
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 
-use super::super::{Draft, ReadOptions};
+use super::super::{Draft, Input, ReadOptions};
 use super::{Table, into_rows, with_table};
 use crate::error::{Error, Result, ensure};
 
@@ -35,13 +33,13 @@ fn append<T>(list: &mut Vec<T>, more: Vec<T>) {
 
 /// The corners of each element, and the attributes if they are pentatopes that have some.
 fn read<const CORNERS: usize>(
-    path: &Path,
+    path: &Input,
     flag: &str,
     draft: &mut Draft,
     options: &ReadOptions,
 ) -> Result<(Vec<[u32; CORNERS]>, Vec<u32>)> {
     let (vertices, ids) = (draft.data.vertices.len(), &draft.ids);
-    with_table(path, &mut draft.warnings, |table: Table<u32>, warnings| {
+    with_table(&options.locate(path), &mut draft.warnings, |table: Table<u32>, warnings| {
         if table.rows() == 0 {
             return Ok(Default::default());
         }

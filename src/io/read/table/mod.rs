@@ -13,12 +13,12 @@ pub(super) mod values;
 pub(super) mod vertices;
 
 use std::fmt::Display;
-use std::path::Path;
 
 use number::Cell;
 use rayon::prelude::*;
 
-use super::input::{Input, decode, with_file};
+use super::content::{Content, decode};
+use super::input::Input;
 use super::scanner::quote;
 use crate::error::{Error, Result, ensure};
 
@@ -174,19 +174,19 @@ fn into_rows<T: Cell, Row: bytemuck::Pod>(cells: Vec<T>) -> Vec<Row> {
 
 /// Reads a table that goes with the main file. `interpret` may add to its warnings.
 fn with_table<T: Cell, Output>(
-    path: &Path,
+    input: &Input,
     warnings: &mut Vec<crate::Warning>,
     interpret: impl FnOnce(Table<T>, &mut Vec<crate::Warning>) -> Result<Output>,
 ) -> Result<Output> {
     let run = |mut table: Table<T>| {
         let mut own = std::mem::take(&mut table.warnings);
         let output = interpret(table, &mut own)?;
-        warnings.extend(own.into_iter().map(|warning| warning.about(path.display())));
+        warnings.extend(own.into_iter().map(|warning| warning.about(input.name().display())));
         Ok(output)
     };
-    with_file(path, |mut file| match Input::open(&mut file)? {
-        Input::Npy(stream) => run(npy::read(stream)?),
-        Input::Bytes(bytes) => {
+    input.open(|content| match content {
+        Content::Npy(stream) => run(npy::read(stream)?),
+        Content::Bytes(bytes) => {
             let text = decode(&bytes)?;
             run(csv::read(&text)?.map_or_else(|| header_alone(&text), Ok)?)
         }

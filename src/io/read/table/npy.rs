@@ -6,15 +6,14 @@ use std::io::Read;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
 use rayon::prelude::*;
 
+use super::super::content::NPY_MAGIC;
 use super::{Cell, Column, Table};
 use crate::error::{Error, Result, ensure};
-
-pub(in super::super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// The most columns that an array may have.
 const MAX_WIDTH: u64 = 1 << 16;
 
-/// Reads from just after [`MAGIC`].
+/// Reads from just after [`NPY_MAGIC`].
 pub(in super::super) fn read<T: Cell>(stream: &mut dyn Read) -> Result<Table<'static, T>> {
     let header = read_header(stream)?;
     let (rows, width) = match *header.shape() {
@@ -43,7 +42,7 @@ pub(in super::super) fn read<T: Cell>(stream: &mut dyn Read) -> Result<Table<'st
 fn read_header(stream: &mut dyn Read) -> Result<NpyHeader> {
     const LONGEST: u64 = 1 << 16;
     const CUT_SHORT: &str = "the file ends within its .npy header";
-    let mut bytes = MAGIC.to_vec();
+    let mut bytes = NPY_MAGIC.to_vec();
     let mut take = |length: u64| -> Result<Vec<u8>> {
         let mut part = Vec::new();
         ensure!(stream.take(length).read_to_end(&mut part)? as u64 == length, Invalid, "{CUT_SHORT}");

@@ -1,48 +1,22 @@
 //! A number for each vertex, from a column or from a file of its own.
 
-use std::path::Path;
-
 use super::super::{Draft, ReadOptions};
 use super::{Table, with_table};
 use crate::error::{Error, Result, ensure};
 
-/// What [`ReadOptions::values`] refers to.
-pub(super) enum Source<'a> {
-    File(&'a Path, Option<&'a str>),
-    /// In the table of vertices.
-    Column(&'a str),
-}
-
-impl<'a> Source<'a> {
-    pub fn of(options: &'a ReadOptions) -> Option<Self> {
-        let path = options.values.as_deref()?;
-        let is_file = |path: &Path| path.exists() && !path.is_dir();
-        let Some(name) = path.to_str().filter(|_| !is_file(path)) else {
-            return Some(Self::File(path, None));
-        };
-        Some(match name.rsplit_once(':') {
-            Some((file, column)) if is_file(file.as_ref()) => Self::File(file.as_ref(), Some(column)),
-            _ => Self::Column(name),
-        })
-    }
-}
-
 /// Adds the values that the options name, unless the table of vertices has supplied them.
 pub(in super::super) fn attach(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
-    let (path, column) = match Source::of(options) {
-        Some(Source::File(path, column)) => (path, column),
-        Some(Source::Column(name)) if draft.value_name.is_none() => (name.as_ref(), None),
-        _ => return Ok(()),
-    };
+    let Some(named) = options.values.as_ref().filter(|_| draft.value_name.is_none()) else { return Ok(()) };
+    let (input, column) = options.values_table().unwrap_or_else(|| (options.locate(named), None));
     let vertices = draft.data.vertices.len();
-    let (values, name) = with_table(path, &mut draft.warnings, |table: Table<f64>, _| {
+    let (values, name) = with_table(&input, &mut draft.warnings, |table: Table<f64>, _| {
         let column = column.map_or_else(|| only_column(&table), |name| table.find(name, "--values FILE:"))?;
         let rows = table.rows();
         ensure!(rows == vertices, Invalid, "--values has {rows} rows for {vertices} vertices");
         of_column(&table, column)
     })?;
     draft.data.values = values;
-    draft.value_name = name.or_else(|| Some(path.file_stem()?.to_string_lossy().into_owned()));
+    draft.value_name = name.or_else(|| Some(input.name().file_stem()?.to_string_lossy().into_owned()));
     Ok(())
 }
 

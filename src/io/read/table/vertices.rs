@@ -1,16 +1,15 @@
 //! Which columns of a table are the coordinates.
 
 use super::super::{Draft, Format, ReadOptions};
-use super::values::Source;
 use super::{Table, into_rows};
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::MAX_DIMENSION;
 
 pub(in super::super) fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Result<Draft> {
     let mut warnings = std::mem::take(&mut table.warnings);
-    let mut value = match Source::of(options) {
-        Some(Source::Column(name)) => Some(table.find(name, "--values a file, or")?),
-        _ => None,
+    let mut value = match options.values_column().map(|name| table.find(name, "--values a file, or")) {
+        Some(Err(_)) if options.values_table().is_some() => None,
+        column => column.transpose()?,
     };
     let mut spare = table.numeric_columns();
     spare.retain(|&column| Some(column) != value);
