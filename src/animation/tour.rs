@@ -100,7 +100,7 @@ impl SpinN {
         let (camera, radius) = (self.start.camera.clone(), self.reach(mesh)?);
         let ball =
             Region { center: camera.center().into(), radius, extent: vec![radius; camera.dimension()] };
-        let greatest = Descent::new(camera).flatten(&ball)?.ball(&ball).1;
+        let greatest = Descent::new(camera).projection(&ball)?.ball(&ball).1;
         let share = if self.spins() || radius == 0.0 { 1.0 } else { self.usual_extent(mesh)? / radius };
         Ok(greatest * share.clamp(0.5, 1.0))
     }

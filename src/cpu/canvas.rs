@@ -8,16 +8,16 @@ use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::measure;
-use super::raster::{Plot, Rasteriser};
+use super::raster::{RasterTarget, Rasteriser};
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
-use crate::plan::{Pen, Plan, Ramp, Step};
+use crate::plan::{DrawMode, Plan, Ramp, Step};
 
 /// Depth above colour in one word, so that the nearest wins whichever thread comes first.
 #[derive(Default)]
-pub(super) struct Drawn(Vec<AtomicU64>);
+pub(super) struct Framebuffer(Vec<AtomicU64>);
 
-impl Drawn {
+impl Framebuffer {
     /// The colour is worked out only if the sample is not hidden.
     #[inline(always)]
     pub fn plot(&self, sample: usize, depth: f32, color: impl FnOnce() -> Color) {
@@ -59,7 +59,7 @@ impl Drawn {
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    pub drawn: Drawn,
+    pub framebuffer: Framebuffer,
     /// Density counts, a copy for each task: atomic additions would cost several times as much.
     pub counts: Vec<Vec<u32>>,
 }
@@ -70,9 +70,9 @@ impl Canvas {
 
     pub fn clear(&mut self, plan: &Plan) {
         let samples = plan.canvas.element_product() as usize;
-        let counting = plan.steps.iter().filter(|step| step.pen == Pen::Density).count();
-        self.drawn.0.clear();
-        self.drawn.0.par_extend(
+        let counting = plan.steps.iter().filter(|step| step.mode == DrawMode::Density).count();
+        self.framebuffer.0.clear();
+        self.framebuffer.0.par_extend(
             (0..if counting < plan.steps.len() { samples } else { 0 })
                 .into_par_iter()
                 .with_min_len(1 << 16)
@@ -93,10 +93,14 @@ impl Canvas {
         plan: &'a Plan,
         step: &'a Step,
     ) -> Vec<Rasteriser<'a>> {
-        let new = |plot| Rasteriser::new(level, plan.canvas, Shader { lens: &plan.lens, step }, plot);
-        match step.pen {
-            Pen::Density => self.counts.iter_mut().map(|counts| new(Plot::Counts(counts))).collect(),
-            _ => (0..rayon::current_num_threads()).map(|_| new(Plot::Lines(&self.drawn))).collect(),
+        let new = |plot| Rasteriser::new(level, plan.canvas, Shader { view: &plan.view, step }, plot);
+        match step.mode {
+            DrawMode::Density => {
+                self.counts.iter_mut().map(|counts| new(RasterTarget::Counts(counts))).collect()
+            }
+            _ => (0..rayon::current_num_threads())
+                .map(|_| new(RasterTarget::Lines(&self.framebuffer)))
+                .collect(),
         }
     }
 
@@ -113,15 +117,16 @@ impl Canvas {
         }
         let counts = self.counts.first().map_or(&[][..], Vec::as_slice);
         let density = measure::density(counts);
-        let brush = plan
+        let params = plan
             .steps
             .iter()
-            .find(|step| step.pen == Pen::Density)
-            .map(|step| step.brush)
+            .find(|step| step.mode == DrawMode::Density)
+            .map(|step| step.params)
             .unwrap_or_default();
         let cloud = |count: u32| {
             let place = density.y * (1.0 + density.x * count as f32).log2();
-            Ramp::Density.at(if brush.inked != 0 { 0.9 - place } else { place }).to_vec4() * brush.opacity
+            Ramp::Density.at(if params.invert_ramp != 0 { 0.9 - place } else { place }).to_vec4()
+                * params.opacity
         };
         let over = |front: Vec4, back: Vec4| front + back * (1.0 - front.w);
 
@@ -133,12 +138,12 @@ impl Canvas {
             sums.resize(row.len(), Vec4::ZERO);
             for line in y * samples..(y + 1) * samples {
                 let span = line * plan.canvas.x as usize..(line + 1) * plan.canvas.x as usize;
-                let (drawn, counts) = (
-                    self.drawn.0.get(span.clone()).unwrap_or_default(),
+                let (framebuffer, counts) = (
+                    self.framebuffer.0.get(span.clone()).unwrap_or_default(),
                     counts.get(span).unwrap_or_default(),
                 );
                 for x in 0..plan.canvas.x as usize {
-                    let color = drawn.get(x).map_or(0, |word| word.load(Ordering::Relaxed) as u32);
+                    let color = framebuffer.get(x).map_or(0, |word| word.load(Ordering::Relaxed) as u32);
                     let count = counts.get(x).copied().unwrap_or(0);
                     if color | count != 0 {
                         sums[x / samples] += over(

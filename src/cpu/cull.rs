@@ -7,16 +7,16 @@ use glam::Vec4;
 use super::pose::Pose;
 use super::project::Projector;
 use crate::accel::clusters::{Box4, Cluster, Group};
-use crate::plan::Lens;
+use crate::plan::ViewUniforms;
 
 #[inline(always)]
-pub(super) fn meets_hyperplane(lens: &Lens, pose: &Pose, bounds: Box4) -> bool {
-    let reach = pose.normal.abs().dot(bounds.extent) + pose.band + lens.slab;
+pub(super) fn intersects_hyperplane(view: &ViewUniforms, pose: &Pose, bounds: Box4) -> bool {
+    let reach = pose.normal.abs().dot(bounds.extent) + pose.band + view.slab;
     (pose.normal.dot(bounds.center) - pose.level).abs() <= reach
 }
 
 #[inline(always)]
-pub(super) fn meets_frustum(projector: &Projector, pose: &Pose, bounds: Box4) -> bool {
+pub(super) fn intersects_frustum(projector: &Projector, pose: &Pose, bounds: Box4) -> bool {
     let (center, axes) = projector.zonotope(pose, bounds);
     let reach: Vec4 = axes.iter().map(|&axis| projector.window_margins(axis).abs()).sum();
     (projector.window_margins(center) + 1.001 * reach).cmpge(Vec4::ZERO).all()
@@ -53,9 +53,9 @@ pub(super) fn cut_clusters<'a, S: Simd>(
     for sixteen in 0..group.cluster_count().div_ceil(16) {
         let (mut up, mut down) =
             (f32x16::splat(simd, pose.band + height), f32x16::splat(simd, pose.band - height));
-        for (along, against, worth) in terms {
-            up += f32x16::from_slice(simd, &group.supports(along)[sixteen].map(f32::from)) * worth;
-            down += f32x16::from_slice(simd, &group.supports(against)[sixteen].map(f32::from)) * worth;
+        for (along, against, scale) in terms {
+            up += f32x16::from_slice(simd, &group.supports(along)[sixteen].map(f32::from)) * scale;
+            down += f32x16::from_slice(simd, &group.supports(against)[sixteen].map(f32::from)) * scale;
         }
         live |= u128::from(up.min(down).simd_ge(reach).to_bitmask()) << (16 * sixteen);
     }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use rayon::prelude::*;
 
-use super::canvas::Drawn;
+use super::canvas::Framebuffer;
 use super::project::{Projector, Stroke};
 use crate::math::polygon;
 use crate::mesh::Color;
@@ -18,13 +18,13 @@ fn samples_between(low: f32, high: f32, limit: u32) -> Range<u32> {
     (low + 0.499) as u32..((high + 0.501) as u32).min(limit)
 }
 
-pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke) {
+pub(super) fn tube(framebuffer: &Framebuffer, canvas: UVec2, shader: Shader, stroke: &Stroke) {
     let [a, b] = stroke.ends;
     let span = (b - a).xy();
     // On a tube that slopes, the ball that comes nearest lies a little up the slope from the closest.
-    let rise = (b.z - a.z) / shader.lift(a.z.midpoint(b.z), 1.0).max(1e-12);
+    let rise = (b.z - a.z) / shader.depth_offset(a.z.midpoint(b.z), 1.0).max(1e-12);
     let uphill = rise / (span.length() * span.extend(rise).length()).max(1e-8);
-    let reach = [a.w, b.w, 0.5].map(|tone| shader.radius_of(tone)).into_iter().fold(0.0, f32::max);
+    let reach = [a.w, b.w, 0.5].map(|w_depth| shader.radius_of(w_depth)).into_iter().fold(0.0, f32::max);
     for y in samples_between(a.y.min(b.y) - reach, a.y.max(b.y) + reach, canvas.y) {
         // The stretch of the axis that is within reach of this row.
         let along = |y: f32, level: f32| {
@@ -43,7 +43,8 @@ pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke
                 let axis = a.lerp(b, t);
                 let aside = (point - axis.xy()) / radius;
                 let normal = aside.extend((1.0 - aside.length_squared()).max(0.0).sqrt());
-                let depth = axis.z + shader.lift(axis.z, radius * normal.z + shader.step.brush.lift);
+                let depth =
+                    axis.z + shader.depth_offset(axis.z, radius * normal.z + shader.step.params.depth_bias);
                 let value = stroke.values.x + (stroke.values.y - stroke.values.x) * t;
                 let color = || {
                     Color::from_vec4(tube_light(
@@ -51,7 +52,7 @@ pub(super) fn tube(drawn: &Drawn, canvas: UVec2, shader: Shader, stroke: &Stroke
                         normal,
                     ))
                 };
-                drawn.plot((y * canvas.x + x) as usize, depth, color);
+                framebuffer.plot((y * canvas.x + x) as usize, depth, color);
             }
         }
     }
@@ -62,46 +63,46 @@ type Corner = (Vec4, f32);
 
 /// Where triangles are few enough to be large, the nearest go first, so that most samples are only read.
 pub(super) fn triangles(
-    drawn: &Drawn,
+    framebuffer: &Framebuffer,
     canvas: UVec2,
     shader: Shader,
     projector: &Projector,
     mut list: Vec<&[SectionVertex; 3]>,
 ) {
-    const MOST_SORTED: usize = 1 << 17;
+    const MAX_SORTED: usize = 1 << 17;
     const RUN: usize = 32;
-    if list.len() <= MOST_SORTED {
+    if list.len() <= MAX_SORTED {
         let away = |corners: &[SectionVertex; 3]| {
-            -(corners[0].position + corners[1].position + corners[2].position).dot(shader.lens.toward_eye)
+            -(corners[0].position + corners[1].position + corners[2].position).dot(shader.view.toward_eye)
         };
         list.par_sort_unstable_by(|a, b| away(a).total_cmp(&away(b)));
     }
     // A bridge hands the runs out in order.
     let run = (list.len() / (RUN * rayon::current_num_threads())).clamp(1, RUN);
-    list.chunks(run)
-        .par_bridge()
-        .for_each(|run| run.iter().for_each(|corners| triangle(drawn, canvas, shader, projector, corners)));
+    list.chunks(run).par_bridge().for_each(|run| {
+        run.iter().for_each(|corners| triangle(framebuffer, canvas, shader, projector, corners))
+    });
 }
 
 /// Clips a section's triangle at the near and far planes, and fills what is left.
 fn triangle(
-    drawn: &Drawn,
+    framebuffer: &Framebuffer,
     canvas: UVec2,
     shader: Shader,
     projector: &Projector,
     vertices: &[SectionVertex; 3],
 ) {
     let corners = vertices.map(|vertex| {
-        (shader.set_back(projector.to_clip(vertex.position.extend(shader.lens.at)), &vertex), vertex.value)
+        (shader.set_back(projector.to_clip(vertex.position.extend(shader.view.at)), &vertex), vertex.value)
     });
     let light = shader.surface_light(&vertices[0]);
     let flat = (vertices[0].color.0[3] > 0).then(|| surface_color(vertices[0].color, 0.0, light));
     let color = |value| flat.unwrap_or_else(|| surface_color(Color::default(), value, light));
     if corners.iter().all(|(clip, _)| 0.0 <= clip.z && clip.z <= clip.w) {
-        return fill(drawn, canvas, projector, corners, color);
+        return fill(framebuffer, canvas, projector, corners, color);
     }
     let polygon = clip(&clip(&corners, |clip| clip.z), |clip| clip.w - clip.z);
-    polygon::fan(&polygon).for_each(|corners| fill(drawn, canvas, projector, corners, color));
+    polygon::fan(&polygon).for_each(|corners| fill(framebuffer, canvas, projector, corners, color));
 }
 
 fn clip(polygon: &[Corner], margin: impl Fn(Vec4) -> f32) -> Vec<Corner> {
@@ -111,7 +112,7 @@ fn clip(polygon: &[Corner], margin: impl Fn(Vec4) -> f32) -> Vec<Corner> {
 
 /// Each span is a little wider than it is, so neighbours leave no gap.
 fn fill(
-    drawn: &Drawn,
+    framebuffer: &Framebuffer,
     canvas: UVec2,
     projector: &Projector,
     corners: [Corner; 3],
@@ -141,7 +142,7 @@ fn fill(
         let span = samples_between(start, end, canvas.x);
         let first = (at_left + slopes * (f64::from(span.start) + 0.5)).as_vec3();
         let row = (y * canvas.x) as usize;
-        drawn.plot_span(
+        framebuffer.plot_span(
             row + span.start as usize..row + span.end as usize,
             [first.dot(depths), steps.dot(depths)],
             [low.z, high.z],

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use super::cull::live_clusters;
 use super::work::Work;
 use crate::accel::clusters::Box4;
-use crate::plan::Lens;
+use crate::plan::ViewUniforms;
 
-/// Depth in W is x * w + y. Only clusters that could pass the extremes so far are scanned.
-pub(super) fn tone(lens: &Lens, work: &Work) -> Vec2 {
+/// W depth is x * w + y. Only clusters that could pass the extremes so far are scanned.
+pub(super) fn w_depth(view: &ViewUniforms, work: &Work) -> Vec2 {
     // The greatest w, and the greatest of its negative.
     let mut found = vec![Vec2::MIN; rayon::current_num_threads()];
     work.for_each(&mut found, |found, pose, group| {
@@ -21,7 +21,7 @@ pub(super) fn tone(lens: &Lens, work: &Work) -> Vec2 {
         *found = positions.fold(known, |found, &position| found.max(w(position)));
     });
     let [high, negated_low] = found.into_iter().fold(Vec2::MIN, Vec2::max).to_array();
-    if high + negated_low > lens.flat_w {
+    if high + negated_low > view.flat_w {
         Vec2::new(1.0, negated_low) / (high + negated_low)
     } else {
         Vec2::new(0.0, 0.75)

@@ -3,14 +3,14 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::canvas::Drawn;
+use super::canvas::Framebuffer;
 use super::pose::Pose;
 use super::project::Projector;
 use crate::accel::clusters::Box4;
 use crate::plan::{Plan, TILE};
 
 /// A box that spans more tiles than this along a side is drawn without asking.
-const WIDEST_TESTED: u32 = 16;
+const MAX_TESTED_TILES: u32 = 16;
 
 /// Bounds on the canvas: x and y in samples, and depth.
 struct Footprint {
@@ -30,7 +30,7 @@ impl Footprint {
         }
         // With room for rounding, and for the samples that a run takes beside its stroke.
         let margin = Vec3::new(1.5, 1.5, 1e-5 * middle.z.abs());
-        let extent = 1.01 * reach.xyz() * (0.5 * projector.lens.canvas).extend(1.0) / least_w + margin;
+        let extent = 1.01 * reach.xyz() * (0.5 * projector.view.canvas).extend(1.0) / least_w + margin;
         Self { center: projector.to_canvas(center).xyz(), extent }
     }
 }
@@ -57,7 +57,7 @@ impl Occlusion {
     pub fn may_show(&self, projector: &Projector, pose: &Pose, bounds: Box4, is_group: bool) -> bool {
         let Footprint { center, extent } = Footprint::of(projector, pose, bounds);
         let band_at = |depth: f32| {
-            let nearness = projector.lens.nearness.dot(Vec2::new(depth.clamp(0.0, 1.0), 1.0));
+            let nearness = projector.view.nearness.dot(Vec2::new(depth.clamp(0.0, 1.0), 1.0));
             (((1.0 - nearness) * self.bands as f32) as u32).min(self.bands - 1)
         };
         let reach = if is_group { extent.z } else { 0.0 };
@@ -67,12 +67,12 @@ impl Occlusion {
         let [low, high] = [center - extent, center + extent]
             .map(|corner| corner.truncate().as_uvec2().min(self.canvas - 1) / TILE);
         let row = |y: u32| &self.tiles[(y * self.tile_counts.x) as usize..][low.x as usize..=high.x as usize];
-        (high - low).max_element() >= WIDEST_TESTED
+        (high - low).max_element() >= MAX_TESTED_TILES
             || (low.y..=high.y).flat_map(row).any(|&farthest| farthest <= (center.z + extent.z).max(0.0))
     }
 
     /// Ends a band.
-    pub fn survey_tiles(&mut self, drawn: &Drawn) {
+    pub fn update_tile_depths(&mut self, framebuffer: &Framebuffer) {
         self.band += 1;
         if self.band == self.bands {
             return;
@@ -84,7 +84,8 @@ impl Occlusion {
                 let corner = UVec2::new(x as u32, y as u32) * TILE;
                 let end = (corner + TILE).min(canvas);
                 let mut lines = (corner.y..end.y).map(|line| {
-                    drawn.farthest((line * canvas.x + corner.x) as usize..(line * canvas.x + end.x) as usize)
+                    framebuffer
+                        .farthest((line * canvas.x + corner.x) as usize..(line * canvas.x + end.x) as usize)
                 });
                 let covered = lines.try_fold(f32::MAX, |least, next| (next > 0.0).then(|| least.min(next)));
                 *tile = covered.unwrap_or(0.0);

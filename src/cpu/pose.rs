@@ -5,7 +5,7 @@ use glam::{DMat4, Mat4, Vec4};
 use crate::accel::clusters::Normal;
 use crate::math::Ties;
 use crate::mesh::Color;
-use crate::plan::{InstanceRecord, Lens, MeshRecord};
+use crate::plan::{InstanceRecord, MeshRecord, ViewUniforms};
 use crate::scene::{InstanceId, MeshEntry, Placed};
 
 /// Where an instance stands in view space.
@@ -25,14 +25,14 @@ pub(super) struct Pose {
 
 impl Pose {
     /// `None` if the frame wants only what the hyperplane meets, and it misses the instance's sphere.
-    pub fn of(lens: &Lens, id: InstanceId, placed: &Placed, entry: &MeshEntry) -> Option<Self> {
+    pub fn of(view: &ViewUniforms, id: InstanceId, placed: &Placed, entry: &MeshEntry) -> Option<Self> {
         let (record, transform) = (InstanceRecord::of(placed), &placed.instance.transform);
-        let offset = lens.basis * (0..3).map(|part| record.center[part] - lens.anchor[part]).sum::<Vec4>();
-        let height = f64::from(offset.w - lens.at);
-        if lens.pose_all == 0 && height.abs() > 1.0001 * placed.radius + f64::from(lens.slab) {
+        let offset = view.basis * (0..3).map(|part| record.center[part] - view.anchor[part]).sum::<Vec4>();
+        let height = f64::from(offset.w - view.at);
+        if view.pose_all == 0 && height.abs() > 1.0001 * placed.radius + f64::from(view.slab) {
             return None;
         }
-        let matrix: DMat4 = lens.basis.as_dmat4() * transform.to_affine().matrix;
+        let matrix: DMat4 = view.basis.as_dmat4() * transform.to_affine().matrix;
         let mesh = MeshRecord::of(entry, 0);
         let ties = Ties::new(placed.radius, matrix.row(3).dot(mesh.mean.as_dvec4()) + height);
         Some(Self {
@@ -42,7 +42,7 @@ impl Pose {
             normal_as_sum: Normal::new(matrix.row(3).as_vec4()),
             level: (ties.threshold - height) as f32,
             band: ties.band as f32,
-            value_offset: (mesh.least_value - lens.least_value).element_sum(),
+            value_offset: (mesh.least_value - view.least_value).element_sum(),
             tint: Color(record.tint.to_le_bytes()),
             mirrored: transform.mirrors(),
             instance: id.index(),

@@ -1,4 +1,4 @@
-//! The twin of `lens.wgsl` and `project.wgsl`, for straight lines.
+//! The twin of `view.wgsl` and `passes/project.wgsl`, for straight lines.
 
 use fearless_simd::prelude::*;
 use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
@@ -7,9 +7,10 @@ use super::pose::Pose;
 use super::transform::Eight;
 use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::mesh::Color;
-use crate::plan::{Lens, Role, SectionVertex};
+use crate::plan::{SectionVertex, ViewUniforms};
+use crate::scene::Layer;
 
-/// A segment on the canvas. Each end is x and y in samples, depth, and depth in W.
+/// A segment on the canvas. Each end is x and y in samples, depth, and W depth.
 #[derive(Clone, Copy)]
 pub(super) struct Stroke {
     pub ends: [Vec4; 2],
@@ -19,7 +20,7 @@ pub(super) struct Stroke {
 
 /// Takes view space to the canvas, for one step.
 pub(super) struct Projector<'a> {
-    pub lens: &'a Lens,
+    pub view: &'a ViewUniforms,
     /// Both projections in one: clip = matrix * view + offset.
     pub matrix: Mat4,
     offset: Vec4,
@@ -27,40 +28,40 @@ pub(super) struct Projector<'a> {
     window: Vec2,
     /// The least and the greatest w that are kept.
     w_range: [f32; 2],
-    /// Depth in W is x * w + y.
-    tone: Vec2,
+    /// W depth is x * w + y.
+    w_depth: Vec2,
 }
 
 impl<'a> Projector<'a> {
     /// Strokes are kept up to `margin` samples outside the canvas.
-    pub fn new(lens: &'a Lens, role: Role, tone: Vec2, margin: f32) -> Self {
-        let (w_range, tone) = match role {
-            Role::Slab => (
-                [lens.at - lens.slab, lens.w_limit.min(lens.at + lens.slab)],
-                Vec2::new(0.5, 0.5 * (lens.slab - lens.at)) / lens.slab,
+    pub fn new(view: &'a ViewUniforms, layer: Layer, w_depth: Vec2, margin: f32) -> Self {
+        let (w_range, w_depth) = match layer {
+            Layer::Slab => (
+                [view.at - view.slab, view.w_limit.min(view.at + view.slab)],
+                Vec2::new(0.5, 0.5 * (view.slab - view.at)) / view.slab,
             ),
-            _ => ([-1e37, lens.w_limit], tone),
+            _ => ([-1e37, view.w_limit], w_depth),
         };
         let space_from_view = Mat4::from_cols(
-            Vec4::X * lens.zoom,
-            Vec4::Y * lens.zoom,
-            Vec4::Z * lens.zoom,
-            (lens.shear * lens.zoom).extend(-lens.recede),
+            Vec4::X * view.zoom,
+            Vec4::Y * view.zoom,
+            Vec4::Z * view.zoom,
+            (view.shear * view.zoom).extend(-view.recede),
         );
-        let window = 1.0 + 2.0 * margin / lens.canvas;
+        let window = 1.0 + 2.0 * margin / view.canvas;
         Self {
-            lens,
-            matrix: lens.clip_from_space * space_from_view,
-            offset: lens.clip_from_space.w_axis,
+            view,
+            matrix: view.clip_from_space * space_from_view,
+            offset: view.clip_from_space.w_axis,
             window,
             w_range,
-            tone,
+            w_depth,
         }
     }
 
     #[inline(always)]
-    pub fn to_clip(&self, view: Vec4) -> Vec4 {
-        self.matrix * view + self.offset
+    pub fn to_clip(&self, point: Vec4) -> Vec4 {
+        self.matrix * point + self.offset
     }
 
     /// What a box becomes in clip space: its centre, and half of each side.
@@ -73,7 +74,7 @@ impl<'a> Projector<'a> {
     /// x and y in samples from the top left, and depth.
     #[inline(always)]
     pub fn to_canvas(&self, clip: Vec4) -> Vec4 {
-        let half = 0.5 * self.lens.canvas;
+        let half = 0.5 * self.view.canvas;
         clip / clip.w * Vec4::new(half.x, -half.y, 1.0, 0.0) + Vec4::new(half.x, half.y, 0.0, 0.0)
     }
 
@@ -89,7 +90,7 @@ impl<'a> Projector<'a> {
 
     #[inline(always)]
     fn end(&self, clip: Vec4, w: f32) -> Vec4 {
-        self.to_canvas(clip).with_w((self.tone.x * w + self.tone.y).clamp(0.0, 1.0))
+        self.to_canvas(clip).with_w((self.w_depth.x * w + self.w_depth.y).clamp(0.0, 1.0))
     }
 
     /// What is seen of a segment in view space.
@@ -111,7 +112,7 @@ impl<'a> Projector<'a> {
     pub fn cut_stroke(&self, vertices: &[SectionVertex]) -> Option<Stroke> {
         let ends = [vertices[0], vertices[vertices.len() - 1]];
         self.stroke(
-            ends.map(|end| end.position.extend(self.lens.at)),
+            ends.map(|end| end.position.extend(self.view.at)),
             ends.map(|end| end.value).into(),
             ends[0].color,
         )
@@ -131,7 +132,7 @@ impl<'a> Projector<'a> {
         let hidden = self.project_vertices(simd, pose, positions, &mut ends);
         let end = |vertex: usize| Vec4::from_array(ends.each_ref().map(|part| part[vertex]));
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
-            let values = Vec2::new(pose.value_of(self.lens, values, a), pose.value_of(self.lens, values, b));
+            let values = Vec2::new(pose.value_of(self.view, values, a), pose.value_of(self.view, values, b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
             if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
                 take(Stroke { ends: [end(a), end(b)], values, tint: pose.tint });
@@ -153,7 +154,7 @@ impl<'a> Projector<'a> {
         ends: &mut [[f32; CLUSTER_VERTICES]; 4],
     ) -> u128 {
         let (rows, offset) = ((self.matrix * pose.matrix).transpose(), self.to_clip(pose.offset));
-        let (half, mut hidden) = (0.5 * self.lens.canvas, [0u8; CLUSTER_VERTICES / 8]);
+        let (half, mut hidden) = (0.5 * self.view.canvas, [0u8; CLUSTER_VERTICES / 8]);
         for ((run, eight), hidden) in positions.as_chunks().0.iter().enumerate().zip(&mut hidden) {
             let eight = Eight::load(simd, eight);
             let (x, y) = (eight.dot(rows.x_axis) + offset.x, eight.dot(rows.y_axis) + offset.y);
@@ -163,9 +164,9 @@ impl<'a> Projector<'a> {
             let deep = z.min(w - z).min(view_w - self.w_range[0]).min(-view_w + self.w_range[1]);
             *hidden = !(across.min(deep).simd_ge(0.0).to_bitmask() as u8);
 
-            let tone = (view_w * self.tone.x + self.tone.y).max(0.0).min(1.0);
+            let w_depth = (view_w * self.w_depth.x + self.w_depth.y).max(0.0).min(1.0);
             for (part, numbers) in
-                ends.iter_mut().zip([x / w * half.x + half.x, -y / w * half.y + half.y, z / w, tone])
+                ends.iter_mut().zip([x / w * half.x + half.x, -y / w * half.y + half.y, z / w, w_depth])
             {
                 numbers.store_slice(&mut part[8 * run..8 * run + 8]);
             }
@@ -176,9 +177,14 @@ impl<'a> Projector<'a> {
 
 /// Appends a cluster's edges in 3D, clipped short of the eye, with their w for a value.
 #[inline(always)]
-pub(super) fn project_geometry(lens: &Lens, pose: &Pose, cluster: Cluster, out: &mut Vec<SectionVertex>) {
-    let to_space = |view: Vec4| -> Vec3 {
-        (view.xyz() + lens.shear * view.w) * (lens.zoom / (1.0 - lens.recede * view.w))
+pub(super) fn project_geometry(
+    view: &ViewUniforms,
+    pose: &Pose,
+    cluster: Cluster,
+    out: &mut Vec<SectionVertex>,
+) {
+    let to_space = |point: Vec4| -> Vec3 {
+        (point.xyz() + view.shear * point.w) * (view.zoom / (1.0 - view.recede * point.w))
     };
     for (&[a, b, ..], &source) in cluster.corners()[..cluster.primitive_count()].iter().zip(cluster.sources())
     {
@@ -186,16 +192,16 @@ pub(super) fn project_geometry(lens: &Lens, pose: &Pose, cluster: Cluster, out: 
             pose.to_view(cluster.positions()[usize::from(a)]),
             pose.to_view(cluster.positions()[usize::from(b)]),
         );
-        if a.w.max(b.w) > lens.w_limit {
-            let range = inside_range(Vec4::splat(lens.w_limit - a.w), Vec4::splat(lens.w_limit - b.w));
+        if a.w.max(b.w) > view.w_limit {
+            let range = inside_range(Vec4::splat(view.w_limit - a.w), Vec4::splat(view.w_limit - b.w));
             if range.x > range.y {
                 continue;
             }
             (a, b) = (a.lerp(b, range.x), a.lerp(b, range.y));
         }
-        let vertex = |view| SectionVertex {
-            position: to_space(view),
-            value: view.w,
+        let vertex = |point| SectionVertex {
+            position: to_space(point),
+            value: point.w,
             normal: [0; 4],
             color: pose.tint,
             instance: pose.instance,

@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
 use glam::UVec2;
 
-use super::canvas::Drawn;
+use super::canvas::Framebuffer;
 use super::project::Stroke;
 use crate::mesh::Color;
-use crate::plan::Role;
 use crate::plan::shading::Shader;
+use crate::scene::Layer;
 
 /// What a stroke adds to the count for each sample of its length.
 const DENSITY_UNIT: f32 = 16.0;
@@ -19,34 +19,42 @@ const LANES: usize = 16;
 const ROW: f32 = 65536.0;
 
 /// What strokes go into.
-pub(super) enum Plot<'a> {
-    Lines(&'a Drawn),
+pub(super) enum RasterTarget<'a> {
+    Lines(&'a Framebuffer),
     Counts(&'a mut [u32]),
 }
 
 /// Draws one task's strokes. The last few wait for [`flush`](Self::flush).
 #[repr(align(128))]
 pub(super) struct Rasteriser<'a> {
-    /// For each end of the waiting strokes: x, y, depth, depth in W and value.
+    /// For each end of the waiting strokes: x, y, depth, W depth and value.
     ends: [[[f32; LANES]; 5]; 2],
     tints: [Color; LANES],
     waiting: usize,
     level: Level,
     canvas: UVec2,
     shader: Shader<'a>,
-    plot: Plot<'a>,
+    target: RasterTarget<'a>,
 }
 
 impl<'a> Rasteriser<'a> {
-    pub fn new(level: Level, canvas: UVec2, shader: Shader<'a>, plot: Plot<'a>) -> Self {
-        Self { ends: Default::default(), tints: Default::default(), waiting: 0, level, canvas, shader, plot }
+    pub fn new(level: Level, canvas: UVec2, shader: Shader<'a>, target: RasterTarget<'a>) -> Self {
+        Self {
+            ends: Default::default(),
+            tints: Default::default(),
+            waiting: 0,
+            level,
+            canvas,
+            shader,
+            target,
+        }
     }
 
     #[inline(always)]
     pub fn take(&mut self, stroke: Stroke) {
         let lane = self.waiting % LANES;
-        for (end, [x, y, depth, tone, value]) in self.ends.iter_mut().enumerate() {
-            [x[lane], y[lane], depth[lane], tone[lane]] = stroke.ends[end].to_array();
+        for (end, [x, y, depth, w_depth, value]) in self.ends.iter_mut().enumerate() {
+            [x[lane], y[lane], depth[lane], w_depth[lane]] = stroke.ends[end].to_array();
             value[lane] = stroke.values[end];
         }
         self.tints[lane] = stroke.tint;
@@ -65,28 +73,32 @@ impl<'a> Rasteriser<'a> {
     fn draw(&mut self, runs: &Runs) {
         let (shader, lanes) = (self.shader, 0..self.waiting.min(LANES));
         let add = |count: &mut u32, weight: u32| *count = count.saturating_add(weight);
-        match &mut self.plot {
-            Plot::Lines(drawn) => {
+        match &mut self.target {
+            RasterTarget::Lines(framebuffer) => {
                 for lane in lanes {
                     for (sample, k) in runs.walk(lane) {
                         let depth = runs.depth.at(lane, k);
-                        drawn.plot(sample, depth + shader.lift(depth, shader.step.brush.lift), || {
-                            let (tone, value) =
-                                (runs.tone.at(lane, k).clamp(0.0, 1.0), runs.value.at(lane, k));
-                            Color::from_vec4(shader.stroke_color(tone, depth, value, self.tints[lane]))
-                        });
+                        framebuffer.plot(
+                            sample,
+                            depth + shader.depth_offset(depth, shader.step.params.depth_bias),
+                            || {
+                                let (w_depth, value) =
+                                    (runs.w_depth.at(lane, k).clamp(0.0, 1.0), runs.value.at(lane, k));
+                                Color::from_vec4(shader.stroke_color(w_depth, depth, value, self.tints[lane]))
+                            },
+                        );
                     }
                 }
             }
-            Plot::Counts(counts) if shader.step.role == Role::Slab => {
+            RasterTarget::Counts(counts) if shader.step.layer == Layer::Slab => {
                 for lane in lanes {
                     for (sample, k) in runs.walk(lane) {
-                        let faded = runs.weight[lane] * shader.fade_of(runs.tone.at(lane, k));
+                        let faded = runs.weight[lane] * shader.fade_of(runs.w_depth.at(lane, k));
                         add(&mut counts[sample], (faded + 0.5).max(1.0) as u32);
                     }
                 }
             }
-            Plot::Counts(counts) => {
+            RasterTarget::Counts(counts) => {
                 for lane in lanes {
                     runs.walk(lane)
                         .for_each(|(sample, _)| add(&mut counts[sample], runs.whole_weight[lane] as u32));
@@ -115,7 +127,7 @@ struct Runs {
     row: [[i32; LANES]; 2],
     row_stride: [i32; LANES],
     depth: Slope,
-    tone: Slope,
+    w_depth: Slope,
     value: Slope,
     weight: [f32; LANES],
     whole_weight: [i32; LANES],
@@ -170,7 +182,7 @@ impl Runs {
             row: [whole(first_row), whole((last_row - first_row) * 0.999999 / (count - 1.0).max(1.0))],
             row_stride: whole(row_stride),
             depth: slope(2),
-            tone: slope(3),
+            w_depth: slope(3),
             value: slope(4),
             weight: weight.to_array(),
             whole_weight: whole(weight + 0.5),

@@ -4,8 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::canvas::{Canvas, Drawn};
-use super::cull::{live_clusters, meets_frustum, meets_hyperplane};
+use super::canvas::{Canvas, Framebuffer};
+use super::cull::{intersects_frustum, intersects_hyperplane, live_clusters};
 use super::occlude::Occlusion;
 use super::project::{Projector, Stroke, project_geometry};
 use super::raster::Rasteriser;
@@ -16,11 +16,11 @@ use super::{draw, measure};
 use crate::error::Result;
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
-use crate::plan::{Pen, Plan, Role, SectionVertex, Step};
-use crate::scene::Scene;
+use crate::plan::{DrawMode, Plan, SectionVertex, Step};
+use crate::scene::{Layer, Scene};
 
 const BATCH_BYTES: usize = 128 << 20;
-const LEAST_LINES_IN_BAND: u32 = 1 << 15;
+const MIN_LINES_IN_BAND: u32 = 1 << 15;
 
 /// Keeps its buffers from frame to frame.
 pub(crate) struct CpuRenderer {
@@ -54,7 +54,7 @@ impl CpuRenderer {
 
     /// Clusters whatever a plan needs.
     pub fn upload(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        plan.steps.iter().try_for_each(|step| self.store.follow(scene, step.layer))
+        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer))
     }
 
     /// The vertices of one step of a plan of geometry, in parts.
@@ -80,27 +80,27 @@ impl CpuRenderer {
     }
 
     fn append(&mut self, scene: &Scene, plan: &Plan, step: &Step, batch: usize) -> Result<()> {
-        self.store.follow(scene, step.layer)?;
-        let (level, lens) = (self.level, &plan.lens);
+        self.store.sync(scene, step.layer)?;
+        let (level, view) = (self.level, &plan.view);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
         for part in &mut self.parts {
             part.vertices.clear();
             part.earlier = 0;
         }
-        let work = Work::new(&self.store, scene, step.layer, lens);
+        let work = Work::new(&self.store, scene, step.layer, view);
         self.stopwatch.lap("pose");
         work.for_each(&mut self.parts, |Part { vertices, earlier }, pose, group| {
             if vertices.len() >= batch {
                 *earlier += vertices.drain(..).len();
             }
-            if step.role.is_cut() {
-                slice_group(level, lens, pose, group, step.layer.rank().corners(), vertices);
+            if step.layer.is_cut() {
+                slice_group(level, view, pose, group, step.layer.rank().corners(), vertices);
             } else {
                 let clusters = (0..group.cluster_count()).map(|index| group.cluster(index));
-                dispatch!(level, _ => clusters.for_each(|cluster| project_geometry(lens, pose, cluster, vertices)));
+                dispatch!(level, _ => clusters.for_each(|cluster| project_geometry(view, pose, cluster, vertices)));
             }
         });
-        self.stopwatch.lap(if step.role.is_cut() { "cull + slice" } else { "project" });
+        self.stopwatch.lap(if step.layer.is_cut() { "cull + slice" } else { "project" });
         Ok(())
     }
 
@@ -110,11 +110,11 @@ impl CpuRenderer {
         self.canvas.clear(plan);
         self.stopwatch.lap("clear");
         for step in &plan.steps {
-            match step.role.is_cut() {
+            match step.layer.is_cut() {
                 true => self.draw_section(scene, plan, step)?,
                 false => self.draw_edges(scene, plan, step),
             }
-            self.stopwatch.lap(if step.role.is_cut() { "draw" } else { "project + raster" });
+            self.stopwatch.lap(if step.layer.is_cut() { "draw" } else { "project + raster" });
         }
         let pixels = self.canvas.composite(plan, background);
         self.stopwatch.lap("composite");
@@ -123,18 +123,18 @@ impl CpuRenderer {
 
     fn draw_section(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
         self.append(scene, plan, step, usize::MAX)?;
-        let (shader, drawn) = (Shader { lens: &plan.lens, step }, &self.canvas.drawn);
-        let projector = Projector::new(&plan.lens, step.role, Vec2::ZERO, step.margin());
+        let (shader, framebuffer) = (Shader { view: &plan.view, step }, &self.canvas.framebuffer);
+        let projector = Projector::new(&plan.view, step.layer, Vec2::ZERO, step.margin());
         let (parts, corners) =
             (self.parts.iter().map(|part| &part.vertices), step.layer.rank().corners() - 1);
-        match step.pen {
-            Pen::Surface => {
+        match step.mode {
+            DrawMode::Surface => {
                 let triangles = parts.flat_map(|part| part.as_chunks().0).collect();
-                draw::triangles(drawn, plan.canvas, shader, &projector, triangles);
+                draw::triangles(framebuffer, plan.canvas, shader, &projector, triangles);
             }
-            Pen::Tube => parts.for_each(|part| {
+            DrawMode::Tube => parts.for_each(|part| {
                 let strokes = part.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
-                strokes.for_each(|stroke| draw::tube(drawn, plan.canvas, shader, &stroke));
+                strokes.for_each(|stroke| draw::tube(framebuffer, plan.canvas, shader, &stroke));
             }),
             _ => {
                 let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
@@ -151,19 +151,19 @@ impl CpuRenderer {
     }
 
     fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) {
-        let work = Work::new(&self.store, scene, step.layer, &plan.lens);
+        let work = Work::new(&self.store, scene, step.layer, &plan.view);
         self.stopwatch.lap("pose");
-        let has_tone = step.role == Role::Wire && step.pen != Pen::Density;
-        let tone = if has_tone { measure::tone(&plan.lens, &work) } else { Vec2::ZERO };
+        let has_w_depth = step.layer == Layer::Wires && step.mode != DrawMode::Density;
+        let w_depth = if has_w_depth { measure::w_depth(&plan.view, &work) } else { Vec2::ZERO };
         self.stopwatch.lap("measure");
 
-        let projector = Projector::new(&plan.lens, step.role, tone, step.margin());
-        let bands = step.bands(LEAST_LINES_IN_BAND);
+        let projector = Projector::new(&plan.view, step.layer, w_depth, step.margin());
+        let bands = step.bands(MIN_LINES_IN_BAND);
         let occlusion = (bands > 1).then(|| Occlusion::new(plan, bands));
         let mut edges =
-            Edges { level: self.level, work, projector, in_slab: step.role == Role::Slab, occlusion };
-        if step.pen == Pen::Tube {
-            return edges.draw_tubes(&self.canvas.drawn, plan, step);
+            Edges { level: self.level, work, projector, in_slab: step.layer == Layer::Slab, occlusion };
+        if step.mode == DrawMode::Tube {
+            return edges.draw_tubes(&self.canvas.framebuffer, plan, step);
         }
         for _ in 0..bands {
             let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
@@ -173,7 +173,10 @@ impl CpuRenderer {
                 |rasteriser, stroke| rasteriser.take(stroke),
             );
             rasterisers.iter_mut().for_each(Rasteriser::flush);
-            edges.occlusion.iter_mut().for_each(|occlusion| occlusion.survey_tiles(&self.canvas.drawn));
+            edges
+                .occlusion
+                .iter_mut()
+                .for_each(|occlusion| occlusion.update_tile_depths(&self.canvas.framebuffer));
         }
     }
 }
@@ -189,9 +192,9 @@ struct Edges<'a> {
 
 impl Edges<'_> {
     /// Tubes are few and large, so they are shared out singly rather than by the group.
-    fn draw_tubes(&self, drawn: &Drawn, plan: &Plan, step: &Step) {
+    fn draw_tubes(&self, framebuffer: &Framebuffer, plan: &Plan, step: &Step) {
         let tube =
-            |stroke: &Stroke| draw::tube(drawn, plan.canvas, Shader { lens: &plan.lens, step }, stroke);
+            |stroke: &Stroke| draw::tube(framebuffer, plan.canvas, Shader { view: &plan.view, step }, stroke);
         let mut lists = vec![Vec::new(); rayon::current_num_threads()];
         self.for_each(&mut lists, |list, stroke| {
             list.push(stroke);
@@ -206,8 +209,8 @@ impl Edges<'_> {
         let projector = &self.projector;
         self.work.for_each(states, |state, pose, group| {
             let survives = |bounds, is_group| {
-                (!self.in_slab || meets_hyperplane(projector.lens, pose, bounds))
-                    && meets_frustum(projector, pose, bounds)
+                (!self.in_slab || intersects_hyperplane(projector.view, pose, bounds))
+                    && intersects_frustum(projector, pose, bounds)
                     && self
                         .occlusion
                         .as_ref()

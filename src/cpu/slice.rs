@@ -4,13 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
-use super::cull::{cut_clusters, meets_hyperplane};
+use super::cull::{cut_clusters, intersects_hyperplane};
 use super::pose::Pose;
 use super::transform::sides;
 use crate::accel::clusters::{Cluster, Group};
 use crate::math::cross;
 use crate::mesh::Color;
-use crate::plan::{Lens, SectionVertex};
+use crate::plan::{SectionVertex, ViewUniforms};
 
 /// In clusters.
 const PREFETCH_AHEAD: usize = 3;
@@ -18,26 +18,26 @@ const PREFETCH_AHEAD: usize = 3;
 /// Appends the section of a group's primitives, which have this many corners.
 pub(super) fn slice_group(
     level: Level,
-    lens: &Lens,
+    view: &ViewUniforms,
     pose: &Pose,
     group: &Group,
     corners: usize,
     out: &mut Vec<SectionVertex>,
 ) {
-    if !meets_hyperplane(lens, pose, group.bounds()) {
+    if !intersects_hyperplane(view, pose, group.bounds()) {
         return;
     }
     match corners {
-        2 => dispatch!(level, simd => slice_clusters::<_, 2>(simd, lens, pose, group, out)),
-        3 => dispatch!(level, simd => slice_clusters::<_, 3>(simd, lens, pose, group, out)),
-        _ => dispatch!(level, simd => slice_clusters::<_, 4>(simd, lens, pose, group, out)),
+        2 => dispatch!(level, simd => slice_clusters::<_, 2>(simd, view, pose, group, out)),
+        3 => dispatch!(level, simd => slice_clusters::<_, 3>(simd, view, pose, group, out)),
+        _ => dispatch!(level, simd => slice_clusters::<_, 4>(simd, view, pose, group, out)),
     }
 }
 
 #[inline(always)]
 fn slice_clusters<S: Simd, const CORNERS: usize>(
     simd: S,
-    lens: &Lens,
+    view: &ViewUniforms,
     pose: &Pose,
     group: &Group,
     out: &mut Vec<SectionVertex>,
@@ -53,7 +53,7 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
         while cut != 0 {
             let primitive = cut.trailing_zeros() as usize;
             let case = (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner);
-            cut_primitive::<CORNERS>(lens, pose, cluster, primitive, case as u32, out);
+            cut_primitive::<CORNERS>(view, pose, cluster, primitive, case as u32, out);
             cut &= cut - 1;
         }
     }
@@ -112,9 +112,9 @@ fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
 #[inline(always)]
 fn corner_order<const CORNERS: usize>(above: u32, inverted: bool, mirrored: bool) -> [u32; 4] {
     let every = (1 << CORNERS) - 1;
-    let lonely = if inverted { every ^ above } else { above };
-    let i = lonely.trailing_zeros();
-    let j = if lonely.count_ones() == 2 { lonely ^ (1 << i) } else { every ^ lonely }.trailing_zeros();
+    let minority = if inverted { every ^ above } else { above };
+    let i = minority.trailing_zeros();
+    let j = if minority.count_ones() == 2 { minority ^ (1 << i) } else { every ^ minority }.trailing_zeros();
     let rest: u32 = 15 ^ (1 << i) ^ (1 << j);
     let (k, l) = (rest.trailing_zeros(), (rest | 1).ilog2());
     let odd = (i + j + u32::from(j > i)) % 2 == 1;
@@ -123,7 +123,7 @@ fn corner_order<const CORNERS: usize>(above: u32, inverted: bool, mirrored: bool
 
 #[inline(always)]
 fn cut_primitive<const CORNERS: usize>(
-    lens: &Lens,
+    view: &ViewUniforms,
     pose: &Pose,
     cluster: Cluster,
     primitive: usize,
@@ -133,13 +133,13 @@ fn cut_primitive<const CORNERS: usize>(
     let inverted = CORNERS > 2 && 2 * above.count_ones() > CORNERS as u32;
     let order = corner_order::<CORNERS>(above, inverted, pose.mirrored);
     let (vertices, values) = (u32::from_le_bytes(cluster.corners()[primitive]), cluster.values());
-    let offset = pose.offset - Vec4::W * lens.at;
+    let offset = pose.offset - Vec4::W * view.at;
     let load = |corner: usize| -> Corner {
         let vertex = (vertices >> (8 * order[corner])) as u8;
         let point = pose.matrix * cluster.positions()[usize::from(vertex)] + offset;
         (
             point.with_w(if point.w.abs() <= pose.band { 0.0 } else { point.w }),
-            pose.value_of(lens, values, vertex),
+            pose.value_of(view, values, vertex),
         )
     };
     let (instance, source) = (pose.instance, cluster.sources()[primitive]);

@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::pose::Pose;
 use crate::accel::clusters::Cluster;
-use crate::plan::Lens;
+use crate::plan::ViewUniforms;
 
 pub(super) const NO_VALUE: f32 = -1.0;
 
@@ -18,9 +18,9 @@ impl Pose {
 
     /// From 0 to 1 across the scene.
     #[inline(always)]
-    pub fn value_of(&self, lens: &Lens, values: Option<&[f32]>, vertex: u8) -> f32 {
+    pub fn value_of(&self, view: &ViewUniforms, values: Option<&[f32]>, vertex: u8) -> f32 {
         values.map_or(NO_VALUE, |values| {
-            ((values[usize::from(vertex)] + self.value_offset) * lens.value_scale).clamp(0.0, 1.0)
+            ((values[usize::from(vertex)] + self.value_offset) * view.value_scale).clamp(0.0, 1.0)
         })
     }
 }

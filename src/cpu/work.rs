@@ -10,7 +10,7 @@ use super::pose::Pose;
 use crate::accel::clusters::{Clusters, Group};
 use crate::error::Result;
 use crate::mesh::Rank;
-use crate::plan::Lens;
+use crate::plan::ViewUniforms;
 use crate::scene::{Layer, MeshId, Scene};
 
 /// The clusters of each mesh that has been drawn, with the serial of the positions that they hold.
@@ -19,7 +19,7 @@ pub(super) struct Store(FxHashMap<(MeshId, Rank), (u64, Clusters)>);
 
 impl Store {
     /// Forgets meshes that are gone, clusters the layer's new ones, and refits those that have moved.
-    pub fn follow(&mut self, scene: &Scene, layer: Layer) -> Result<()> {
+    pub fn sync(&mut self, scene: &Scene, layer: Layer) -> Result<()> {
         self.0.retain(|&(mesh, _), _| scene.entry(mesh).is_ok());
         for (id, entry) in scene.meshes_in(layer) {
             let (key, moves) = ((id, layer.rank()), entry.motion != 0);
@@ -45,11 +45,11 @@ pub(super) struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    /// The store must have followed the layer.
-    pub fn new(store: &'a Store, scene: &'a Scene, layer: Layer, lens: &Lens) -> Self {
+    /// The store must have synced the layer.
+    pub fn new(store: &'a Store, scene: &'a Scene, layer: Layer, view: &ViewUniforms) -> Self {
         let mut work = Self { poses: Vec::new(), items: Vec::new() };
         for (id, placed, entry) in scene.layer(layer) {
-            if let Some(pose) = Pose::of(lens, id, placed, entry) {
+            if let Some(pose) = Pose::of(view, id, placed, entry) {
                 let groups = &store.0[&(placed.instance.mesh, layer.rank())].1.groups;
                 work.items.extend(groups.iter().map(|group| (work.poses.len(), group)));
                 work.poses.push(pose);

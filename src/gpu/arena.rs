@@ -18,7 +18,7 @@ const WRITE_BYTES: u64 = 1 << 22;
 
 /// Where one group of clusters lies.
 #[derive(Clone, Debug)]
-pub(super) struct Spot {
+pub(super) struct Allocation {
     pub page: u64,
     pub rows: Range<u32>,
     pub clusters: u8,
@@ -28,13 +28,13 @@ struct Page {
     buffer: wgpu::Buffer,
     rows: RangeAllocator<u32>,
     /// Spots that are in use.
-    spots: usize,
+    allocations: usize,
 }
 
 /// A group that has its spot and is yet to be uploaded.
 struct Upload {
     group: Group,
-    spot: Spot,
+    allocation: Allocation,
 }
 
 #[derive(Default)]
@@ -45,37 +45,38 @@ pub(super) struct Arena {
     /// Shared with each encoder that has been recorded since spots were last freed.
     readers: Arc<()>,
     /// Freed spots that such encoders may still read or refit, oldest first.
-    held: VecDeque<(Weak<()>, Vec<Spot>)>,
+    held: VecDeque<(Weak<()>, Vec<Allocation>)>,
 }
 
 impl Arena {
     /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush), which frees each group as
     /// it goes. The last goes first, because that is the order in which an allocator can give memory back.
-    pub fn place(&mut self, gpu: &Gpu, groups: Vec<Group>) -> Vec<Spot> {
-        while let Some((_, spots)) = self.held.pop_front_if(|(readers, _)| readers.strong_count() == 0) {
-            for spot in spots {
-                self.pages.entry(spot.page).and_modify(|page| page.rows.free_range(spot.rows));
+    pub fn place(&mut self, gpu: &Gpu, groups: Vec<Group>) -> Vec<Allocation> {
+        while let Some((_, allocations)) = self.held.pop_front_if(|(readers, _)| readers.strong_count() == 0)
+        {
+            for allocation in allocations {
+                self.pages.entry(allocation.page).and_modify(|page| page.rows.free_range(allocation.rows));
             }
         }
         let mut left: u64 = groups.iter().map(|group| group.bytes().len() as u64).sum();
         let place_group = |group: Group| {
-            let spot = self.allocate(gpu, &group, left);
-            self.pages.entry(spot.page).and_modify(|page| page.spots += 1);
+            let allocation = self.allocate(gpu, &group, left);
+            self.pages.entry(allocation.page).and_modify(|page| page.allocations += 1);
             left -= group.bytes().len() as u64;
-            self.uploads.push_back(Upload { group, spot: spot.clone() });
-            spot
+            self.uploads.push_back(Upload { group, allocation: allocation.clone() });
+            allocation
         };
         groups.into_iter().rev().map(place_group).collect()
     }
 
-    fn allocate(&mut self, gpu: &Gpu, group: &Group, bytes_to_come: u64) -> Spot {
+    fn allocate(&mut self, gpu: &Gpu, group: &Group, bytes_to_come: u64) -> Allocation {
         let (rows, clusters) = ((group.bytes().len() as u64 / ROW_BYTES) as u32, group.cluster_count() as u8);
         loop {
             let in_page = |(&page, room): (&u64, &mut Page)| {
-                Some(Spot { page, rows: room.rows.allocate_range(rows).ok()?, clusters })
+                Some(Allocation { page, rows: room.rows.allocate_range(rows).ok()?, clusters })
             };
-            if let Some(spot) = self.pages.iter_mut().rev().find_map(in_page) {
-                return spot;
+            if let Some(allocation) = self.pages.iter_mut().rev().find_map(in_page) {
+                return allocation;
             }
             // The largest possible group is half of the least binding that the renderer accepts.
             let size = self
@@ -87,7 +88,7 @@ impl Arena {
             self.pages_made += 1;
             self.pages.insert(
                 self.pages_made,
-                Page { buffer, spots: 0, rows: RangeAllocator::new(0..(size / ROW_BYTES) as u32) },
+                Page { buffer, allocations: 0, rows: RangeAllocator::new(0..(size / ROW_BYTES) as u32) },
             );
         }
     }
@@ -100,23 +101,25 @@ impl Arena {
     }
 
     /// Gives up pages that fall empty.
-    pub fn free(&mut self, spots: Vec<Spot>) {
-        spots.iter().for_each(|spot| _ = self.pages.entry(spot.page).and_modify(|page| page.spots -= 1));
-        self.held.push_back((Arc::downgrade(&std::mem::take(&mut self.readers)), spots));
-        self.pages.retain(|_, page| page.spots > 0);
-        self.uploads.retain(|upload| self.pages.contains_key(&upload.spot.page));
+    pub fn free(&mut self, allocations: Vec<Allocation>) {
+        allocations.iter().for_each(|allocation| {
+            _ = self.pages.entry(allocation.page).and_modify(|page| page.allocations -= 1)
+        });
+        self.held.push_back((Arc::downgrade(&std::mem::take(&mut self.readers)), allocations));
+        self.pages.retain(|_, page| page.allocations > 0);
+        self.uploads.retain(|upload| self.pages.contains_key(&upload.allocation.page));
     }
 
     /// Uploads waiting groups until about `budget` bytes are sent, and says whether that was all of them.
     pub fn flush(&mut self, gpu: &Gpu, budget: u64) -> Result<bool> {
         let mut sent = 0;
         while let Some(first) = self.uploads.front().filter(|_| sent < budget) {
-            let (page, start) = (first.spot.page, first.spot.rows.start);
+            let (page, start) = (first.allocation.page, first.allocation.rows.start);
             let mut end = start;
             let adjoining = self.uploads.iter().take_while(|upload| {
-                let adjoins = (upload.spot.page, upload.spot.rows.start) == (page, end)
+                let adjoins = (upload.allocation.page, upload.allocation.rows.start) == (page, end)
                     && u64::from(end - start) * ROW_BYTES < WRITE_BYTES;
-                end = if adjoins { upload.spot.rows.end } else { end };
+                end = if adjoins { upload.allocation.rows.end } else { end };
                 adjoins
             });
             let parts: Vec<&[u8]> = adjoining.map(|upload| upload.group.bytes()).collect();

@@ -5,8 +5,8 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::context::{Gpu, texture};
 use super::recorder::Recorder;
-use super::uniforms::Uniforms;
-use crate::plan::{Pen, Plan};
+use super::uniforms::UniformBuffers;
+use crate::plan::{DrawMode, Plan};
 
 pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const GLASS_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
@@ -20,10 +20,10 @@ pub(super) struct Layers {
     pub tiles: u32,
     /// Colour and depth, from indirect draws.
     pub drawn: bool,
-    /// Lines in the rasteriser's words, and their colours in its marks.
+    /// Lines in the rasteriser's depth buffer, and their colours in its accumulation buffer.
     pub rastered: bool,
-    pub painted: bool,
-    /// Counts in the rasteriser's marks.
+    pub raster_color: bool,
+    /// Counts in the accumulation buffer.
     pub density: bool,
     pub glass: bool,
     /// Whether density and glass keep their nearest depth, for the host's depth test.
@@ -32,15 +32,15 @@ pub(super) struct Layers {
 
 impl Layers {
     pub fn of(plan: &Plan, host_depth: bool) -> Self {
-        let rastered = plan.steps.iter().any(|step| step.rastered && step.pen == Pen::Line);
+        let rastered = plan.steps.iter().any(|step| step.rastered && step.mode == DrawMode::Line);
         Self {
             size: plan.canvas,
             tiles: if rastered { plan.tile_counts().element_product() } else { 0 },
             drawn: plan.steps.iter().any(|step| !step.rastered),
             rastered,
-            painted: rastered && plan.colored,
-            density: plan.steps.iter().any(|step| step.pen == Pen::Density),
-            glass: plan.steps.iter().any(|step| step.pen.is_translucent()),
+            raster_color: rastered && plan.colored,
+            density: plan.steps.iter().any(|step| step.mode == DrawMode::Density),
+            glass: plan.steps.iter().any(|step| step.mode.is_translucent()),
             host_depth,
         }
     }
@@ -48,13 +48,13 @@ impl Layers {
 
 pub(super) struct Canvas {
     pub layers: Layers,
-    pub uniforms: Uniforms,
+    pub uniforms: UniformBuffers,
     pub color: wgpu::TextureView,
     pub depth: wgpu::TextureView,
     pub glass: wgpu::TextureView,
     pub glass_depth: wgpu::TextureView,
-    /// Words and marks.
-    plots: [wgpu::Buffer; 2],
+    /// The depth buffer and the accumulation buffer.
+    raster_buffers: [wgpu::Buffer; 2],
     pub composite_group: wgpu::BindGroup,
 }
 
@@ -64,13 +64,17 @@ impl Canvas {
         let target = |label, used, format| {
             texture(&gpu.device, label, size(used).into(), format, TextureUsages::RENDER_ATTACHMENT)
         };
-        let plot = |label, used, more: u32| {
+        let raster_buffer = |label, used, more: u32| {
             let bytes = 4 * u64::from(size(used).element_product() + more);
             gpu.buffer(label, bytes.min(gpu.binding_limit), BufferUsages::STORAGE)
         };
-        let plots = [
-            plot("words", layers.rastered || (layers.density && layers.host_depth), layers.tiles),
-            plot("marks", layers.painted || layers.density, 0),
+        let raster_buffers = [
+            raster_buffer(
+                "depth buffer",
+                layers.rastered || (layers.density && layers.host_depth),
+                layers.tiles,
+            ),
+            raster_buffer("accumulation buffer", layers.raster_color || layers.density, 0),
         ];
         let targets = [
             target("drawn colour", layers.drawn, COLOR_FORMAT),
@@ -78,19 +82,23 @@ impl Canvas {
             target("glass", layers.glass, GLASS_FORMAT),
             target("glass depth", layers.glass && layers.host_depth, DEPTH_FORMAT),
         ];
-        let uniforms = Uniforms::new(gpu, Some(plots.each_ref()));
-        let resources =
-            uniforms.bindings(gpu).into_iter().chain(plots.iter().map(wgpu::Buffer::as_entire_binding));
+        let uniforms = UniformBuffers::new(gpu, Some(raster_buffers.each_ref()));
+        let resources = uniforms
+            .bindings(gpu)
+            .into_iter()
+            .chain(raster_buffers.iter().map(wgpu::Buffer::as_entire_binding));
         let composite_group = gpu
             .layouts
             .composite
             .bind(&gpu.device, resources.chain(targets.iter().map(BindingResource::TextureView)));
         let [color, depth, glass, glass_depth] = targets;
-        Self { layers, uniforms, color, depth, glass, glass_depth, plots, composite_group }
+        Self { layers, uniforms, color, depth, glass, glass_depth, raster_buffers, composite_group }
     }
 
     pub fn clear(&self, recorder: &mut Recorder) {
-        self.plots.iter().for_each(|plot| recorder.encoder.clear_buffer(plot, 0, None));
+        self.raster_buffers
+            .iter()
+            .for_each(|raster_buffer| recorder.encoder.clear_buffer(raster_buffer, 0, None));
         let (nothing, farthest) = (Some(wgpu::Color::TRANSPARENT), Some(0.0));
         if self.layers.drawn {
             recorder.render("clear", Some((&self.color, nothing)), Some((&self.depth, farthest)));

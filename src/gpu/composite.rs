@@ -9,13 +9,13 @@ use super::job::Job;
 use super::layouts::Layout;
 use super::pipelines::RenderKey;
 use super::view::Target;
-use crate::plan::{Pen, Plan};
+use crate::plan::{DrawMode, Plan};
 
 pub(super) struct Composite {
     pipeline: wgpu::RenderPipeline,
     bind_group: wgpu::BindGroup,
-    /// Of the job whose brush colours the rasteriser's buffers.
-    stage_offset: u32,
+    /// Of the job whose parameters colour the rasteriser's buffers.
+    job_offset: u32,
 }
 
 impl Composite {
@@ -27,8 +27,8 @@ impl Composite {
         );
         let switches = [
             ("DRAWN", layers.drawn),
-            ("RASTERED", layers.rastered),
-            ("PAINTED", layers.painted),
+            ("RASTER_DEPTH", layers.rastered),
+            ("RASTER_COLOR", layers.raster_color),
             ("DENSITY", layers.density),
             ("GLASS", layers.glass),
             ("HOST_DEPTH", layers.host_depth),
@@ -56,17 +56,17 @@ impl Composite {
             depth: target.depth.map(|format| depth_state(format, compare, true)),
             samples: target.samples,
         });
-        let plotted = jobs.iter().find(|job| job.step.rastered || job.step.pen == Pen::Density);
+        let rastered = jobs.iter().find(|job| job.step.rastered || job.step.mode == DrawMode::Density);
         Self {
             pipeline,
             bind_group: canvas.composite_group.clone(),
-            stage_offset: plotted.map_or(0, |job| job.offset),
+            job_offset: rastered.map_or(0, |job| job.offset),
         }
     }
 
     pub fn record(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bind_group, &[self.stage_offset]);
+        pass.set_bind_group(0, &self.bind_group, &[self.job_offset]);
         pass.draw(0..3, 0..1);
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Gpu {
     pub canvas_limits: CanvasLimits,
     /// A dispatch is folded into rows of at most two to this power of workgroups.
     pub row_limit_bits: u32,
-    /// Whether the adapter is the CPU in disguise, which prefers few, long invocations.
+    /// Whether the adapter is a software one, which is faster with few, long invocations.
     pub software: bool,
     uploaded: AtomicU64,
 }
@@ -154,13 +154,13 @@ pub(crate) fn texture(
 
 /// Runs work that creates GPU objects, and returns wgpu's errors instead of leaving them to the host's
 /// handler, which by default panics.
-pub(crate) fn catching<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let (result, failure) = watching(device, work);
+pub(crate) fn catch_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let (result, failure) = with_error_scopes(device, work);
     failure.map_or(result, Err)
 }
 
 /// The same, with the work's result beside the error.
-pub(super) fn watching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<Error>) {
+pub(super) fn with_error_scopes<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<Error>) {
     let scopes = [Internal, Validation, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let result = work();
     // Native backends answer at once; on the web the answer would take waiting for.

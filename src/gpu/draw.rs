@@ -3,36 +3,36 @@
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, ColorWrites, CompareFunction};
 
 use super::canvas::{COLOR_FORMAT, Canvas, DEPTH_FORMAT, GLASS_FORMAT};
-use super::job::{Job, lens_overrides};
+use super::job::{Job, projection_overrides};
 use super::layouts::Layout;
 use super::passes::Passes;
 use super::pipelines::RenderKey;
 use super::recorder::Recorder;
 use super::workspace::DRAW_ARGUMENTS;
-use crate::plan::Pen;
+use crate::plan::DrawMode;
 
 /// Draws each batch of one job.
 pub(super) struct Draw<'a> {
     passes: Passes<'a>,
-    stage_offset: u32,
+    job_offset: u32,
     /// A pipeline with its colour and depth attachments.
     draws: Vec<(wgpu::RenderPipeline, Option<&'a wgpu::TextureView>, &'a wgpu::TextureView)>,
 }
 
 impl<'a> Draw<'a> {
     pub fn new(passes: Passes<'a>, canvas: &'a Canvas, job: &Job) -> Self {
-        let (pen, layers) = (job.step.pen, canvas.layers);
-        let (vertex, fragment) = match pen {
-            Pen::Line => ("line_vertex", "line_fragment"),
-            Pen::Density => ("line_vertex", "density_fragment"),
-            Pen::Tube => ("tube_vertex", "tube_fragment"),
-            Pen::Glow => ("tube_vertex", "glow_fragment"),
-            Pen::Surface | Pen::Geometry => ("surface_vertex", "surface_fragment"),
-            Pen::Glass => ("surface_vertex", "glass_fragment"),
+        let (mode, layers) = (job.step.mode, canvas.layers);
+        let (vertex, fragment) = match mode {
+            DrawMode::Line => ("line_vertex", "line_fragment"),
+            DrawMode::Density => ("line_vertex", "density_fragment"),
+            DrawMode::Tube => ("tube_vertex", "tube_fragment"),
+            DrawMode::Glow => ("tube_vertex", "glow_fragment"),
+            DrawMode::Surface | DrawMode::Geometry => ("surface_vertex", "surface_fragment"),
+            DrawMode::Glass => ("surface_vertex", "glass_fragment"),
         };
-        let mut overrides = lens_overrides(passes.plan);
+        let mut overrides = projection_overrides(passes.plan);
         overrides.extend(job.plot_overrides(layers.host_depth));
-        overrides.push(("BEHIND_WORDS", (layers.rastered && pen.is_translucent()).into()));
+        overrides.push(("BEHIND_RASTER", (layers.rastered && mode.is_translucent()).into()));
 
         let add = BlendComponent {
             src_factor: BlendFactor::One,
@@ -40,7 +40,7 @@ impl<'a> Draw<'a> {
             operation: BlendOperation::Add,
         };
         let (format, target) =
-            if pen.is_translucent() { (GLASS_FORMAT, &canvas.glass) } else { (COLOR_FORMAT, &canvas.color) };
+            if mode.is_translucent() { (GLASS_FORMAT, &canvas.glass) } else { (COLOR_FORMAT, &canvas.color) };
         let key = RenderKey {
             layout: Layout::Draw,
             vertex,
@@ -48,17 +48,17 @@ impl<'a> Draw<'a> {
             overrides,
             color: Some(wgpu::ColorTargetState {
                 format,
-                blend: pen.is_translucent().then_some(wgpu::BlendState { color: add, alpha: add }),
-                write_mask: if pen == Pen::Density { ColorWrites::empty() } else { ColorWrites::ALL },
+                blend: mode.is_translucent().then_some(wgpu::BlendState { color: add, alpha: add }),
+                write_mask: if mode == DrawMode::Density { ColorWrites::empty() } else { ColorWrites::ALL },
             }),
-            depth: Some(match pen {
-                Pen::Density => depth_state(DEPTH_FORMAT, CompareFunction::Always, false),
-                _ => depth_state(DEPTH_FORMAT, CompareFunction::GreaterEqual, !pen.is_translucent()),
+            depth: Some(match mode {
+                DrawMode::Density => depth_state(DEPTH_FORMAT, CompareFunction::Always, false),
+                _ => depth_state(DEPTH_FORMAT, CompareFunction::GreaterEqual, !mode.is_translucent()),
             }),
             samples: 1,
         };
         let mut draws = vec![(passes.gpu.render_pipeline(key.clone()), Some(target), &canvas.depth)];
-        if pen.is_translucent() && layers.host_depth {
+        if mode.is_translucent() && layers.host_depth {
             let nearest = RenderKey {
                 color: None,
                 depth: Some(depth_state(DEPTH_FORMAT, CompareFunction::GreaterEqual, true)),
@@ -66,14 +66,14 @@ impl<'a> Draw<'a> {
             };
             draws.push((passes.gpu.render_pipeline(nearest), None, &canvas.glass_depth));
         }
-        Self { passes, stage_offset: job.offset, draws }
+        Self { passes, job_offset: job.offset, draws }
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
         for (pipeline, color, depth) in &self.draws {
             let mut pass = recorder.render("draw", color.map(|color| (color, None)), Some((depth, None)));
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.passes.uniforms.bind_group, &[self.stage_offset]);
+            pass.set_bind_group(0, &self.passes.uniforms.bind_group, &[self.job_offset]);
             pass.set_bind_group(1, &self.passes.workspace.input_group, &[]);
             pass.draw_indirect(&self.passes.workspace.arguments, DRAW_ARGUMENTS);
         }

@@ -1,22 +1,22 @@
 //! The order of a frame that ends in geometry: in a host's section buffer, or a batch at a time.
 
-use super::context::catching;
+use super::context::catch_errors;
 use super::job::Task;
 use super::passes::Passes;
 use super::recorder::Recorder;
 use super::renderer::Renderer;
 use super::section::SectionBuffer;
-use super::uniforms::Uniforms;
+use super::uniforms::UniformBuffers;
 use super::workspace::{DRAW_ARGUMENTS, EMITTED};
 use crate::error::Result;
 use crate::math::Hyperplane;
-use crate::plan::{Plan, Role, SectionKind};
-use crate::scene::Scene;
+use crate::plan::{Plan, SectionKind};
+use crate::scene::{Layer, Scene};
 
 impl Renderer {
     /// A buffer for a section's primitives. With no capacity it grows to the scene's worst case.
     pub fn create_section_buffer(&self, kind: SectionKind, capacity: Option<u32>) -> Result<SectionBuffer> {
-        catching(&self.gpu.device, || SectionBuffer::new(&self.gpu, self.serial, kind, capacity))
+        catch_errors(&self.gpu.device, || SectionBuffer::new(&self.gpu, self.serial, kind, capacity))
     }
 
     /// Uploads what has changed, and records the passes that fill a section buffer.
@@ -31,9 +31,9 @@ impl Renderer {
         let plan = Plan::section(scene, hyperplane, section.kind, Some(section.origin))?;
         let step = plan.steps[0];
         let jobs = self.allocating(|renderer| {
-            renderer.follow(scene, &plan)?;
+            renderer.sync(scene, &plan)?;
             let list = renderer.store.list(step.layer);
-            let pieces = if step.role == Role::Solid { 2 } else { 1 };
+            let pieces = if step.layer == Layer::Solids { 2 } else { 1 };
             section.fit(&renderer.gpu, list.clusters() * u64::from(list.fullest) * pieces)?;
             let tasks = vec![(step, Task::Accumulate(section.capacity()))];
             renderer.stage(scene, &plan, tasks, &mut section.uniforms)
@@ -49,8 +49,8 @@ impl Renderer {
         Ok(())
     }
 
-    pub(crate) fn create_uniforms(&self) -> Uniforms {
-        Uniforms::new(&self.gpu, None)
+    pub(crate) fn create_uniforms(&self) -> UniformBuffers {
+        UniformBuffers::new(&self.gpu, None)
     }
 
     /// Records a plan of geometry alone. `after_batch` gets each batch's vertices, and a buffer and an
@@ -60,11 +60,11 @@ impl Renderer {
         recorder: &mut Recorder,
         scene: &Scene,
         plan: &Plan,
-        uniforms: &mut Uniforms,
+        uniforms: &mut UniformBuffers,
         mut after_batch: impl FnMut(&mut Recorder, &wgpu::Buffer, (&wgpu::Buffer, u64)) -> Result<()>,
     ) -> Result<(wgpu::Buffer, u64)> {
         let jobs = self.allocating(|renderer| {
-            renderer.follow(scene, plan)?;
+            renderer.sync(scene, plan)?;
             let tasks = plan.steps.iter().map(|&step| (step, Task::Append)).collect();
             renderer.stage(scene, plan, tasks, uniforms)
         })?;

@@ -67,7 +67,7 @@ pub(super) enum Layout {
     Composite,
     /// Motion, refitted page.
     Refit,
-    Descend,
+    ProjectN,
     /// View, work, bodies.
     Place,
     /// World, solids, film, batch.
@@ -85,7 +85,7 @@ pub(super) struct Layouts {
     pub composite: Group,
     pub motion: Group,
     pub refitted: Group,
-    pub descent: Group,
+    pub project_n: Group,
     pub bodies: Group,
     pub world: Group,
     pub solids: Group,
@@ -117,14 +117,14 @@ impl Layouts {
         let group = |label, first, stages, types: &[BindingType]| {
             Group::new(device, label, first, &types.iter().map(|&ty| (stages, ty)).collect::<Vec<_>>())
         };
-        let (every, plots) = (compute | ShaderStages::VERTEX_FRAGMENT, compute | fragment);
+        let (every, raster_buffers) = (compute | ShaderStages::VERTEX_FRAGMENT, compute | fragment);
         let view = [
             (every, uniform),
             (every, uniform),
             (every, dynamic),
-            (plots, texture),
-            (plots, write),
-            (plots, write),
+            (raster_buffers, texture),
+            (raster_buffers, write),
+            (raster_buffers, write),
         ];
         let composite = [uniform, uniform, dynamic, texture, read, read, texture, texture, texture, texture];
         Self {
@@ -138,7 +138,7 @@ impl Layouts {
             composite: group("composite", 0, fragment, &composite),
             motion: group("motion", 0, compute, &[uniform, read, read, write, write]),
             refitted: group("refitted page", 0, compute, &[write, read]),
-            descent: group("descent", 0, compute, &[uniform, read, write]),
+            project_n: group("project_n", 0, compute, &[uniform, read, write]),
             bodies: group("bodies", 5, compute, &[write]),
             world: group("world", 3, compute, &[texture, uniform, uniform]),
             solids: group("solids", 0, compute, &[rows, rows, rows, rows, rows, read]),
@@ -157,7 +157,7 @@ impl Layouts {
             Layout::Place => &[&self.view, &self.work, &self.bodies],
             Layout::Trace => &[&self.world, &self.solids, &self.film, &self.batch],
             Layout::Refit => &[&self.motion, &self.refitted],
-            Layout::Descend => &[&self.descent],
+            Layout::ProjectN => &[&self.project_n],
         };
         let groups: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
         let label = format!("{layout:?}");

@@ -9,11 +9,12 @@ use super::layouts::Layout;
 use super::pipelines::Overrides;
 use super::recorder::Recorder;
 use super::store::Store;
-use super::uniforms::Uniforms;
+use super::uniforms::UniformBuffers;
 use super::worklist::Run;
-use super::workspace::{COUNTERS_BYTES, LIVE, TALLY, Workspace};
+use super::workspace::{COUNTERS_BYTES, FRAME_STATE, LIVE, Workspace};
 use crate::error::Result;
-use crate::plan::{Measured, Plan, Role};
+use crate::plan::{Measured, Plan};
+use crate::scene::Layer;
 
 /// Samples that one invocation of `measure_density` reads.
 pub(super) const DENSITY_RUN: u32 = 64;
@@ -24,7 +25,7 @@ pub(super) struct Passes<'a> {
     pub gpu: &'a Gpu,
     pub store: &'a Store,
     pub workspace: &'a Workspace,
-    pub uniforms: &'a Uniforms,
+    pub uniforms: &'a UniformBuffers,
     pub plan: &'a Plan,
     /// Where records go.
     pub output: &'a wgpu::BindGroup,
@@ -56,22 +57,22 @@ impl Passes<'_> {
     ) -> Result<()> {
         let kernel = |entry, mut overrides: Overrides| {
             overrides.extend([
-                ("LANE_BITS", job.stage.lanes.ilog2()),
-                ("PREFETCH", (self.gpu.software && job.stage.lanes < 64).into()),
+                ("LANE_BITS", job.uniforms.lanes.ilog2()),
+                ("PREFETCH", (self.gpu.software && job.uniforms.lanes < 64).into()),
                 ("ONE_INSTANCE", (self.store.instance_count() == 1).into()),
             ]);
             self.gpu.compute_pipeline(Layout::Clusters, entry, overrides)
         };
         let sink = |entry| kernel(entry, job.sink_overrides(self.plan, self.host_depth));
-        let (label, kernels) = match (job.task, job.step.role) {
+        let (label, kernels) = match (job.task, job.step.layer) {
             (Task::Measure(_), _) => {
                 ("measure", vec![kernel("measure_clusters", job.cull_overrides(self.plan, false))])
             }
-            (_, role) if role.is_cut() => {
+            (_, layer) if layer.is_cut() => {
                 let corners = vec![("CORNERS", job.step.layer.rank().corners() as u32)];
                 ("slice", vec![kernel("find_hits", corners), sink("cut_hits")])
             }
-            (_, Role::Faces) => ("project", vec![sink("project_faces")]),
+            (_, Layer::Faces) => ("project", vec![sink("project_faces")]),
             (Task::Raster, _) => ("project + raster", vec![sink("project_edges")]),
             _ => ("project", vec![sink("project_edges")]),
         };
@@ -81,7 +82,7 @@ impl Passes<'_> {
         self.gpu.pipelines.check()?;
         for run in &self.store.list(job.step.layer).runs {
             self.cull(recorder, job, run, &culls);
-            for _ in 0..run.clusters.div_ceil(job.stage.batch) {
+            for _ in 0..run.clusters.div_ceil(job.uniforms.batch) {
                 let mut pass = self.begin(recorder, label, job.offset);
                 self.dispatch_live(&mut pass, run, &kernels[0]);
                 if let Some(cut_hits) = kernels.get(1) {
@@ -126,9 +127,9 @@ impl Passes<'_> {
     }
 
     /// Ends a band of depth, and notes what the lines so far hide.
-    pub fn survey_tiles(&self, recorder: &mut Recorder) {
+    pub fn update_tile_depths(&self, recorder: &mut Recorder) {
         let threads = self.plan.tile_counts().element_product();
-        self.dispatch(&mut self.begin(recorder, "cull", 0), "survey_tiles", threads);
+        self.dispatch(&mut self.begin(recorder, "cull", 0), "update_tile_depths", threads);
     }
 
     /// Makes what has been measured so far a uniform for the passes that follow.
@@ -136,7 +137,7 @@ impl Passes<'_> {
         self.schedule(&mut self.begin(recorder, "measure", 0), "publish_measures");
         recorder.encoder.copy_buffer_to_buffer(
             &self.workspace.queue,
-            TALLY,
+            FRAME_STATE,
             &self.uniforms.measured,
             0,
             Measured::min_size().get(),
@@ -152,10 +153,10 @@ impl Passes<'_> {
         &self,
         recorder: &'e mut Recorder,
         label: &'static str,
-        stage_offset: u32,
+        job_offset: u32,
     ) -> wgpu::ComputePass<'e> {
         let mut pass = recorder.compute(label);
-        pass.set_bind_group(0, &self.uniforms.bind_group, &[stage_offset]);
+        pass.set_bind_group(0, &self.uniforms.bind_group, &[job_offset]);
         pass.set_bind_group(1, &self.workspace.work_group, &[]);
         pass.set_bind_group(3, self.output, &[]);
         pass

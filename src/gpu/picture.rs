@@ -10,8 +10,8 @@ use super::recorder::Recorder;
 use super::renderer::Renderer;
 use super::view::{Target, View};
 use crate::error::{Error, Result};
-use crate::plan::{Pen, Plan, Role, Step};
-use crate::scene::{Frame, Scene};
+use crate::plan::{DrawMode, Plan, Step};
+use crate::scene::{Frame, Layer, Scene};
 
 impl Renderer {
     /// A view for this renderer. It takes memory from its first `prepare` on.
@@ -54,18 +54,18 @@ impl Renderer {
         let mut plan = self.plan(scene, frame, &view.target)?;
         let layers = Layers::of(&plan, view.target.depth.is_some());
         // Outside the picture no job looks, so the answer is that nothing is there.
-        let asked = view.probes.wanted.take();
-        let probe = asked
+        let pending = view.probes.wanted.take();
+        let probe = pending
             .filter(|point| point.min_element() >= 0.0 && point.cmple(view.target.size.as_vec2()).all())
             .map(|point| Task::Probe(point * plan.samples as f32, Probe::REACH_PX * plan.samples as f32));
 
         let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
         let (canvas, jobs, composite) = self.allocating(|renderer| {
-            renderer.follow(scene, &plan)?;
+            renderer.sync(scene, &plan)?;
             let is_drawn =
                 |mesh| plan.steps.iter().any(|step| renderer.store.list(step.layer).has_mesh(mesh));
             if renderer.store.hosted_meshes().any(is_drawn) {
-                plan.set_adrift();
+                plan.use_gpu_bounds();
             }
             let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, layers));
             let jobs = renderer.stage(scene, &plan, tasks(&plan, probe), &mut canvas.uniforms)?;
@@ -81,14 +81,14 @@ impl Renderer {
         for alike in pictured.chunk_by(|a, b| a.task == b.task) {
             for job in alike {
                 let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
-                let bands = job.stage.bands;
-                for round in 0..bands + u32::from(job.is_painted(&plan)) {
+                let bands = job.uniforms.bands;
+                for round in 0..bands + u32::from(job.writes_color(&plan)) {
                     passes.run(recorder, job, |recorder| {
                         draw.iter().for_each(|draw| draw.record(recorder));
                         Ok(())
                     })?;
                     if bands > 1 && round < bands {
-                        passes.survey_tiles(recorder);
+                        passes.update_tile_depths(recorder);
                     }
                 }
             }
@@ -100,7 +100,7 @@ impl Renderer {
             passes.measure_density(recorder);
             passes.publish_measures(recorder);
         }
-        if asked.is_some() {
+        if pending.is_some() {
             view.probes.record(passes, recorder, probing, scene, frame)?;
         }
         (view.canvas, view.composite) = (Some(canvas), Some(composite));
@@ -114,10 +114,11 @@ impl Renderer {
 
 /// A picture's work in order: reductions, then each step, then the probe.
 fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
-    let wire = plan.steps.iter().find(|step| step.role == Role::Wire);
-    // Density has no use for depth in W.
-    let toned = wire.filter(|wire| wire.pen != Pen::Density || plan.steps.len() > 1 || probe.is_some());
-    let boxed = match (plan.steady(), plan.lens.adrift != 0) {
+    let wire = plan.steps.iter().find(|step| step.layer == Layer::Wires);
+    // Density has no use for W depth.
+    let with_w_depth =
+        wire.filter(|wire| wire.mode != DrawMode::Density || plan.steps.len() > 1 || probe.is_some());
+    let boxed = match (plan.steady(), plan.view.gpu_bounds != 0) {
         (true, _) => wire.map_or(&plan.steps[..], std::slice::from_ref),
         (_, true) => &plan.steps,
         _ => &[],
@@ -125,7 +126,7 @@ fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
     let in_space = [Measure::SpaceBox, Measure::SpaceRadius]
         .into_iter()
         .flat_map(|measure| boxed.iter().map(move |step| (step, measure)));
-    let reductions = toned
+    let reductions = with_w_depth
         .map(|step| (step, Measure::WRange))
         .into_iter()
         .chain(in_space)

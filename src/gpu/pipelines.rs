@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::context::{Gpu, watching};
+use super::context::{Gpu, with_error_scopes};
 use super::layouts::Layout;
 use super::shaders::Module;
 use crate::error::{Error, Result};
@@ -101,7 +101,7 @@ impl Gpu {
         build: impl FnOnce(&Key) -> Value,
     ) -> Value {
         cache.get(key, |key| {
-            let (built, failure) = watching(&self.device, || build(key));
+            let (built, failure) = with_error_scopes(&self.device, || build(key));
             failure.into_iter().for_each(|failure| _ = self.pipelines.failure.set(failure));
             built
         })
@@ -114,7 +114,7 @@ impl Gpu {
             Layout::Composite => Module::Composite,
             Layout::Trace => Module::Trace,
             Layout::Refit => Module::Refit,
-            Layout::Descend => Module::Descend,
+            Layout::ProjectN => Module::ProjectN,
         };
         self.pipelines.modules.get(module, |module| {
             let source = wgpu::ShaderSource::Wgsl(module.source().into());

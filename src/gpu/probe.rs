@@ -1,4 +1,4 @@
-//! What lies under a pixel: the jobs that look, and the reading of what they found.
+//! What lies under a pixel: the jobs of the probe, and the readback of its hit.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
@@ -9,11 +9,11 @@ use glam::{DVec3, DVec4, Vec2};
 use super::job::Job;
 use super::passes::Passes;
 use super::recorder::Recorder;
-use super::workspace::{CLAIMED, TALLY, Tally};
+use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
-use crate::plan::{Anchor, Plan, Role, Step};
-use crate::scene::{Frame, InstanceId, Scene, next_serial};
+use crate::plan::{Anchor, Plan, Step};
+use crate::scene::{Frame, InstanceId, Layer, Scene, next_serial};
 
 /// A part of a mesh, by its number there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +56,8 @@ impl Probe {
     pub const REACH_PX: f32 = 4.0;
 }
 
-/// A probe that has been recorded, with what is needed to make sense of its finding.
-struct Asked {
+/// A probe that has been recorded, with what is needed to interpret its hit.
+struct PendingProbe {
     buffer: wgpu::Buffer,
     mapped: Arc<OnceLock<bool>>,
     /// Instances with later serials took their slots afterwards.
@@ -72,21 +72,21 @@ struct Asked {
 #[derive(Default)]
 pub(super) struct Probes {
     pub wanted: Option<Vec2>,
-    asked: VecDeque<Asked>,
+    pending: VecDeque<PendingProbe>,
 }
 
 impl Probes {
     /// Answers that are never collected do not pile up beyond this.
-    const MOST_WAITING: usize = 8;
+    const MAX_WAITING: usize = 8;
 
     /// The steps that a probe looks through: the solid first, translucent or not, and then strokes. On a
     /// solid, the cell is wanted rather than its outline.
     pub fn steps(plan: &Plan) -> impl Iterator<Item = Step> {
-        let solid = plan.steps.iter().copied().find(|step| step.role == Role::Solid);
-        let is_probed_stroke = move |step: &Step| match step.role {
-            Role::Wire | Role::Slab | Role::Points => true,
-            Role::Outline => solid.is_none(),
-            Role::Solid | Role::Trail | Role::Faces => false,
+        let solid = plan.steps.iter().copied().find(|step| step.layer == Layer::Solids);
+        let is_probed_stroke = move |step: &Step| match step.layer {
+            Layer::Wires | Layer::Slab | Layer::CutEdges | Layer::LoneEdges => true,
+            Layer::Outlines => solid.is_none(),
+            Layer::Solids | Layer::Trail | Layer::Faces => false,
         };
         solid.into_iter().chain(plan.steps.iter().copied().filter(is_probed_stroke))
     }
@@ -104,24 +104,24 @@ impl Probes {
             recorder.encoder.clear_buffer(queue, CLAIMED, Some(4));
             jobs.iter().try_for_each(|job| passes.run(recorder, job, |_| Ok(())))?;
         }
-        let buffer = passes.gpu.buffer("probe", size_of::<Tally>() as u64, wgpu::BufferUsages::MAP_READ);
-        recorder.encoder.copy_buffer_to_buffer(queue, TALLY, &buffer, 0, buffer.size());
+        let buffer = passes.gpu.buffer("probe", size_of::<FrameState>() as u64, wgpu::BufferUsages::MAP_READ);
+        recorder.encoder.copy_buffer_to_buffer(queue, FRAME_STATE, &buffer, 0, buffer.size());
         let mapped = Arc::new(OnceLock::new());
         let signal = mapped.clone();
         recorder.encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             _ = signal.set(result.is_ok())
         });
 
-        if self.asked.len() == Self::MOST_WAITING {
-            self.asked.pop_front();
+        if self.pending.len() == Self::MAX_WAITING {
+            self.pending.pop_front();
         }
-        self.asked.push_back(Asked {
+        self.pending.push_back(PendingProbe {
             buffer,
             mapped,
             serial: next_serial(),
             camera: frame.camera4,
             anchor: passes.plan.anchor,
-            eye: passes.plan.lens.eye.as_dvec3(),
+            eye: passes.plan.view.eye.as_dvec3(),
             has_wires: frame.show.wire(),
             value_range: scene.value_range(),
         });
@@ -129,32 +129,32 @@ impl Probes {
     }
 
     pub fn poll(&mut self, scene: &Scene) -> Poll<Option<Probe>> {
-        match self.asked.iter().rposition(|asked| asked.mapped.get().is_some()) {
+        match self.pending.iter().rposition(|pending| pending.mapped.get().is_some()) {
             Some(latest) => {
-                Poll::Ready(self.asked.drain(..=latest).next_back().and_then(|asked| asked.read(scene)))
+                Poll::Ready(self.pending.drain(..=latest).next_back().and_then(|pending| pending.read(scene)))
             }
             None => Poll::Pending,
         }
     }
 }
 
-impl Asked {
+impl PendingProbe {
     fn read(&self, scene: &Scene) -> Option<Probe> {
         self.mapped.get().filter(|&&mapped| mapped)?;
-        let tally: Tally = bytemuck::pod_read_unaligned(&self.buffer.get_mapped_range(..).ok()?);
-        let finding = (tally.claimed != 0).then_some(tally.finding)?;
+        let frame: FrameState = bytemuck::pod_read_unaligned(&self.buffer.get_mapped_range(..).ok()?);
+        let probe_hit = (frame.claimed != 0).then_some(frame.probe_hit)?;
         let (instance, placed, entry) =
-            scene.instance_at(finding.instance).filter(|(id, ..)| id.0.serial < self.serial)?;
-        let element = match finding.role {
-            role if role == Role::Solid as u32 => Element::Cell(finding.source),
-            role if role == Role::Outline as u32 => Element::Face(finding.source),
-            _ if entry.mesh.edges().is_empty() => Element::Vertex(finding.source),
-            _ => Element::Edge(finding.source),
+            scene.instance_at(probe_hit.instance).filter(|(id, ..)| id.0.serial < self.serial)?;
+        let element = match probe_hit.layer {
+            layer if layer == Layer::Solids as u32 => Element::Cell(probe_hit.source),
+            layer if layer == Layer::Outlines as u32 => Element::Face(probe_hit.source),
+            _ if entry.mesh.edges().is_empty() => Element::Vertex(probe_hit.source),
+            _ => Element::Edge(probe_hit.source),
         };
 
         let world_from_view = self.camera.basis().transpose();
-        let view = self.anchor.view + finding.point.as_dvec4();
-        let direction = (world_from_view * finding.direction.as_dvec4())
+        let view = self.anchor.view + probe_hit.point.as_dvec4();
+        let direction = (world_from_view * probe_hit.direction.as_dvec4())
             .try_normalize()
             .filter(|_| matches!(element, Element::Edge(_)));
         let object_from_world = placed.instance.transform.inverse().ok()?.matrix;
@@ -166,12 +166,13 @@ impl Asked {
             direction,
             axis: own_direction.filter(|own| own.max_element() > 1.0 - 1e-6).map(DVec4::max_position),
             w: view.w,
-            w_depth: (self.has_wires && finding.role != Role::Slab as u32).then_some(finding.tone.into()),
-            distance: finding.space.as_dvec3().distance(self.eye),
+            w_depth: (self.has_wires && probe_hit.layer != Layer::Slab as u32)
+                .then_some(probe_hit.w_depth.into()),
+            distance: probe_hit.space.as_dvec3().distance(self.eye),
             value: self
                 .value_range
-                .filter(|_| finding.value >= 0.0)
-                .map(|[least, most]| least + f64::from(finding.value) * (most - least)),
+                .filter(|_| probe_hit.value >= 0.0)
+                .map(|[least, most]| least + f64::from(probe_hit.value) * (most - least)),
         })
     }
 }

@@ -8,10 +8,10 @@ use glam::Vec4;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::arena::{Arena, Spot};
+use super::arena::{Allocation, Arena};
 use super::context::{Gpu, WORKGROUP};
-use super::descend::Descend;
 use super::layouts::{Layout, range};
+use super::project_n::ProjectN;
 use super::uniforms::encode;
 use super::worklist::Placement;
 use crate::error::{Result, ensure};
@@ -45,7 +45,7 @@ struct Window {
 
 /// One mesh's refit, ready to record.
 pub(super) struct Refit {
-    pub descend: Option<Descend>,
+    pub project_n: Option<ProjectN>,
     windows: Vec<wgpu::BindGroup>,
     /// Each with the number of the mesh's groups in it.
     pages: Vec<(wgpu::BindGroup, u32)>,
@@ -76,10 +76,10 @@ impl Refit {
 }
 
 /// Where a mesh's moved vertices are.
-pub(super) struct Moving {
+pub(super) struct DynamicVertices {
     windows: Vec<Window>,
     /// Fills the windows, if the vertices come from more dimensions.
-    descend: Option<Descend>,
+    project_n: Option<ProjectN>,
     /// The mesh's centre if the buffer is the host's. The scene's positions are already about it.
     host_center: Option<Vec4>,
     /// Whether some cluster does not have these positions yet.
@@ -89,11 +89,11 @@ pub(super) struct Moving {
     ready: Option<Refit>,
 }
 
-impl Moving {
+impl DynamicVertices {
     /// Uploads the positions that the scene holds, into the buffers of the last move if there was one.
     pub fn from_scene(gpu: &Gpu, entry: &MeshEntry, last: Option<&Self>) -> Result<Self> {
         let windows =
-            last.filter(|last| !last.is_hosts()).map(|last| last.windows.clone()).unwrap_or_else(|| {
+            last.filter(|last| !last.is_host_owned()).map(|last| last.windows.clone()).unwrap_or_else(|| {
                 let buffer =
                     |count| gpu.buffer("moved vertices", count * VERTEX_BYTES, BufferUsages::STORAGE);
                 spans(gpu, entry)
@@ -105,14 +105,14 @@ impl Moving {
                     .collect()
             });
         let center = entry.bounds.center();
-        let mut descend = last.and_then(|last| last.descend.clone());
-        if let Some(higher) = &entry.higher {
+        let mut project_n = last.and_then(|last| last.project_n.clone());
+        if let Some(source_n) = &entry.source_n {
             let outputs = windows.iter().map(|window| (&window.buffer, window.vertices.clone()));
-            let pass = descend.map_or_else(|| Descend::new(gpu, &higher.mesh, outputs), Ok)?;
-            pass.set(gpu, &higher.flattening, center)?;
-            descend = Some(pass);
+            let pass = project_n.map_or_else(|| ProjectN::new(gpu, &source_n.mesh, outputs), Ok)?;
+            pass.set(gpu, &source_n.projection, center)?;
+            project_n = Some(pass);
         }
-        for window in windows.iter().filter(|_| descend.is_none()) {
+        for window in windows.iter().filter(|_| project_n.is_none()) {
             let vertices = &entry.vertices()[window.vertices.start as usize..window.vertices.end as usize];
             let narrowed: Vec<Vec4> = vertices
                 .par_iter()
@@ -121,7 +121,7 @@ impl Moving {
                 .collect();
             gpu.write(&window.buffer, 0, &[bytemuck::cast_slice(&narrowed)])?;
         }
-        Ok(Self { windows, descend, host_center: None, stale: true, refitted: None, ready: None })
+        Ok(Self { windows, project_n, host_center: None, stale: true, refitted: None, ready: None })
     }
 
     pub fn from_host(gpu: &Gpu, entry: &MeshEntry, buffer: &wgpu::Buffer) -> Result<Self> {
@@ -144,7 +144,7 @@ impl Moving {
         let host_center = Some(entry.bounds.center().as_vec4());
         Ok(Self {
             windows: spans(gpu, entry).map(window).collect(),
-            descend: None,
+            project_n: None,
             host_center,
             stale: true,
             refitted: None,
@@ -157,7 +157,7 @@ impl Moving {
         self.refitted.as_ref().is_some_and(|run| Arc::strong_count(run) == 1 && run.get().is_none())
     }
 
-    pub fn is_hosts(&self) -> bool {
+    pub fn is_host_owned(&self) -> bool {
         self.host_center.is_some()
     }
 
@@ -216,19 +216,24 @@ impl Moving {
             ];
             Ok(gpu.layouts.motion.bind(&gpu.device, resources))
         };
-        let bind_page = |spots: &[&Spot]| {
-            let rows: Vec<u32> = spots.iter().map(|spot| spot.rows.start).collect();
+        let bind_page = |allocations: &[&Allocation]| {
+            let rows: Vec<u32> = allocations.iter().map(|allocation| allocation.rows.start).collect();
             let groups = gpu.storage("moving groups", bytemuck::cast_slice(&rows))?;
-            let resources = [arena.buffer(spots[0].page).as_entire_binding(), groups.as_entire_binding()];
+            let resources =
+                [arena.buffer(allocations[0].page).as_entire_binding(), groups.as_entire_binding()];
             Ok((gpu.layouts.refitted.bind(&gpu.device, resources), rows.len() as u32))
         };
-        let mut spots: Vec<&Spot> =
-            placements.iter().flatten().flat_map(|placement| &placement.spots).collect();
-        spots.sort_by_key(|spot| spot.page);
-        let pages = spots.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
+        let mut allocations: Vec<&Allocation> =
+            placements.iter().flatten().flat_map(|placement| &placement.allocations).collect();
+        allocations.sort_by_key(|allocation| allocation.page);
+        let pages = allocations.chunk_by(|a, b| a.page == b.page).map(bind_page).collect::<Result<_>>()?;
         let windows = self.windows.iter().map(bind_window).collect::<Result<_>>()?;
-        self.ready =
-            Some(Refit { descend: self.descend.clone(), windows, pages, with_sphere: self.is_hosts() });
+        self.ready = Some(Refit {
+            project_n: self.project_n.clone(),
+            windows,
+            pages,
+            with_sphere: self.is_host_owned(),
+        });
         self.stale = false;
         Ok(())
     }
@@ -242,8 +247,8 @@ impl Moving {
     }
 
     pub fn bytes(&self) -> u64 {
-        let own = self.windows.iter().filter(|_| !self.is_hosts()).map(|window| window.buffer.size());
-        own.chain(self.descend.as_ref().map(Descend::bytes)).sum()
+        let own = self.windows.iter().filter(|_| !self.is_host_owned()).map(|window| window.buffer.size());
+        own.chain(self.project_n.as_ref().map(ProjectN::bytes)).sum()
     }
 }
 

@@ -1,14 +1,14 @@
 //! The renderer that a host embeds, and what every kind of frame starts with. `picture.rs` and
 //! `geometry.rs` hold the frames themselves.
 
-use super::context::{Gpu, catching};
+use super::context::{Gpu, catch_errors};
 use super::job::{Job, Task};
 use super::passes::Passes;
 use super::recorder::Recorder;
-use super::refit::Moving;
+use super::refit::DynamicVertices;
 use super::store::Store;
-use super::uniforms::Uniforms;
-use super::workspace::{Needs, POSE_BYTES, Workspace};
+use super::uniforms::UniformBuffers;
+use super::workspace::{BufferSizes, POSE_BYTES, Workspace};
 use crate::error::{Error, Result, ensure};
 use crate::plan::{Plan, Step};
 use crate::scene::{Frame, MeshId, Scene, next_serial};
@@ -30,7 +30,7 @@ impl Renderer {
     /// Fails if the device lacks compute shaders, or has limits below what the passes need. wgpu's
     /// default limits are enough, and no optional feature is used.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let gpu = catching(device, || Gpu::new(device, queue))?;
+        let gpu = catch_errors(device, || Gpu::new(device, queue))?;
         Ok(Self { serial: next_serial(), gpu, store: Store::new(), workspace: None })
     }
 
@@ -38,8 +38,8 @@ impl Renderer {
     /// reads it, after whatever the host has recorded by then, and refits all bounds on the GPU. Call
     /// this again whenever the contents change.
     pub fn set_vertex_buffer(&mut self, scene: &Scene, mesh: MeshId, positions: &wgpu::Buffer) -> Result<()> {
-        let moving = Moving::from_host(&self.gpu, scene.entry(mesh)?, positions)?;
-        self.allocating(|renderer| renderer.store.follow(&renderer.gpu, scene))?;
+        let moving = DynamicVertices::from_host(&self.gpu, scene.entry(mesh)?, positions)?;
+        self.allocating(|renderer| renderer.store.sync(&renderer.gpu, scene))?;
         self.store.set_moving(mesh, moving);
         Ok(())
     }
@@ -57,7 +57,7 @@ impl Renderer {
 
     pub(crate) fn upload_for(&mut self, scene: &Scene, plan: &Plan, budget_bytes: u64) -> Result<bool> {
         self.allocating(|renderer| {
-            renderer.follow(scene, plan)?;
+            renderer.sync(scene, plan)?;
             renderer.store.flush_clusters(&renderer.gpu, budget_bytes)
         })
     }
@@ -89,7 +89,7 @@ impl Renderer {
         if self.gpu.pipelines.check().is_err() {
             self.gpu.pipelines = Default::default();
         }
-        let result = catching(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
+        let result = catch_errors(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
             if let Error::Device(_) = error {
                 self.store.restart();
                 self.workspace = None;
@@ -98,9 +98,9 @@ impl Renderer {
         self.gpu.pipelines.check().and(result)
     }
 
-    pub(super) fn follow(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        self.store.follow(&self.gpu, scene)?;
-        plan.steps.iter().try_for_each(|step| self.store.follow_layer(&self.gpu, scene, step.layer))
+    pub(super) fn sync(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
+        self.store.sync(&self.gpu, scene)?;
+        plan.steps.iter().try_for_each(|step| self.store.sync_layer(&self.gpu, scene, step.layer))
     }
 
     /// Sizes the jobs, and readies every buffer that they use.
@@ -109,7 +109,7 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         tasks: Vec<(Step, Task)>,
-        uniforms: &mut Uniforms,
+        uniforms: &mut UniformBuffers,
     ) -> Result<Vec<Job>> {
         let (gpu, instances) = (&self.gpu, u64::from(self.store.instance_count()));
         let most = gpu.binding_limit / POSE_BYTES;
@@ -121,12 +121,12 @@ impl Renderer {
         };
         let mut jobs: Vec<Job> = tasks.into_iter().map(job).collect();
         let needs = jobs.iter().fold(
-            Needs { poses: instances * POSE_BYTES, hits: 4 * instances, ..Needs::default() },
+            BufferSizes { poses: instances * POSE_BYTES, hits: 4 * instances, ..BufferSizes::default() },
             |needs, job| needs.max(job.needs),
         );
         self.workspace =
             Some(Workspace::fit(gpu, self.workspace.take(), needs, std::mem::take(&mut self.store.shrank)));
-        uniforms.write(gpu, &plan.lens, &mut jobs)?;
+        uniforms.write(gpu, &plan.view, &mut jobs)?;
         Ok(jobs)
     }
 
@@ -135,7 +135,7 @@ impl Renderer {
         &'a mut self,
         recorder: &mut Recorder,
         plan: &'a Plan,
-        uniforms: &'a Uniforms,
+        uniforms: &'a UniformBuffers,
     ) -> Result<Passes<'a>> {
         self.store.begin(&self.gpu, recorder);
         let workspace =

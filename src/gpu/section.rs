@@ -4,7 +4,7 @@ use glam::DVec3;
 use wgpu::BufferUsages;
 
 use super::context::Gpu;
-use super::uniforms::Uniforms;
+use super::uniforms::UniformBuffers;
 use crate::error::{Result, ensure};
 use crate::plan::{SectionKind, SectionVertex};
 
@@ -16,7 +16,7 @@ pub struct SectionBuffer {
     pub origin: DVec3,
     pub(super) renderer: u64,
     pub(super) kind: SectionKind,
-    pub(super) uniforms: Uniforms,
+    pub(super) uniforms: UniformBuffers,
     pub(super) output_group: wgpu::BindGroup,
     chosen_capacity: Option<u32>,
     vertices: wgpu::Buffer,
@@ -41,7 +41,7 @@ impl SectionBuffer {
             20,
             BufferUsages::INDIRECT | BufferUsages::STORAGE | BufferUsages::COPY_SRC,
         );
-        let uniforms = Uniforms::new(gpu, None);
+        let uniforms = UniformBuffers::new(gpu, None);
         Ok(Self {
             origin: DVec3::ZERO,
             renderer,
@@ -93,7 +93,7 @@ fn allocate(gpu: &Gpu, kind: SectionKind, primitives: u64) -> Result<(wgpu::Buff
         "a section buffer for {primitives} primitives is more than this device can bind; choose a capacity of at most {most}"
     );
     let usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_SRC;
-    super::context::catching(&gpu.device, || {
+    super::context::catch_errors(&gpu.device, || {
         let vertices = gpu.buffer("section vertices", primitives.max(1) * primitive_bytes(kind), usage);
         let output_group = gpu.layouts.output.bind(&gpu.device, [vertices.as_entire_binding()]);
         Ok((vertices, output_group))

@@ -3,7 +3,7 @@
 use super::arena::Arena;
 use super::context::Gpu;
 use super::recorder::Recorder;
-use super::refit::{Moving, Refit};
+use super::refit::{DynamicVertices, Refit};
 use super::table::Table;
 use super::worklist::{Placement, WorkList};
 use crate::accel::clusters::Clusters;
@@ -13,7 +13,7 @@ use crate::plan::{InstanceRecord, MeshRecord};
 use crate::scene::{Change, Layer, MeshEntry, MeshId, Revision, Scene};
 
 /// The most clusters that one layer may have in all its instances.
-const MOST_CLUSTERS: u64 = 1 << 28;
+const MAX_CLUSTERS: u64 = 1 << 28;
 
 /// A mesh that the GPU knows of. Each rank is uploaded when a frame first needs it.
 struct Resident {
@@ -22,7 +22,7 @@ struct Resident {
     edge_count: u32,
     /// The scene's serial for the positions that were last uploaded.
     motion: u64,
-    moving: Option<Moving>,
+    moving: Option<DynamicVertices>,
 }
 
 pub(super) struct Store {
@@ -33,10 +33,10 @@ pub(super) struct Store {
     moving: Vec<u32>,
     meshes: Table<MeshRecord>,
     instances: Table<InstanceRecord>,
-    lists: [WorkList; Layer::ALL.len()],
+    lists: [WorkList; Layer::COUNT],
     bind_group: Option<wgpu::BindGroup>,
     /// Hosts' vertex buffers, kept through a restart until their meshes are back.
-    hosted: Vec<(MeshId, Moving)>,
+    hosted: Vec<(MeshId, DynamicVertices)>,
     /// Whether a mesh has gone since this was last cleared.
     pub shrank: bool,
 }
@@ -62,18 +62,18 @@ impl Store {
         let old = std::mem::replace(self, Self::new());
         let moving =
             old.residents.into_iter().flatten().filter_map(|resident| Some((resident.id, resident.moving?)));
-        self.hosted = moving.filter(|(_, moving)| moving.is_hosts()).chain(old.hosted).collect();
+        self.hosted = moving.filter(|(_, moving)| moving.is_host_owned()).chain(old.hosted).collect();
     }
 
     /// Takes in what changed in the scene, but not yet in any layer.
-    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+    pub fn sync(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
         if self.seen.scene != scene.revision().scene {
             // Fresh buffers, because commands that are recorded and not yet run may use the old ones.
             self.restart();
         }
         for change in scene.changes_since(self.seen) {
             match change {
-                Change::Mesh(slot) => self.follow_mesh(gpu, slot, scene.mesh_at(slot))?,
+                Change::Mesh(slot) => self.sync_mesh(gpu, slot, scene.mesh_at(slot))?,
                 Change::Instance(slot) => {
                     if let Some((_, placed, _)) = scene.instance_at(slot) {
                         self.instances.set(slot as usize, InstanceRecord::of(placed));
@@ -90,7 +90,7 @@ impl Store {
         Ok(())
     }
 
-    fn follow_mesh(&mut self, gpu: &Gpu, slot: u32, mesh: Option<(MeshId, &MeshEntry)>) -> Result<()> {
+    fn sync_mesh(&mut self, gpu: &Gpu, slot: u32, mesh: Option<(MeshId, &MeshEntry)>) -> Result<()> {
         self.residents.resize_with(self.residents.len().max(slot as usize + 1), || None);
         if let Some(gone) =
             self.residents[slot as usize].take_if(|resident| Some(resident.id) != mesh.map(|(id, _)| id))
@@ -110,7 +110,7 @@ impl Store {
         // Even if it looks unchanged, since a refit may have rewritten the GPU's copy.
         self.meshes.overwrite(slot as usize, MeshRecord::of(entry, resident.edge_count));
         if std::mem::replace(&mut resident.motion, entry.motion) != entry.motion {
-            let moving = Moving::from_scene(gpu, entry, resident.moving.as_ref())?;
+            let moving = DynamicVertices::from_scene(gpu, entry, resident.moving.as_ref())?;
             self.set_moving(id, moving);
         }
         Ok(())
@@ -118,11 +118,12 @@ impl Store {
 
     fn evict(&mut self, mesh: MeshId, placements: [Option<Placement>; Rank::COUNT]) {
         self.lists.iter_mut().for_each(|list| list.remove_mesh(mesh));
-        self.arena.free(placements.into_iter().flatten().flat_map(|placement| placement.spots).collect());
+        self.arena
+            .free(placements.into_iter().flatten().flat_map(|placement| placement.allocations).collect());
     }
 
-    /// The mesh must be in the scene that was last followed.
-    pub fn set_moving(&mut self, mesh: MeshId, moving: Moving) {
+    /// The mesh must be in the scene that was last synced.
+    pub fn set_moving(&mut self, mesh: MeshId, moving: DynamicVertices) {
         let Some(resident) = &mut self.residents[mesh.0.slot as usize] else { return };
         if resident.moving.replace(moving).is_none() {
             // On its first move a mesh is clustered again, this time with its vertices' numbers.
@@ -134,7 +135,7 @@ impl Store {
     }
 
     /// Lists the instances that have a part in a layer, clustering their meshes if need be.
-    pub fn follow_layer(&mut self, gpu: &Gpu, scene: &Scene, layer: Layer) -> Result<()> {
+    pub fn sync_layer(&mut self, gpu: &Gpu, scene: &Scene, layer: Layer) -> Result<()> {
         let (list, rank) = (&mut self.lists[layer as usize], layer.rank());
         let wanted = |slot| {
             let (_, placed, entry) = scene.instance_at(slot)?;
@@ -155,14 +156,15 @@ impl Store {
                     let Clusters { groups, fullest, widest } =
                         Clusters::of(&entry.mesh, rank, resident.moving.is_some())?;
                     resident.moving.iter_mut().for_each(|moving| moving.stale = true);
-                    absent.insert(Placement { spots: self.arena.place(gpu, groups), fullest, widest })
+                    absent.insert(Placement { allocations: self.arena.place(gpu, groups), fullest, widest })
                 }
             };
-            let clusters = placement.spots.iter().map(|spot| u64::from(spot.clusters)).sum::<u64>();
+            let clusters =
+                placement.allocations.iter().map(|allocation| u64::from(allocation.clusters)).sum::<u64>();
             ensure!(
-                list.clusters() + clusters <= MOST_CLUSTERS,
+                list.clusters() + clusters <= MAX_CLUSTERS,
                 TooLarge,
-                "the scene's instances come to more than {MOST_CLUSTERS} clusters of up to 64 primitives"
+                "the scene's instances come to more than {MAX_CLUSTERS} clusters of up to 64 primitives"
             );
             list.add(gpu, slot, mesh, placement);
             if rank == Rank::Circuit {
@@ -191,7 +193,7 @@ impl Store {
             if let Some(Resident { id, placements, moving: Some(moving), .. }) =
                 &mut self.residents[slot as usize]
                 && let Some(meshes) = self.meshes.binding()
-                && (moving.stale || moving.was_abandoned() || (spheres_overwritten && moving.is_hosts()))
+                && (moving.stale || moving.was_abandoned() || (spheres_overwritten && moving.is_host_owned()))
             {
                 moving.prepare(gpu, (*id, scene.entry(*id)?), placements, &self.arena, meshes)?;
             }
@@ -207,10 +209,10 @@ impl Store {
             self.residents[slot as usize].as_mut()?.moving.as_mut()?.take_refit(recorder.encoder)
         };
         let refits: Vec<Refit> = self.moving.iter().filter_map(take).collect();
-        let mut descents = refits.iter().filter_map(|refit| refit.descend.as_ref()).peekable();
-        if descents.peek().is_some() {
+        let mut projections = refits.iter().filter_map(|refit| refit.project_n.as_ref()).peekable();
+        if projections.peek().is_some() {
             let mut pass = recorder.compute("descend");
-            descents.for_each(|descend| descend.record(gpu, &mut pass));
+            projections.for_each(|project_n| project_n.record(gpu, &mut pass));
         }
         if !refits.is_empty() {
             let mut pass = recorder.compute("refit");
@@ -226,7 +228,7 @@ impl Store {
     pub fn hosted_meshes(&self) -> impl Iterator<Item = MeshId> {
         let moving = self.moving.iter().filter_map(|&slot| self.residents[slot as usize].as_ref());
         moving
-            .filter(|resident| resident.moving.as_ref().is_some_and(Moving::is_hosts))
+            .filter(|resident| resident.moving.as_ref().is_some_and(DynamicVertices::is_host_owned))
             .map(|resident| resident.id)
     }
 
@@ -244,7 +246,7 @@ impl Store {
             .iter()
             .flatten()
             .filter_map(|resident| resident.moving.as_ref())
-            .map(Moving::bytes);
+            .map(DynamicVertices::bytes);
         self.arena.bytes()
             + self.meshes.bytes()
             + self.instances.bytes()

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{Arena, Spot};
+use super::arena::{Allocation, Arena};
 use super::context::Gpu;
 use super::table::Table;
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::scene::{MeshId, Revision};
 
 /// One rank of one mesh, as the arena holds it.
 pub(super) struct Placement {
-    pub spots: Vec<Spot>,
+    pub allocations: Vec<Allocation>,
     /// As in [`Clusters`](crate::accel::clusters::Clusters).
     pub fullest: u32,
     pub widest: f32,
@@ -66,13 +66,13 @@ impl WorkList {
         *self.uses.entry(mesh).or_default() += 1;
         (self.fullest, self.widest) =
             (self.fullest.max(placement.fullest), self.widest.max(placement.widest));
-        for spot in &placement.spots {
-            let count = u32::from(spot.clusters);
-            let has_room = |run: &Run| run.page == spot.page && run.clusters + count <= most_clusters;
+        for allocation in &placement.allocations {
+            let count = u32::from(allocation.clusters);
+            let has_room = |run: &Run| run.page == allocation.page && run.clusters + count <= most_clusters;
             let index = self.runs.iter().rposition(has_room).unwrap_or_else(|| {
                 let items = Table::new("items");
                 self.runs.push(Run {
-                    page: spot.page,
+                    page: allocation.page,
                     items,
                     cluster_counts: Vec::new(),
                     clusters: 0,
@@ -81,8 +81,8 @@ impl WorkList {
                 self.runs.len() - 1
             });
             let run = &mut self.runs[index];
-            run.items.set(run.cluster_counts.len(), [slot, spot.rows.start]);
-            run.cluster_counts.push(spot.clusters);
+            run.items.set(run.cluster_counts.len(), [slot, allocation.rows.start]);
+            run.cluster_counts.push(allocation.clusters);
             run.clusters += count;
         }
     }

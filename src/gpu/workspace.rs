@@ -14,31 +14,31 @@ pub(super) const COUNTERS_BYTES: u64 = 192;
 pub(super) const DRAW_ARGUMENTS: u64 = 16;
 
 /// Where things lie in the queue.
-pub(super) const TALLY: u64 = COUNTERS_BYTES;
-pub(super) const CLAIMED: u64 = TALLY + offset_of!(Tally, claimed) as u64;
-pub(super) const EMITTED: u64 = TALLY + offset_of!(Tally, emitted) as u64;
-pub(super) const LIVE: u64 = TALLY + size_of::<Tally>() as u64;
+pub(super) const FRAME_STATE: u64 = COUNTERS_BYTES;
+pub(super) const CLAIMED: u64 = FRAME_STATE + offset_of!(FrameState, claimed) as u64;
+pub(super) const EMITTED: u64 = FRAME_STATE + offset_of!(FrameState, emitted) as u64;
+pub(super) const LIVE: u64 = FRAME_STATE + size_of::<FrameState>() as u64;
 
 /// The struct of the same name in `work.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(super) struct Finding {
+pub(super) struct ProbeHit {
     pub point: Vec4,
     pub direction: Vec4,
     pub instance: u32,
     pub source: u32,
-    pub role: u32,
+    pub layer: u32,
     pub value: f32,
     pub space: Vec3,
-    pub tone: f32,
+    pub w_depth: f32,
 }
 
 /// The struct of the same name in `work.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Tally {
+pub(super) struct FrameState {
     pub measured: [u32; 12],
-    pub finding: Finding,
+    pub probe_hit: ProbeHit,
     pub best_stroke: u32,
     pub best_surface: u32,
     pub claimed: u32,
@@ -53,14 +53,14 @@ pub(super) struct Tally {
 
 /// The bytes that a frame needs of each buffer.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Needs {
+pub(super) struct BufferSizes {
     pub poses: u64,
     pub live: u64,
     pub hits: u64,
     pub records: u64,
 }
 
-impl Needs {
+impl BufferSizes {
     pub fn max(self, other: Self) -> Self {
         Self {
             poses: self.poses.max(other.poses),
@@ -85,7 +85,7 @@ pub(super) struct Workspace {
 
 impl Workspace {
     /// Keeps each old buffer that is large enough, unless `trim` is set and it is far too large.
-    pub fn fit(gpu: &Gpu, old: Option<Self>, needs: Needs, trim: bool) -> Self {
+    pub fn fit(gpu: &Gpu, old: Option<Self>, needs: BufferSizes, trim: bool) -> Self {
         let sizes = [needs.poses, needs.hits, LIVE + needs.live, needs.records].map(|size| size.max(1024));
         let serves =
             |buffer: &wgpu::Buffer, size: u64| size <= buffer.size() && !(trim && buffer.size() > 4 * size);

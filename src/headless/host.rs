@@ -8,7 +8,9 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::image::{ImageSpec, PendingImage};
 use super::readback::{Readback, wait};
 use crate::error::{Error, Result, ensure};
-use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Tracer, Uniforms, View, catching, texture};
+use crate::gpu::{
+    Probe, Recorder, Renderer, Target, Timer, Tracer, UniformBuffers, View, catch_errors, texture,
+};
 use crate::plan::{Plan, SectionVertex};
 use crate::scene::{Frame, Scene};
 
@@ -24,7 +26,7 @@ pub(super) struct GpuHost {
     view: View,
     target: Option<wgpu::TextureView>,
     /// For geometry alone.
-    uniforms: Uniforms,
+    uniforms: UniformBuffers,
     pub timer: Option<Timer>,
 }
 
@@ -62,7 +64,7 @@ impl GpuHost {
         self.view.target.size = spec.size;
         self.upload(scene, &self.renderer.plan(scene, frame, &self.view.target)?)?;
         let (target, device) = (self.target.take(), self.device.clone());
-        self.target = Some(catching(&device, || {
+        self.target = Some(catch_errors(&device, || {
             let fits = |target: &wgpu::TextureView| {
                 UVec2::new(target.texture().width(), target.texture().height()) == spec.size
             };
@@ -103,7 +105,7 @@ impl GpuHost {
             );
         };
         let size = u64::from(pitch) * u64::from(texture.height());
-        catching(&self.device, || {
+        catch_errors(&self.device, || {
             Ok((Readback::submit((&self.device, &self.queue), self.encoder(), size, copy), pitch))
         })
     }
@@ -171,7 +173,7 @@ impl GpuHost {
         after_batch: impl FnMut(&mut Recorder, &wgpu::Buffer, (&wgpu::Buffer, u64)) -> Result<()>,
     ) -> Result<u64> {
         self.upload(scene, plan)?;
-        catching(&self.device.clone(), || {
+        catch_errors(&self.device.clone(), || {
             let mut encoder = self.encoder();
             let recorder = &mut Recorder { encoder: &mut encoder, timer: self.timer.as_mut() };
             let (buffer, offset) =

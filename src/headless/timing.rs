@@ -29,7 +29,7 @@ impl Headless {
             Path::Gpu(host) => host.run_geometry(scene, &plan),
             Path::Cpu(cpu) => (plan.steps.iter())
                 .map(|step| {
-                    let corners = if step.role.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
+                    let corners = if step.layer.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
                     Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
                 })
                 .sum(),

@@ -6,7 +6,7 @@ use super::host::GpuHost;
 use super::readback::Readback;
 use super::{Headless, Image, ImageSpec, PendingImage};
 use crate::error::{Error, Result};
-use crate::gpu::{Tracer, catching};
+use crate::gpu::{Tracer, catch_errors};
 use crate::scene::{Frame, Lighting, Scene, TraceSpec};
 
 /// Submissions grow while they take less than this, and shrink while they take more.
@@ -61,7 +61,7 @@ impl Headless {
         (tracer.spec, tracer.samples_per_call) = (spec, SUBMISSION_SAMPLES[0]);
         tracer.restart();
         let traced =
-            catching(&host.device.clone(), || host.trace(scene, frame, lighting, &mut tracer, progress));
+            catch_errors(&host.device.clone(), || host.trace(scene, frame, lighting, &mut tracer, progress));
         host.tracer = Some(tracer);
         traced
     }
@@ -82,8 +82,8 @@ impl GpuHost {
         while tracer.progress() < 1.0 {
             let (start, mut encoder) = (Instant::now(), self.encoder());
             self.renderer.trace(&mut encoder, scene, frame, lighting, tracer)?;
-            let effort = (tracer.effort().ok_or_else(untraced)?, 0);
-            let counts = Readback::of_buffer((&self.device, &self.queue), encoder, effort, 8).wait()?;
+            let counters = (tracer.counters().ok_or_else(untraced)?, 0);
+            let counts = Readback::of_buffer((&self.device, &self.queue), encoder, counters, 8).wait()?;
             for (total, count) in totals.iter_mut().zip(bytemuck::pod_read_unaligned::<[u32; 2]>(&counts)) {
                 *total += u64::from(count.wrapping_sub(*total as u32));
             }

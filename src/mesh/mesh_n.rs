@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Bounds, Mesh4, MeshData};
 use crate::error::{Error, Result, ensure};
-use crate::math::ndim::{CameraN, Descent, Flattening, Region, check_dimension, distance};
+use crate::math::ndim::{CameraN, Descent, ProjectionN, Region, check_dimension, distance};
 use crate::math::{MAX_COORDINATE, in_range};
 
 /// Vertices that one task takes at a time.
@@ -85,25 +85,25 @@ impl MeshN {
 
     /// The vertices in 4D. Fails if an eye is not outside the bounding sphere.
     pub fn descend(&self, descent: &Descent) -> Result<Vec<DVec4>> {
-        Ok(self.flattened(&self.flatten(descent)?.0))
+        Ok(self.projected(&self.projection(descent)?.0))
     }
 
     /// The map of a descent, and bounds on its result that take no look at the vertices.
-    pub(crate) fn flatten(&self, descent: &Descent) -> Result<(Flattening, Bounds)> {
-        let flattening = descent.flatten(&self.region)?;
-        let (center, radius) = flattening.ball(&self.region);
+    pub(crate) fn projection(&self, descent: &Descent) -> Result<(ProjectionN, Bounds)> {
+        let projection = descent.projection(&self.region)?;
+        let (center, radius) = projection.ball(&self.region);
         ensure!(
             in_range(center.abs() + radius),
             TooLarge,
             "the posed mesh reaches beyond ±{MAX_COORDINATE:e}"
         );
-        let bounds = Bounds { min: center - radius, max: center + radius, mean: flattening.origin, radius };
-        Ok((flattening, bounds))
+        let bounds = Bounds { min: center - radius, max: center + radius, mean: projection.origin, radius };
+        Ok((projection, bounds))
     }
 
-    pub(crate) fn flattened(&self, flattening: &Flattening) -> Vec<DVec4> {
+    pub(crate) fn projected(&self, projection: &ProjectionN) -> Vec<DVec4> {
         let vertices = self.coordinates.par_chunks_exact(self.dimension()).with_min_len(RUN);
-        vertices.map(|vertex| flattening.apply(vertex, &self.region.center)).collect()
+        vertices.map(|vertex| projection.apply(vertex, &self.region.center)).collect()
     }
 }
 

@@ -1,19 +1,19 @@
-//! What a frame comes to, decided once for both paths: its steps, and the numbers that the passes read.
+//! The plan of a frame, made once for both paths: its steps, and the numbers that the passes read.
 
 mod choose;
-mod lens;
 mod palette;
 mod records;
 pub(crate) mod shading;
 mod steps;
+mod view;
 
 pub(crate) use choose::ON_LIGHT;
-pub(crate) use lens::{Anchor, Lens};
 pub use palette::value_color;
 pub(crate) use palette::{PALETTE, Ramp};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
-pub(crate) use steps::{Brush, Pen, Role, Step};
+pub(crate) use steps::{DrawMode, DrawParams, Step};
+pub(crate) use view::{Anchor, ViewUniforms};
 
 use glam::{DVec3, UVec2};
 
@@ -27,7 +27,7 @@ pub(crate) const TILE: u32 = 16;
 /// One frame of one scene, ready for the passes.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    pub lens: Lens,
+    pub view: ViewUniforms,
     pub anchor: Anchor,
     /// Opaque steps come before translucent ones, and surfaces before strokes.
     pub steps: Vec<Step>,
@@ -35,7 +35,7 @@ pub(crate) struct Plan {
     pub samples: u32,
     /// The picture's size in samples.
     pub canvas: UVec2,
-    /// Whether strokes have colours that depth in W does not decide.
+    /// Whether strokes have colours that W depth does not decide.
     pub colored: bool,
     pub has_values: bool,
     /// Of a sphere about the scene.
@@ -101,10 +101,10 @@ impl Plan {
         let mut steps = choose::steps(scene.summary(), frame, size);
         let wanted = frame.style.supersampling.unwrap_or_else(|| choose::supersampling(&steps, size));
         let samples = (1..=wanted).rev().find(fits).unwrap_or(1);
-        steps.iter_mut().for_each(|step| step.brush.magnify(samples as f32));
+        steps.iter_mut().for_each(|step| step.params.magnify(samples as f32));
         let canvas = size * samples;
-        let (lens, anchor) = Lens::picture(scene.summary(), frame, canvas, reversed_z)?;
-        Ok(Self { samples, canvas, ..Self::new(scene, lens, anchor, steps) })
+        let (view, anchor) = ViewUniforms::picture(scene.summary(), frame, canvas, reversed_z)?;
+        Ok(Self { samples, canvas, ..Self::new(scene, view, anchor, steps) })
     }
 
     /// For a section as geometry, about `origin` in the section's own coordinates, or else about the
@@ -119,38 +119,31 @@ impl Plan {
             Frame { camera4: hyperplane.camera, at: hyperplane.at, show: Show::Slice, ..Frame::default() };
         frame.validate()?;
         let step = match kind {
-            SectionKind::Points => Step::geometry(Layer::CutEdges, Role::Points),
-            SectionKind::Segments => Step::geometry(Layer::Outlines, Role::Outline),
-            SectionKind::Triangles => Step::geometry(Layer::Solids, Role::Solid),
+            SectionKind::Points => Step::geometry(Layer::CutEdges),
+            SectionKind::Segments => Step::geometry(Layer::Outlines),
+            SectionKind::Triangles => Step::geometry(Layer::Solids),
         };
-        let (lens, anchor) = Lens::geometry(scene.summary(), &frame, origin);
-        Ok(Self::new(scene, lens, anchor, vec![step]))
+        let (view, anchor) = ViewUniforms::geometry(scene.summary(), &frame, origin);
+        Ok(Self::new(scene, view, anchor, vec![step]))
     }
 
     /// For the passes of a frame that come before any rasterising.
     pub fn geometry(scene: &Scene, frame: &Frame) -> Result<Self> {
         frame.validate()?;
-        let cut = [
-            (Layer::Solids, Role::Solid),
-            (Layer::Outlines, Role::Outline),
-            (Layer::LoneEdges, Role::Points),
-        ];
-        let layers = cut
+        let layers = [Layer::Solids, Layer::Outlines, Layer::LoneEdges]
             .into_iter()
             .filter(|_| frame.show.slice())
-            .chain(frame.show.wire().then_some((Layer::Wires, Role::Wire)));
-        let steps = layers
-            .filter(|&(layer, _)| scene.summary().ink(layer).count > 0.0)
-            .map(|(layer, role)| Step::geometry(layer, role));
-        let (lens, anchor) = Lens::geometry(scene.summary(), frame, None);
-        Ok(Self::new(scene, lens, anchor, steps.collect()))
+            .chain(frame.show.wire().then_some(Layer::Wires));
+        let steps = layers.filter(|&layer| scene.summary().stats(layer).count > 0.0).map(Step::geometry);
+        let (view, anchor) = ViewUniforms::geometry(scene.summary(), frame, None);
+        Ok(Self::new(scene, view, anchor, steps.collect()))
     }
 
-    fn new(scene: &Scene, lens: Lens, anchor: Anchor, steps: Vec<Step>) -> Self {
+    fn new(scene: &Scene, view: ViewUniforms, anchor: Anchor, steps: Vec<Step>) -> Self {
         let has_values = scene.value_range().is_some();
         let colored = has_values || scene.summary().tinted;
         Self {
-            lens,
+            view,
             anchor,
             steps,
             samples: 1,
@@ -161,11 +154,11 @@ impl Plan {
         }
     }
 
-    /// Has the passes find how near the scene is, for one whose vertices only the GPU knows. Steady framing
-    /// brings it to a known place anyway.
-    pub fn set_adrift(&mut self) {
+    /// Makes the passes measure the scene's bounds, for vertices that are only on the GPU. Steady framing
+    /// needs none of that, since it moves the scene to a known place.
+    pub fn use_gpu_bounds(&mut self) {
         if !self.steady() {
-            (self.lens.adrift, self.lens.pose_all) = (1, 1);
+            (self.view.gpu_bounds, self.view.pose_all) = (1, 1);
         }
     }
 
@@ -175,11 +168,11 @@ impl Plan {
 
     /// Whether straight lines curve.
     pub fn curved(&self) -> bool {
-        self.lens.bend != 0.0 || self.lens.stereographic != 0
+        self.view.bend != 0.0 || self.view.stereographic != 0
     }
 
     pub fn steady(&self) -> bool {
-        self.lens.steady_radius > 0.0
+        self.view.steady_radius > 0.0
     }
 }
 

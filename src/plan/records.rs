@@ -70,12 +70,12 @@ impl MeshRecord {
     }
 }
 
-/// What reductions found earlier in the frame; `common.wgsl` describes the fields.
+/// What reductions found earlier in the frame; `shared/view.wgsl` describes the fields.
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub(crate) struct Measured {
     pub center: Vec3,
     pub scale: f32,
-    pub tone: Vec2,
+    pub w_depth: Vec2,
     pub density: Vec2,
     pub nearness: Vec2,
 }

@@ -86,14 +86,14 @@ impl Scene {
     /// Adds a mesh of more dimensions, with the descent that takes it to four. Its instances are placed
     /// in 4D like any others. Fails as [`set_descent`](Self::set_descent) does.
     pub fn add_mesh_n(&mut self, mesh: impl Into<Arc<MeshN>>, descent: &Descent) -> Result<MeshId> {
-        Ok(self.add_entry(MeshEntry::descended(mesh.into(), descent)?))
+        Ok(self.add_entry(MeshEntry::from_mesh_n(mesh.into(), descent)?))
     }
 
     /// Poses an N-dimensional mesh anew, at a cost to the CPU that does not grow with the mesh. Fails
     /// where the dimensions differ, or an eye is not outside the mesh's bounding sphere.
     pub fn set_descent(&mut self, id: MeshId, descent: &Descent) -> Result<()> {
         let entry = self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?;
-        *entry = MeshEntry::descended(entry.mesh_n()?.clone(), descent)?;
+        *entry = MeshEntry::from_mesh_n(entry.mesh_n()?.clone(), descent)?;
         self.record_move(id)
     }
 

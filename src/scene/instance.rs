@@ -64,34 +64,40 @@ impl Placed {
     }
 }
 
-/// One kind of primitive, from the instances that show it.
+/// One kind of primitive, from the instances that show it. `shared/view.wgsl` uses these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Layer {
     Wires,
-    Trail,
+    /// Glass faces.
     Faces,
-    /// Edges that a slice may cut.
+    /// The points where the hyperplane cuts edges.
     CutEdges,
     /// The same, but only of meshes that have nothing else to cut.
     LoneEdges,
+    /// The segments where it cuts faces.
     Outlines,
+    /// The triangles where it cuts cells.
     Solids,
+    Trail,
+    /// The edges in a thick slice.
+    Slab,
 }
 
 impl Layer {
-    pub const ALL: [Self; 7] = [
-        Self::Wires,
-        Self::Trail,
-        Self::Faces,
-        Self::CutEdges,
-        Self::LoneEdges,
-        Self::Outlines,
-        Self::Solids,
-    ];
+    pub const COUNT: usize = Self::Slab as usize + 1;
+
+    /// Whether the slice pass makes its primitives.
+    pub fn is_cut(self) -> bool {
+        self.is_points() || matches!(self, Self::Outlines | Self::Solids)
+    }
+
+    pub fn is_points(self) -> bool {
+        matches!(self, Self::CutEdges | Self::LoneEdges)
+    }
 
     pub fn rank(self) -> Rank {
         match self {
-            Self::Wires | Self::CutEdges | Self::LoneEdges => Rank::Edges,
+            Self::Wires | Self::CutEdges | Self::LoneEdges | Self::Slab => Rank::Edges,
             Self::Trail => Rank::Circuit,
             Self::Faces | Self::Outlines => Rank::Triangles,
             Self::Solids => Rank::Tetrahedra,
@@ -106,7 +112,7 @@ impl Layer {
             && match self {
                 Self::Wires | Self::Trail => wire,
                 Self::Faces => wire && has_faces,
-                Self::CutEdges => slice,
+                Self::CutEdges | Self::Slab => slice,
                 Self::LoneEdges => slice && mesh.is_wireframe(),
                 Self::Outlines => slice && has_faces,
                 Self::Solids => slice && mesh.cell_count() > 0,

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
 
-use super::{Ink, next_serial};
+use super::{PrimitiveStats, next_serial};
 use crate::accel::clusters::Narrowed;
 use crate::error::{Error, Result, ensure};
-use crate::math::ndim::{Descent, Flattening};
+use crate::math::ndim::{Descent, ProjectionN};
 use crate::math::polygon::sides;
 use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, Rank, cached, check_positions};
 
@@ -19,60 +19,60 @@ pub(crate) struct MeshEntry {
     /// A serial for the latest move of the vertices, or zero if they are the mesh's own.
     pub motion: u64,
     /// Estimates of the primitives with two, three and four corners.
-    pub ink: [Ink; 3],
+    pub stats: [PrimitiveStats; 3],
     /// If the vertices come from more dimensions. `mesh` is then only a stand-in for their positions.
-    pub higher: Option<Higher>,
+    pub source_n: Option<SourceN>,
     moved: Vec<DVec4>,
 }
 
-/// An N-dimensional mesh on its way down to 4D.
+/// An N-dimensional mesh and its projection to 4D.
 #[derive(Debug)]
-pub(crate) struct Higher {
+pub(crate) struct SourceN {
     pub mesh: Arc<MeshN>,
-    pub flattening: Flattening,
+    pub projection: ProjectionN,
     /// Found only when asked for, which the GPU path never does.
     vertices: OnceLock<Vec<DVec4>>,
 }
 
 impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
-        let (bounds, ink) = (mesh.bounds(), estimate_ink(&mesh, mesh.vertices(), mesh.bounds()));
-        Self { mesh, bounds, motion: 0, ink, higher: None, moved: Vec::new() }
+        let (bounds, stats) = (mesh.bounds(), estimate_stats(&mesh, mesh.vertices(), mesh.bounds()));
+        Self { mesh, bounds, motion: 0, stats, source_n: None, moved: Vec::new() }
     }
 
-    /// The entry of an N-dimensional mesh under a descent. It takes no look at most vertices.
-    pub(super) fn descended(mesh: Arc<MeshN>, descent: &Descent) -> Result<Self> {
-        let (flattening, bounds) = mesh.flatten(descent)?;
+    /// The entry of an N-dimensional mesh under a descent. It reads only a sample of the vertices.
+    pub(super) fn from_mesh_n(mesh: Arc<MeshN>, descent: &Descent) -> Result<Self> {
+        let (projection, bounds) = mesh.projection(descent)?;
         let plain = Self::new(mesh.stand_in().clone());
-        // Judged from the stand-in, so that the pen and the width of tubes hold still as the mesh turns.
+        // Judged from the stand-in, so that the draw mode and the width of tubes hold still as the mesh turns.
         let size = bounds.radius / mesh.bounding_sphere().1.max(f64::MIN_POSITIVE);
-        let ink = plain.ink.map(|ink| ink.scaled(size));
-        let higher = Some(Higher { mesh, flattening, vertices: OnceLock::new() });
-        Ok(Self { bounds, motion: next_serial(), ink, higher, ..plain })
+        let stats = plain.stats.map(|stats| stats.scaled(size));
+        let source_n = Some(SourceN { mesh, projection, vertices: OnceLock::new() });
+        Ok(Self { bounds, motion: next_serial(), stats, source_n, ..plain })
     }
 
     pub fn mesh_n(&self) -> Result<&Arc<MeshN>> {
         let fault = || Error::Invalid("that mesh has four dimensions, so it takes no descent".into());
-        self.higher.as_ref().map(|higher| &higher.mesh).ok_or_else(fault)
+        self.source_n.as_ref().map(|source_n| &source_n.mesh).ok_or_else(fault)
     }
 
     pub(super) fn move_vertices(&mut self, positions: &[DVec4]) -> Result<()> {
-        ensure!(self.higher.is_none(), Invalid, "an N-dimensional mesh is moved by its descent");
+        ensure!(self.source_n.is_none(), Invalid, "an N-dimensional mesh is moved by its descent");
         let (given, count) = (positions.len(), self.mesh.vertices().len());
         ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
         check_positions(positions)?;
         positions.clone_into(&mut self.moved);
         self.bounds = Bounds::of(positions);
-        self.ink = estimate_ink(&self.mesh, positions, self.bounds);
+        self.stats = estimate_stats(&self.mesh, positions, self.bounds);
         self.motion = next_serial();
         Ok(())
     }
 
     /// Where the vertices are now.
     pub fn vertices(&self) -> &[DVec4] {
-        match &self.higher {
-            Some(Higher { mesh, flattening, vertices }) => {
-                cached(vertices, || mesh.flattened(flattening)).as_slice()
+        match &self.source_n {
+            Some(SourceN { mesh, projection, vertices }) => {
+                cached(vertices, || mesh.projected(projection)).as_slice()
             }
             None if self.motion == 0 => self.mesh.vertices(),
             None => &self.moved,
@@ -99,7 +99,7 @@ impl MeshEntry {
 }
 
 /// From a sample, and without finding the edges of faces and cells, which a slice never needs.
-fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [Ink; 3] {
+fn estimate_stats(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [PrimitiveStats; 3] {
     let data = mesh.data();
     let side = |a: u32, b: u32| vertices[a as usize].distance(vertices[b as usize]);
     let span = |edge: usize| vertices[data.edges[edge][0] as usize] - vertices[data.edges[edge][1] as usize];
@@ -117,15 +117,15 @@ fn estimate_ink(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [Ink; 3] {
 
     // An edge lies on about three faces, and a mesh has a little over one for each tetrahedron.
     let edges = listed + faces.times(if data.cells.is_empty() { 1.5 } else { 1.0 }) + loose.times(1.2);
-    let points = Ink { count: vertices.len() as f64, ..Ink::default() };
-    let filled = if data.cells.is_empty() { Ink::default() } else { faces.times(2.0) };
+    let points = PrimitiveStats { count: vertices.len() as f64, ..PrimitiveStats::default() };
+    let filled = if data.cells.is_empty() { PrimitiveStats::default() } else { faces.times(2.0) };
     [if edges.count > 0.0 { edges } else { points }, faces, filled + loose]
 }
 
-fn sampled(count: usize, length_of: impl Fn(usize) -> f64) -> Ink {
+fn sampled(count: usize, length_of: impl Fn(usize) -> f64) -> PrimitiveStats {
     const SAMPLES: usize = 1024;
     // A large prime stride falls in step with no regular mesh.
     let picks = (0..count.min(SAMPLES) as u64).map(|pick| (pick * 2_654_435_761 % count as u64) as usize);
     let mean = picks.map(length_of).sum::<f64>() / count.clamp(1, SAMPLES) as f64;
-    Ink { count: 1.0, length: mean, depth: mean }.times(count as f64)
+    PrimitiveStats { count: 1.0, length: mean, depth: mean }.times(count as f64)
 }

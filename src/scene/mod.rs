@@ -19,4 +19,4 @@ pub use lighting::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceS
 pub(crate) use mesh_entry::MeshEntry;
 pub(crate) use slots::next_serial;
 pub use style::{EdgeStyle, Glass, Raster, Style, Trail};
-pub(crate) use summary::{Ink, Summary};
+pub(crate) use summary::{PrimitiveStats, Summary};

@@ -6,16 +6,20 @@ use glam::DVec4;
 
 use super::{Layer, MeshEntry, Placed};
 
+/// The layers with statistics of their own, in the order of [`Layer`].
+const COUNTED: [Layer; 6] =
+    [Layer::Wires, Layer::Faces, Layer::CutEdges, Layer::LoneEdges, Layer::Outlines, Layer::Solids];
+
 /// How much there is to draw: a number of primitives, and the sum of their lengths.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ink {
+pub(crate) struct PrimitiveStats {
     pub count: f64,
     pub length: f64,
     /// The same, or more for a mesh that is thin along an axis, across which a hyperplane cuts more.
     pub depth: f64,
 }
 
-impl Ink {
+impl PrimitiveStats {
     pub fn times(self, factor: f64) -> Self {
         Self { count: self.count * factor, ..self.scaled(factor) }
     }
@@ -26,7 +30,7 @@ impl Ink {
     }
 }
 
-impl Add for Ink {
+impl Add for PrimitiveStats {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -44,7 +48,7 @@ pub(crate) struct Summary {
     /// A box around the bounding spheres.
     low: DVec4,
     high: DVec4,
-    ink: [Ink; Layer::ALL.len()],
+    stats: [PrimitiveStats; COUNTED.len()],
     values: [f64; 2],
     pub max_radius: f64,
     /// From a mesh as it was clustered to the world.
@@ -57,7 +61,7 @@ impl Summary {
     pub(super) const EMPTY: Self = Self {
         low: DVec4::INFINITY,
         high: DVec4::NEG_INFINITY,
-        ink: [Ink { count: 0.0, length: 0.0, depth: 0.0 }; Layer::ALL.len()],
+        stats: [PrimitiveStats { count: 0.0, length: 0.0, depth: 0.0 }; COUNTED.len()],
         values: [f64::INFINITY, f64::NEG_INFINITY],
         max_radius: 0.0,
         max_scale: 0.0,
@@ -70,15 +74,15 @@ impl Summary {
             return Self::EMPTY;
         }
         let (max_scale, clustered) = (instance.transform.max_scale(), entry.mesh.bounds().radius);
-        let ink_of = |layer: Layer| {
-            entry.ink[layer.rank().corners() - 2]
+        let stats_of = |layer: Layer| {
+            entry.stats[layer.rank().corners() - 2]
                 .scaled(max_scale)
                 .times(f64::from(layer.holds(instance, &entry.mesh)))
         };
         Self {
             low: placed.center - placed.radius,
             high: placed.center + placed.radius,
-            ink: Layer::ALL.map(ink_of),
+            stats: COUNTED.map(stats_of),
             values: entry.mesh.value_range().unwrap_or(Self::EMPTY.values),
             max_radius: placed.radius,
             max_scale: max_scale
@@ -91,7 +95,7 @@ impl Summary {
         Self {
             low: self.low.min(other.low),
             high: self.high.max(other.high),
-            ink: std::array::from_fn(|layer| self.ink[layer] + other.ink[layer]),
+            stats: std::array::from_fn(|layer| self.stats[layer] + other.stats[layer]),
             values: [self.values[0].min(other.values[0]), self.values[1].max(other.values[1])],
             max_radius: self.max_radius.max(other.max_radius),
             max_scale: self.max_scale.max(other.max_scale),
@@ -99,8 +103,12 @@ impl Summary {
         }
     }
 
-    pub fn ink(&self, layer: Layer) -> Ink {
-        self.ink[layer as usize]
+    pub fn stats(&self, layer: Layer) -> PrimitiveStats {
+        self.stats[match layer {
+            Layer::Trail => Layer::Wires,
+            Layer::Slab => Layer::CutEdges,
+            counted => counted,
+        } as usize]
     }
 
     pub fn value_range(&self) -> Option<[f64; 2]> {

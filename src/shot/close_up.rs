@@ -29,7 +29,7 @@ impl Shot {
             (Layer::Outlines, SectionKind::Segments),
             (Layer::LoneEdges, SectionKind::Points),
         ] {
-            if self.scene.summary().ink(layer).count > 0.0 {
+            if self.scene.summary().stats(layer).count > 0.0 {
                 let geometry = headless.slice(&self.scene, &self.frame.hyperplane(), kind)?;
                 let corners: Vec<_> =
                     geometry.vertices.iter().map(|vertex| geometry.position(vertex)).collect();

@@ -16,7 +16,7 @@ pub(crate) struct SolidHierarchy {
     pub vertices: Vec<Vec4>,
     /// A colour for each tetrahedron. Then, if the mesh has values, the bits of each vertex's excess over
     /// the least.
-    pub paints: Vec<u32>,
+    pub attributes: Vec<u32>,
 }
 
 /// What box space calls 1 on each axis. Even a flat mesh's box has some thickness.
@@ -36,13 +36,13 @@ impl SolidHierarchy {
 
         let extent_of = |number| Extent::around(solid.corners(number).map(|id| vertices[id as usize]));
         let Hierarchy { nodes, order } = Hierarchy::new(solid.count(), Hierarchy::FULLEST_LEAF, extent_of);
-        let mut paints: Vec<u32> =
+        let mut attributes: Vec<u32> =
             order.iter().map(|&number| solid.paint_of_cell(solid.cell(number)).to_bits()).collect();
         if let Some([least, _]) = mesh.value_range() {
             let excess = |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - least);
-            paints.par_extend(ids().map(|id| (positions.blend(id, excess).x as f32).to_bits()));
+            attributes.par_extend(ids().map(|id| (positions.blend(id, excess).x as f32).to_bits()));
         }
         let tetrahedra = order.iter().map(|&number| solid.corners(number)).collect();
-        Ok(Self { nodes, tetrahedra, vertices, paints })
+        Ok(Self { nodes, tetrahedra, vertices, attributes })
     }
 }

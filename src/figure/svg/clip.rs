@@ -10,7 +10,7 @@ pub(super) struct Corner {
     /// In view space; then in clip space; and last on the page, as x, y, nearness in pixels, and 1.
     pub place: DVec4,
     /// Depth in W, from 0 to 1.
-    pub tone: f64,
+    pub w_depth: f64,
     /// From 0 to 1 along the colour map, or negative for none.
     pub value: f64,
 }
@@ -24,7 +24,7 @@ impl Corner {
         let mix = |a: f64, b: f64| a * (1.0 - share) + b * share;
         Self {
             place: self.place.lerp(other.place, share),
-            tone: mix(self.tone, other.tone),
+            w_depth: mix(self.w_depth, other.w_depth),
             value: mix(self.value, other.value),
         }
     }

@@ -7,12 +7,17 @@ use glam::{DVec2, Vec2, Vec4Swizzles};
 
 use super::Captions;
 use super::clip::Corner;
-use super::marks::{Marks, Sheet, Stroke};
+use super::drawing::{Drawing, Sheet, Stroke};
 use crate::figure::colorbar::ColorBar;
 use crate::headless::ImageSpec;
 use crate::mesh::Color;
 
-pub(super) fn write(out: &mut impl Write, marks: &Marks, spec: ImageSpec, captions: Captions) -> Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    drawing: &Drawing,
+    spec: ImageSpec,
+    captions: Captions,
+) -> Result<()> {
     let (page, height) = spec.size.into();
     let width = page + captions.color_bar.map_or(0, |bar| bar.size.x);
     writeln!(
@@ -30,8 +35,8 @@ pub(super) fn write(out: &mut impl Write, marks: &Marks, spec: ImageSpec, captio
         out,
         r#"<svg width="{page}" height="{height}" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
     )?;
-    marks.sheets.iter().try_for_each(|sheet| write_sheet(out, sheet))?;
-    marks.strokes.iter().enumerate().try_for_each(|(number, stroke)| write_stroke(out, number, stroke))?;
+    drawing.sheets.iter().try_for_each(|sheet| write_sheet(out, sheet))?;
+    drawing.strokes.iter().enumerate().try_for_each(|(number, stroke)| write_stroke(out, number, stroke))?;
     writeln!(out, "</svg>")?;
     if let Some(bar) = captions.color_bar {
         write_color_bar(out, bar, page)?;

@@ -4,7 +4,7 @@
 use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
 
 use super::clip::{Corner, part, span};
-use super::marks::Sheet;
+use super::drawing::Sheet;
 use super::order::{FLAT_PX, area_vector, plane_of};
 use crate::math::polygon;
 

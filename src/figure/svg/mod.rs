@@ -7,23 +7,23 @@
 
 mod clip;
 mod document;
+mod drawing;
 mod hidden;
-mod lens;
-mod marks;
 mod order;
+mod projector;
 
 use std::io::{BufWriter, Write};
 
-use self::lens::Lens;
-use self::marks::Marks;
+use self::drawing::Drawing;
+use self::projector::Projector;
 use super::colorbar::ColorBar;
 use crate::error::{Error, Result, ensure};
 use crate::headless::ImageSpec;
-use crate::plan::{CanvasLimits, Plan, Role};
-use crate::scene::{Frame, Scene, Style};
+use crate::plan::{CanvasLimits, Plan};
+use crate::scene::{Frame, Layer, Scene, Style};
 
 /// The most lines, or polygons, that an SVG may have.
-const MAX_SVG_MARKS: usize = 2_000_000;
+const MAX_SVG_ELEMENTS: usize = 2_000_000;
 
 /// What an SVG has besides geometry.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,26 +59,26 @@ pub fn write_svg(
     // No stroke is thinner than a sample, so the finest samples keep the most of the hierarchy.
     let frame = &Frame { style: Style { supersampling: Some(4), ..frame.style.clone() }, ..frame.clone() };
     let plan = Plan::picture(scene, frame, spec.size, true, CanvasLimits::LARGEST)?;
-    let has = |role| plan.steps.iter().any(|step| step.role == role);
-    if has(Role::Solid) && plan.curved() {
+    let has = |layer| plan.steps.iter().any(|step| step.layer == layer);
+    if has(Layer::Solids) && plan.curved() {
         let fault = "an SVG cannot show a solid section under world bending or stereographic projection, since its \
                      surfaces curve; write a PNG, or show the wireframe alone";
         return Err(Error::Unsupported(fault.into()));
     }
-    let lens = Lens::new(scene, frame, &plan)?;
-    let marks = Marks::of(scene, &plan, &lens, spec.background.is_light())?;
+    let projector = Projector::new(scene, frame, &plan)?;
+    let drawing = Drawing::of(scene, &plan, &projector, spec.background.is_light())?;
 
     let mut out = BufWriter::new(writer);
-    document::write(&mut out, &marks, spec, captions)?;
+    document::write(&mut out, &drawing, spec, captions)?;
     out.flush()?;
-    Ok(has(Role::Trail).then(|| "an SVG has no light trail, so it is left out".into()).into_iter().collect())
+    Ok(has(Layer::Trail).then(|| "an SVG has no light trail, so it is left out".into()).into_iter().collect())
 }
 
 fn check_count(count: usize, kind: &str) -> Result<()> {
     ensure!(
-        count <= MAX_SVG_MARKS,
+        count <= MAX_SVG_ELEMENTS,
         TooLarge,
-        "an SVG of {count} {kind} would take about {} MB; the limit is {MAX_SVG_MARKS}, so write a PNG",
+        "an SVG of {count} {kind} would take about {} MB; the limit is {MAX_SVG_ELEMENTS}, so write a PNG",
         count / 8000
     );
     Ok(())

@@ -8,10 +8,10 @@
 use glam::{DVec3, DVec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::MAX_SVG_MARKS;
+use super::MAX_SVG_ELEMENTS;
 use super::clip::{Corner, polygon_part};
+use super::drawing::Sheet;
 use super::hidden::Occluders;
-use super::marks::Sheet;
 use crate::error::{Result, ensure};
 
 /// Corners within this of a plane, in pixels, are on it.
@@ -61,9 +61,9 @@ pub(super) fn back_to_front(sheets: Vec<Sheet>, occluders: &Occluders) -> Result
             }
         }
         ensure!(
-            count <= MAX_SVG_MARKS,
+            count <= MAX_SVG_ELEMENTS,
             TooLarge,
-            "ordering the section's polygons from back to front cuts them into over {MAX_SVG_MARKS} pieces, \
+            "ordering the section's polygons from back to front cuts them into over {MAX_SVG_ELEMENTS} pieces, \
              the limit of an SVG; write a PNG"
         );
         tasks.extend([Task::Order(before), Task::Done(within), Task::Order(behind)]);

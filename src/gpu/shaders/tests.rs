@@ -9,16 +9,19 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::Module;
 use crate::accel::bvh::Node;
 use crate::gpu::context::WORKGROUP;
-use crate::gpu::descend::Flattening;
-use crate::gpu::job::{MAX_PIECES, Measure, STROKE_BYTES, Sink, Stage};
+use crate::gpu::job::{JobUniforms, MAX_PIECES, Measure, STROKE_BYTES, Sink};
 use crate::gpu::passes::DENSITY_RUN;
+use crate::gpu::project_n::ProjectionN;
 use crate::gpu::refit::{Blend, Motion};
-use crate::gpu::trace::{Batch, Body, Finish, Light, World};
-use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, Finding, POSE_BYTES, Tally};
-use crate::plan::{Brush, InstanceRecord, Lens, Measured, MeshRecord, Ramp, Role, SectionVertex, TILE};
+use crate::gpu::trace::{Batch, Body, Light, MaterialRecord, World};
+use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, FrameState, POSE_BYTES, ProbeHit};
+use crate::plan::{
+    DrawParams, InstanceRecord, Measured, MeshRecord, Ramp, SectionVertex, TILE, ViewUniforms,
+};
+use crate::scene::Layer;
 
 fn validated(module: Module) -> (naga::Module, ModuleInfo) {
-    let source = module.source();
+    let source = &module.source();
     let parsed = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&parsed);
@@ -28,7 +31,7 @@ fn validated(module: Module) -> (naga::Module, ModuleInfo) {
 #[test]
 fn every_shader_needs_no_capability_and_translates_for_every_backend() {
     for module in
-        [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::Descend, Module::Trace]
+        [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::ProjectN, Module::Trace]
     {
         let (parsed, info) = validated(module);
         let (parsed, info) =
@@ -65,11 +68,11 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         }
     };
     let shared = [
-        ("WIRE", Role::Wire as u32),
-        ("SLAB", Role::Slab as u32),
-        ("TRAIL", Role::Trail as u32),
-        ("FACES", Role::Faces as u32),
-        ("TO_GEOMETRY", Sink::Geometry as u32),
+        ("WIRES", Layer::Wires as u32),
+        ("SLAB", Layer::Slab as u32),
+        ("TRAIL", Layer::Trail as u32),
+        ("FACES", Layer::Faces as u32),
+        ("TO_VERTICES", Sink::Geometry as u32),
         ("TO_STROKES", Sink::Strokes as u32),
         ("TO_RASTER", Sink::Raster as u32),
         ("TO_PROBE", Sink::Probe as u32),
@@ -114,31 +117,31 @@ macro_rules! assert_same_layout {
 #[test]
 fn rust_and_wgsl_structs_have_the_same_layout() {
     let (passes, refit) = (&validated(Module::Passes).0, &validated(Module::Refit).0);
-    assert_same_layout!(passes, encase Lens: basis anchor clip_from_space shear recede eye bend toward_eye zoom
+    assert_same_layout!(passes, encase ViewUniforms: basis anchor clip_from_space shear recede eye bend toward_eye zoom
         key_light w_limit canvas sample_depth nearness least_value value_scale at slab flat_w steady_radius
-        stereographic tolerance pose_all adrift);
-    assert_same_layout!(passes, encase Measured: center scale tone density nearness);
-    assert_same_layout!(passes, encase Brush: role radius lift opacity trail inked face_count faces);
-    assert_same_layout!(passes, encase Stage: brush window batch lanes vertices_per_record subdivisions
+        stereographic tolerance pose_all gpu_bounds);
+    assert_same_layout!(passes, encase Measured: center scale w_depth density nearness);
+    assert_same_layout!(passes, encase DrawParams: layer radius depth_bias opacity trail on_solid invert_ramp face_count faces);
+    assert_same_layout!(passes, encase JobUniforms: params window batch lanes vertices_per_record subdivisions
         record_per_hit accumulate capacity bands);
     assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
-    assert_same_layout!(&validated(Module::Descend).0, encase Flattening: blocks recession origin);
+    assert_same_layout!(&validated(Module::ProjectN).0, encase ProjectionN: blocks recession origin);
     assert_same_layout!(refit, Blend: vertices weights);
     assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
     assert_same_layout!(passes, MeshRecord: mean least_value radius edge_count);
     assert_same_layout!(passes, SectionVertex: position value normal color instance source);
-    assert_same_layout!(passes, Finding: point direction instance source role value space tone);
-    assert_same_layout!(passes, Tally: measured finding best_stroke best_surface claimed emitted band extremes
+    assert_same_layout!(passes, ProbeHit: point direction instance source layer value space w_depth);
+    assert_same_layout!(passes, FrameState: measured probe_hit best_stroke best_surface claimed emitted band extremes
         densest covered log_sum padding);
     let trace = &validated(Module::Trace).0;
     assert_same_layout!(trace, encase World: space_from_clip layer shear spread zoom start_w eye_w unit_length
-        bodies_center bodies_reach floor_center floor_normal tiles_from_view floor_finish up background sky
+        bodies_center bodies_reach floor_center floor_normal tiles_from_view floor_material up background sky
         floor_fade size exposure bounces light_count);
     assert_same_layout!(trace, encase Light: place color size is_point);
     assert_same_layout!(trace, encase Batch: first_tile sample);
-    assert_same_layout!(trace, Finish: mirror transparency index color);
-    assert_same_layout!(trace, Body: box_from_view center half_extent finish instance radius unit_length
-        first_node first_tetrahedron first_vertex first_paint first_value value_place);
+    assert_same_layout!(trace, MaterialRecord: mirror transparency index color);
+    assert_same_layout!(trace, Body: box_from_view center half_extent material instance radius unit_length
+        first_node first_tetrahedron first_vertex first_color first_value value_place);
     assert_same_layout!(trace, Node: spans links);
     let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
     assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);

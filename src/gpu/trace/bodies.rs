@@ -22,37 +22,37 @@ const SPHERE: u32 = u32::MAX;
 /// A body's box is wider by this share of its size and its distance: more than rounding and the tie band.
 const MARGIN: f64 = 1e-5;
 
-/// The struct of the same name in `trace_body.wgsl`.
+/// The struct of the same name in `trace/body.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable, ShaderType)]
-pub(in crate::gpu) struct Finish {
+pub(in crate::gpu) struct MaterialRecord {
     pub mirror: f32,
     pub transparency: f32,
     pub index: f32,
     pub color: u32,
 }
 
-impl Finish {
+impl MaterialRecord {
     pub(super) fn new(Material { mirror, transparency, index }: Material, color: Option<Color>) -> Self {
         Self { mirror, transparency, index, color: color.map_or(0, |color| color.opaque().to_bits()) }
     }
 }
 
-/// The struct of the same name in `trace_body.wgsl`, which describes the fields.
+/// The struct of the same name in `trace/body.wgsl`, which describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(in crate::gpu) struct Body {
     pub box_from_view: Mat4,
     pub center: Vec4,
     pub half_extent: Vec4,
-    pub finish: Finish,
+    pub material: MaterialRecord,
     pub instance: u32,
     pub radius: f32,
     pub unit_length: f32,
     pub first_node: u32,
     pub first_tetrahedron: u32,
     pub first_vertex: u32,
-    pub first_paint: u32,
+    pub first_color: u32,
     pub first_value: u32,
     pub value_place: [Vec2; 2],
 }
@@ -72,10 +72,10 @@ impl Boxed {
 
     fn of_sphere(sphere: &Sphere, space: &RaySpace) -> Self {
         let (center, radius) = (space.point(sphere.center), sphere.radius / space.unit_length);
-        let finish = Finish::new(sphere.material, Some(sphere.color));
+        let material = MaterialRecord::new(sphere.material, Some(sphere.color));
         let body = Body {
             center: center.as_vec4(),
-            finish,
+            material,
             instance: SPHERE,
             radius: radius as f32,
             ..Body::default()
@@ -91,19 +91,19 @@ impl Boxed {
         space: &RaySpace,
     ) -> Self {
         let (half_extent, radius) = (box_half_extent(&entry.bounds), placed.radius / space.unit_length);
-        let [first_node, first_tetrahedron, first_vertex, first_paint] = solid.firsts;
+        let [first_node, first_tetrahedron, first_vertex, first_color] = solid.firsts;
         let per_value = (most - least).recip().min(1e37);
         let least_place = (entry.mesh.value_range().unwrap_or([least; 2])[0] - least) * per_value;
         let body = Body {
             half_extent: half_extent.as_vec4(),
-            finish: Finish::new(material, placed.instance.color),
+            material: MaterialRecord::new(material, placed.instance.color),
             instance: id.index(),
             radius: radius as f32,
             unit_length: space.unit_length as f32,
             first_node,
             first_tetrahedron,
             first_vertex,
-            first_paint,
+            first_color,
             first_value: solid.first_value().unwrap_or(0),
             value_place: [Vec2::new(per_value as f32, least_place as f32), Vec2::ZERO],
             ..Body::default()

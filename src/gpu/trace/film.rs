@@ -14,7 +14,7 @@ pub(super) struct Film {
     size: UVec2,
     pub picture: wgpu::TextureView,
     pub distances: wgpu::TextureView,
-    pub effort: wgpu::Buffer,
+    pub counters: wgpu::Buffer,
     pub bind_group: wgpu::BindGroup,
 }
 
@@ -29,11 +29,11 @@ impl Film {
                 texture(&gpu.device, "traced distances", size.into(), TextureFormat::R32Float, usage);
             let sums =
                 gpu.buffer("sums", SUM_BYTES * u64::from(size.element_product()), BufferUsages::STORAGE);
-            let effort = gpu.buffer("effort", 8, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-            let buffers = [&sums, &effort].map(wgpu::Buffer::as_entire_binding);
+            let counters = gpu.buffer("counters", 8, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+            let buffers = [&sums, &counters].map(wgpu::Buffer::as_entire_binding);
             let textures = [&picture, &distances].map(BindingResource::TextureView);
             let bind_group = gpu.layouts.film.bind(&gpu.device, buffers.into_iter().chain(textures));
-            Self { size, picture, distances, effort, bind_group }
+            Self { size, picture, distances, counters, bind_group }
         })
     }
 }

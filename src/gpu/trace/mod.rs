@@ -18,12 +18,12 @@ use super::context::Gpu;
 use super::layouts::Layout;
 use super::recorder::Recorder;
 use super::renderer::Renderer;
-use super::uniforms::{Uniforms, encode};
+use super::uniforms::{UniformBuffers, encode};
 use crate::error::{Result, ensure};
 use crate::scene::{Frame, Layer, Lighting, Revision, Scene, TraceSpec};
 
 #[cfg(test)]
-pub(super) use self::{bodies::Body, bodies::Finish, world::Light};
+pub(super) use self::{bodies::Body, bodies::MaterialRecord, world::Light};
 
 /// One ray-traced picture, which gets better with each call of [`Renderer::trace`].
 ///
@@ -52,7 +52,7 @@ pub struct Tracer {
     /// About how many samples, of one pixel each, a call adds. It bounds the time that a submission takes.
     pub samples_per_call: u32,
     renderer: u64,
-    uniforms: Uniforms,
+    uniforms: UniformBuffers,
     solids: Solids,
     film: Option<Film>,
     subject: Option<Subject>,
@@ -102,8 +102,8 @@ impl Tracer {
     }
 
     /// The rays cast and the samples cut short since the last restart, as two `u32`s that wrap.
-    pub(crate) fn effort(&self) -> Option<&wgpu::Buffer> {
-        self.film.as_ref().map(|film| &film.effort)
+    pub(crate) fn counters(&self) -> Option<&wgpu::Buffer> {
+        self.film.as_ref().map(|film| &film.counters)
     }
 
     pub(crate) fn hierarchies_built(&self) -> u64 {
@@ -198,7 +198,7 @@ impl Renderer {
 
         let (mut solids, old_film) = (std::mem::take(&mut tracer.solids), tracer.film.take());
         let (film, bodies, subject) = self.allocating(|renderer| {
-            renderer.follow(scene, &plan)?;
+            renderer.sync(scene, &plan)?;
             ensure!(
                 !renderer.store.hosted_meshes().any(|hosted| scene.meshes_in(Layer::Solids).any(|(id, _)| id == hosted)),
                 Unsupported,
@@ -207,7 +207,7 @@ impl Renderer {
             renderer.stage(scene, &plan, Vec::new(), &mut tracer.uniforms)?;
             let gpu = &renderer.gpu;
             let film = Film::fit(gpu, old_film, spec.size);
-            solids.follow(gpu, scene)?;
+            solids.sync(gpu, scene)?;
             let bodies = Bodies::new(gpu, scene, lighting, &solids, &space)?;
 
             let world = uniform(gpu, "world", &encode(&World::new(lighting, &spec, &plan, &space, &bodies)))?;
@@ -226,7 +226,7 @@ impl Renderer {
             Ok((film, bodies, subject))
         })?;
 
-        recorder.encoder.clear_buffer(&film.effort, 0, None);
+        recorder.encoder.clear_buffer(&film.counters, 0, None);
         bodies.place(self.begin(recorder, &plan, &tracer.uniforms)?, recorder);
         (tracer.solids, tracer.film, tracer.subject) = (solids, Some(film), Some(subject));
         Ok(())

@@ -1,4 +1,4 @@
-//! Arrays of 16-byte rows, folded into textures as `trace_rows.wgsl` reads them.
+//! Arrays of 16-byte rows, folded into textures as `trace/rows.wgsl` reads them.
 
 use wgpu::{TextureFormat, TextureUsages};
 

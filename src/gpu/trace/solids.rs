@@ -31,13 +31,13 @@ pub(super) struct Solid {
 impl Solid {
     /// Where its values start among the paints, which is never at zero.
     pub fn first_value(&self) -> Option<u32> {
-        let SolidHierarchy { tetrahedra, paints, .. } = &self.hierarchy;
-        (paints.len() > tetrahedra.len()).then_some(self.firsts[PAINTS] + tetrahedra.len() as u32)
+        let SolidHierarchy { tetrahedra, attributes, .. } = &self.hierarchy;
+        (attributes.len() > tetrahedra.len()).then_some(self.firsts[PAINTS] + tetrahedra.len() as u32)
     }
 
     fn bytes(&self) -> [&[u8]; 4] {
-        let SolidHierarchy { nodes, tetrahedra, vertices, paints } = &self.hierarchy;
-        [cast_slice(nodes), cast_slice(tetrahedra), cast_slice(vertices), cast_slice(paints)]
+        let SolidHierarchy { nodes, tetrahedra, vertices, attributes } = &self.hierarchy;
+        [cast_slice(nodes), cast_slice(tetrahedra), cast_slice(vertices), cast_slice(attributes)]
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) struct Solids {
 }
 
 impl Solids {
-    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+    pub fn sync(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
         let shown: BTreeMap<MeshId, &MeshEntry> = scene.meshes_in(Layer::Solids).collect();
         let before = self.meshes.len();
         self.meshes.retain(|id, solid| shown.get(id).is_some_and(|entry| entry.motion == solid.motion));
@@ -79,9 +79,9 @@ impl Solids {
 
     /// In the order of the shader's bindings.
     pub fn bindings(&self) -> impl Iterator<Item = wgpu::BindingResource<'_>> {
-        self.uploaded
-            .iter()
-            .flat_map(|(rows, paints)| rows.iter().map(Rows::binding).chain([paints.as_entire_binding()]))
+        self.uploaded.iter().flat_map(|(rows, attributes)| {
+            rows.iter().map(Rows::binding).chain([attributes.as_entire_binding()])
+        })
     }
 
     fn upload(&mut self, gpu: &Gpu) -> Result<()> {
@@ -96,9 +96,9 @@ impl Solids {
         let rows =
             (0..PAINTS).map(|kind| Rows::with(gpu, KINDS[kind].0, &parts(kind))).collect::<Result<_>>()?;
         // A binding cannot be empty.
-        let paints = gpu.buffer(label, size.max(4), BufferUsages::STORAGE);
-        gpu.write(&paints, 0, &parts(PAINTS))?;
-        self.uploaded = Some((rows, paints));
+        let attributes = gpu.buffer(label, size.max(4), BufferUsages::STORAGE);
+        gpu.write(&attributes, 0, &parts(PAINTS))?;
+        self.uploaded = Some((rows, attributes));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use encase::ShaderType;
 use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 
-use super::bodies::{Bodies, Finish};
+use super::bodies::{Bodies, MaterialRecord};
 use crate::error::{Result, ensure};
 use crate::math::Projection;
 use crate::plan::{CanvasLimits, Plan};
@@ -12,7 +12,7 @@ use crate::scene::{Frame, Lamp, Layer, Lighting, Scene, Show, Sight, Style, Trac
 /// No number that the shader gets is larger, so that products of a few stay finite.
 const GREATEST: f64 = 1e30;
 
-/// The plan of a picture through the same lens as a rasterised one, with every instance posed and no steps.
+/// The plan of a picture through the same cameras as a rasterised one, with every instance posed and no steps.
 pub(super) fn plan(scene: &Scene, frame: &Frame, spec: &TraceSpec, limits: CanvasLimits) -> Result<Plan> {
     let show = if spec.sight == Sight::Slice { Show::Slice } else { Show::Wire };
     let frame = Frame { show, style: Style { supersampling: Some(1), ..Style::default() }, ..*frame };
@@ -22,12 +22,12 @@ pub(super) fn plan(scene: &Scene, frame: &Frame, spec: &TraceSpec, limits: Canva
         "a layer can be traced under parallel or perspective projection, but not stereographic"
     );
     let mut plan = Plan::picture(scene, &frame, spec.size, false, limits)?;
-    plan.lens.pose_all = 1;
+    plan.view.pose_all = 1;
     plan.steps.clear();
     Ok(plan)
 }
 
-/// View space about the lens's anchor, with w measured from the hyperplane. Every body lies within one
+/// View space about the anchor, with w measured from the hyperplane. Every body lies within one
 /// unit of its origin.
 pub(super) struct RaySpace {
     pub basis: DMat4,
@@ -45,7 +45,7 @@ impl RaySpace {
         let instances = scene.layer(Layer::Solids).map(|(_, placed, _)| (placed.center, placed.radius));
         let balls = instances.chain(lighting.spheres.iter().map(|sphere| (sphere.center, sphere.radius)));
         let reach = balls.map(|(center, radius)| space.point(center).length() + radius).fold(0.0, f64::max);
-        let unit_length = if reach > 0.0 { reach } else { plan.lens.eye.as_dvec3().length() };
+        let unit_length = if reach > 0.0 { reach } else { plan.view.eye.as_dvec3().length() };
         Self { unit_length: unit_length.max(GREATEST.recip()), ..space }
     }
 
@@ -59,7 +59,7 @@ impl RaySpace {
     }
 }
 
-/// The struct of the same name in `trace_world.wgsl`, which describes the fields.
+/// The struct of the same name in `trace/world.wgsl`, which describes the fields.
 #[derive(Clone, Copy, Default, ShaderType)]
 pub(in crate::gpu) struct Light {
     pub place: Vec4,
@@ -91,7 +91,7 @@ pub(super) fn lights(lighting: &Lighting, space: &RaySpace) -> [Light; Lighting:
     narrowed
 }
 
-/// The struct of the same name in `trace_world.wgsl`, which describes the fields.
+/// The struct of the same name in `trace/world.wgsl`, which describes the fields.
 #[derive(Default, ShaderType)]
 pub(in crate::gpu) struct World {
     pub space_from_clip: Mat4,
@@ -107,7 +107,7 @@ pub(in crate::gpu) struct World {
     pub floor_center: Vec4,
     pub floor_normal: Vec4,
     pub tiles_from_view: Mat4,
-    pub floor_finish: Finish,
+    pub floor_material: MaterialRecord,
     pub up: Vec4,
     pub background: Vec4,
     pub sky: Vec3,
@@ -126,9 +126,9 @@ impl World {
         space: &RaySpace,
         bodies: &Bodies,
     ) -> Self {
-        let (lens, unit) = (&plan.lens, space.unit_length);
+        let (view, unit) = (&plan.view, space.unit_length);
         let space_from_clip =
-            (lens.clip_from_space.as_dmat4() * DMat4::from_scale(DVec3::splat(unit))).inverse();
+            (view.clip_from_space.as_dmat4() * DMat4::from_scale(DVec3::splat(unit))).inverse();
         let near_w = space_from_clip.z_axis.w + space_from_clip.w_axis.w;
         let mut world = Self {
             space_from_clip: (space_from_clip / near_w).as_mat4(),
@@ -145,11 +145,11 @@ impl World {
             ..Self::default()
         };
         if let Sight::Layer(depth) = spec.sight {
-            let (facing, recede) = (lens.toward_eye.as_dvec3(), f64::from(lens.recede) * unit);
+            let (facing, recede) = (view.toward_eye.as_dvec3(), f64::from(view.recede) * unit);
             world.layer = facing.extend((facing.dot(plan.anchor.space) - depth) / unit).as_vec4();
-            (world.shear, world.zoom, world.spread) = (lens.shear, lens.zoom, recede as f32 / lens.zoom);
+            (world.shear, world.zoom, world.spread) = (view.shear, view.zoom, recede as f32 / view.zoom);
             // From the eye; but from a screen just clear of the bodies if it is infinitely far, or nearly.
-            world.start_w = (f64::from(lens.w_limit) / unit).min(16.0) as f32;
+            world.start_w = (f64::from(view.w_limit) / unit).min(16.0) as f32;
             world.eye_w = if recede > 0.0 { recede.recip() } else { -space.origin.w / unit } as f32;
         }
         if let Some(floor) = &lighting.floor {
@@ -157,7 +157,7 @@ impl World {
             world.floor_center = space.point(floor.center).clamp_length_max(GREATEST).as_vec4();
             world.floor_normal = space.direction(floor.normal).as_vec4();
             world.tiles_from_view = (space.basis.transpose() * per(floor.tile)).as_mat4();
-            world.floor_finish = Finish::new(floor.material, Some(floor.color));
+            world.floor_material = MaterialRecord::new(floor.material, Some(floor.color));
             world.floor_fade = per(floor.radius) as f32;
             world.up = world.floor_normal;
         }

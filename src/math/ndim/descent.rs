@@ -38,7 +38,7 @@ pub(crate) struct Region {
 /// A descent, multiplied out: the point at `u` from a region's centre goes to
 /// `origin + (columns · u) / (1 + recession · u)`.
 #[derive(Clone, Debug)]
-pub(crate) struct Flattening {
+pub(crate) struct ProjectionN {
     pub origin: DVec4,
     pub columns: Vec<DVec4>,
     pub recession: Vec<f64>,
@@ -57,7 +57,7 @@ impl Descent {
     }
 
     /// Fails where the dimensions differ, or the region's ball reaches an eye.
-    pub(crate) fn flatten(&self, region: &Region) -> Result<Flattening> {
+    pub(crate) fn projection(&self, region: &Region) -> Result<ProjectionN> {
         let (dimension, camera) = (region.center.len(), &self.camera);
         ensure!(
             camera.dimension() == dimension,
@@ -77,7 +77,7 @@ impl Descent {
         let mut divisor = Linear { at_center: 1.0, slope: vec![0.0; dimension] };
         for axis in (4..dimension).rev() {
             let Some(eye) = camera.eyes()[axis - 4] else { continue };
-            let (middle, shape) = Flattening::of([&view[axis]; 4], &divisor).ellipsoid(region.radius);
+            let (middle, shape) = ProjectionN::of([&view[axis]; 4], &divisor).ellipsoid(region.radius);
             let least = (middle.x + shape.x_axis.x.sqrt()) / (1.0 - EYE_MARGIN);
             ensure!(
                 eye > least,
@@ -90,11 +90,11 @@ impl Descent {
             divisor.at_center -= view[axis].at_center / eye;
             add_scaled(&mut divisor.slope, -eye.recip(), &view[axis].slope);
         }
-        Ok(Flattening::of([0, 1, 2, 3].map(|axis| &view[axis]), &divisor))
+        Ok(ProjectionN::of([0, 1, 2, 3].map(|axis| &view[axis]), &divisor))
     }
 }
 
-impl Flattening {
+impl ProjectionN {
     fn of(coordinates: [&Linear; 4], divisor: &Linear) -> Self {
         let divided = |part: &dyn Fn(&Linear) -> f64| DVec4::from(coordinates.map(part)) / divisor.at_center;
         let origin = divided(&|coordinate| coordinate.at_center);
@@ -103,7 +103,7 @@ impl Flattening {
         Self { origin, columns: (0..recession.len()).map(column).collect(), recession }
     }
 
-    /// Where a vertex lands: the twin of `descend.wgsl`.
+    /// Where a vertex lands: the twin of `passes/project_n.wgsl`.
     #[inline]
     pub fn apply(&self, vertex: &[f64], center: &[f64]) -> DVec4 {
         let (mut sum, mut divisor) = (DVec4::ZERO, 1.0);

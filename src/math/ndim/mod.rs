@@ -7,7 +7,7 @@ mod vector;
 
 pub use camera::CameraN;
 pub use descent::Descent;
-pub(crate) use descent::{Flattening, Region};
+pub(crate) use descent::{ProjectionN, Region};
 pub use transform::{TransformN, Turn};
 pub(crate) use vector::{distance, dot, orthonormal, unit_axis};
 

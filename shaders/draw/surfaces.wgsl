@@ -1,0 +1,84 @@
+// Indirect draws of triangles: sections, opaque or translucent, and glass faces.
+
+#import shared/{color, projection, records, shading, view}
+#import draw/glass
+
+@group(1) @binding(1) var<storage, read> vertices: array<SectionVertex>;
+
+struct Surface {
+    @builtin(position) position: vec4f,
+    // A section's value, or a face's W depth.
+    @location(0) place_on_ramp: f32,
+    // Positive where the fragment is past the 4D eye.
+    @location(1) beyond: f32,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    @location(3) @interpolate(flat, either) light: f32,
+}
+
+fn view_of(vertex: SectionVertex) -> vec4f {
+    return vec4f(vertex.position, select(view.at, vertex.value, job.params.layer == FACES));
+}
+
+@vertex
+fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
+    load_uniforms();
+    var vertex: SectionVertex;
+    if CURVED {
+        let n = job.subdivisions;
+        let first = 3u * (index / (3u * n * n));
+        let weights = piece_corner(n, (index / 3u) % (n * n), index % 3u);
+        vertex = vertices[first];
+        let b = vertices[first + 1u];
+        let c = vertices[first + 2u];
+        vertex.position = mat3x3f(vertex.position, b.position, c.position) * weights;
+        vertex.value = dot(vec3f(vertex.value, b.value, c.value), weights);
+    } else {
+        vertex = vertices[index];
+    }
+
+    var point = view_of(vertex);
+    var beyond = select(view.recede * (point.w - view.w_limit), -1.0, view.recede == 0.0);
+    if CURVED {
+        beyond = f32(is_beyond(point));
+        point.w = min(point.w, view.w_limit);
+    }
+    let is_face = job.params.layer == FACES;
+    let place = select(vertex.value, measured.w_depth.x * point.w + measured.w_depth.y, is_face);
+    let light = select(surface_light(unpack4x8snorm(vertex.normal).xyz), 1.0, is_face);
+    return Surface(
+        set_back(to_clip(point), vertex.color, vertex.source),
+        place,
+        beyond,
+        unpack4x8unorm(vertex.color),
+        light,
+    );
+}
+
+fn surface_color(surface: Surface) -> vec3f {
+    let mapped = ramp(select(VALUE_RAMP, DEPTH_RAMP, job.params.layer == FACES), surface.place_on_ramp);
+    // Values are shaded only a little, so that they can be read against their bar.
+    return saturate(select(
+        mapped * mix(surface.light, 1.0, 0.55),
+        surface.color.rgb * surface.light,
+        surface.color.a > 0.0,
+    ));
+}
+
+// A flat section is all at one w, so the plan leaves it out whole if that is beyond the eye.
+@fragment
+fn surface_fragment(surface: Surface) -> @location(0) vec4f {
+    load_uniforms();
+    if CURVED && surface.beyond > 0.0 {
+        discard;
+    }
+    return vec4f(surface_color(surface), 1.0);
+}
+
+@fragment
+fn glass_fragment(surface: Surface) -> @location(0) vec4f {
+    load_uniforms();
+    if surface.beyond > 0.0 || hidden_by_raster(surface.position.xy, surface.position.z) {
+        discard;
+    }
+    return glass(surface_color(surface), job.params.opacity);
+}

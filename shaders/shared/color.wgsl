@@ -1,0 +1,24 @@
+// The palette and sRGB.
+
+#import shared/math
+
+@group(0) @binding(3) var palette: texture_2d<f32>;
+
+// Rows of the palette.
+const DEPTH_RAMP = 0u;
+const VALUE_RAMP = 1u;
+const DENSITY_RAMP = 2u;
+
+fn ramp(row: u32, place: f32) -> vec3f {
+    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), i32(row)), 0).rgb;
+}
+
+// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
+fn color_of_normal(object_normal: vec4f) -> u32 {
+    let n = unit(object_normal);
+    return pack4x8unorm(vec4f(vec3f(0.66, 0.7, 0.76) + 0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w, 1.0));
+}
+
+fn decode_srgb(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}

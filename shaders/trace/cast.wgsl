@@ -1,0 +1,239 @@
+// Finds what a ray meets, through a hierarchy of 4D boxes over the bodies and one over each mesh.
+//
+// Loops test at their end, and each step may both open a node and test an item. A software adapter runs
+// all of a loop's body for every step that any of eight rays begins, so steps set its cost.
+
+#import shared/math
+#import trace/{body, rows, tetrahedron, world}
+
+// A link is the distance on to a child node, or else this bit, a first item and a count less one.
+const LEAF = 0x80000000u;
+const LEAF_COUNT_BITS = 2u;
+const NOTHING = 0xffffffffu;
+// Two hierarchies of at most 20 levels, each of which leaves three children on the stack.
+const STACK_SIZE = 128u;
+// The steps that all the rays of one sample may take.
+const MAX_STEPS = 60000u;
+
+var<private> stack: array<u32, STACK_SIZE>;
+var<private> steps: u32;
+var<private> rays_cast: u32;
+
+struct Ray {
+    origin: vec4f,
+    // Of unit length.
+    direction: vec4f,
+}
+
+const FLOOR = 0xfffffffeu;
+
+struct Hit {
+    distance: f32,
+    // A body's number, `FLOOR` or `NOTHING`.
+    body: u32,
+    tetrahedron: u32,
+    weights: vec4f,
+}
+
+// The state of a ray's traversal of one hierarchy.
+struct Traversal {
+    // A box's coordinate q, as stored, is reached at a distance of q * rate + start.
+    rate: vec4f,
+    start: vec4f,
+    // What to look at next, or `NOTHING` at the end.
+    link: u32,
+    // Its part of `stack`.
+    bottom: u32,
+    top: u32,
+}
+
+fn start_walk(origin: vec4f, direction: vec4f, root: u32, bottom: u32) -> Traversal {
+    // Too slow to matter across a box, and fast enough to divide by.
+    let slowest = 1e-9 * max4(abs(direction));
+    let rate = 1.0 / select(direction, vec4f(slowest), abs(direction) < vec4f(slowest));
+    return Traversal(rate / BOX_STEPS, (-BOX_ZERO / BOX_STEPS - origin) * rate, root, bottom, bottom);
+}
+
+// A coordinate x of box space is stored as BOX_ZERO + BOX_STEPS * x.
+const BOX_ZERO = 32768.0;
+const BOX_STEPS = 32760.0;
+
+// Where the ray enters each child, or `HUGE` if it does not within `range`.
+fn entries(node: Node, rate: vec4f, start: vec4f, range: vec2f) -> vec4f {
+    let low = mat4x4f(lows(node.spans[0]), lows(node.spans[1]), lows(node.spans[2]), lows(node.spans[3]));
+    let high = mat4x4f(highs(node.spans[0]), highs(node.spans[1]), highs(node.spans[2]), highs(node.spans[3]));
+    let a = mat4x4f(
+        low[0] * rate.x + start.x,
+        low[1] * rate.y + start.y,
+        low[2] * rate.z + start.z,
+        low[3] * rate.w + start.w,
+    );
+    let b = mat4x4f(
+        high[0] * rate.x + start.x,
+        high[1] * rate.y + start.y,
+        high[2] * rate.z + start.z,
+        high[3] * rate.w + start.w,
+    );
+    let entry = max(max(max(min(a[0], b[0]), min(a[1], b[1])), max(min(a[2], b[2]), min(a[3], b[3]))), range.xxxx);
+    let exit = min(min(min(max(a[0], b[0]), max(a[1], b[1])), min(max(a[2], b[2]), max(a[3], b[3]))), range.yyyy);
+    return select(vec4f(HUGE), entry, (entry <= exit) & (node.links != vec4u(NOTHING)));
+}
+
+fn lows(spans: vec4u) -> vec4f {
+    return vec4f(vec4i(spans & vec4u(0xffffu)));
+}
+
+fn highs(spans: vec4u) -> vec4f {
+    return vec4f(vec4i(spans >> vec4u(16u)));
+}
+
+fn pop(walk: ptr<function, Traversal>) {
+    let any_left = (*walk).top > (*walk).bottom;
+    (*walk).top -= u32(any_left);
+    (*walk).link = select(NOTHING, stack[(*walk).top], any_left);
+}
+
+fn is_over(walk: Traversal) -> bool {
+    return walk.link == NOTHING || steps >= MAX_STEPS;
+}
+
+fn is_at_leaf(walk: Traversal) -> bool {
+    return walk.link >= LEAF && walk.link != NOTHING;
+}
+
+fn item_at(walk: Traversal) -> u32 {
+    return (walk.link ^ LEAF) >> LEAF_COUNT_BITS;
+}
+
+// Starts a step. If the walk is at a node, it goes on to the nearest child that is met within `range`,
+// and the others go on the stack.
+fn visit_node(walk: ptr<function, Traversal>, rows: texture_2d<u32>, range: vec2f) {
+    steps += 1u;
+    let link = (*walk).link;
+    if link < LEAF {
+        let node = node_at(rows, link);
+        let entry = entries(node, (*walk).rate, (*walk).start, range);
+        let met = entry < vec4f(HUGE);
+        let links = node.links + select(vec4u(), vec4u(link), node.links < vec4u(LEAF));
+
+        // Each child's place when the farthest goes first; of two that tie, the earlier lane does.
+        let place = farther(entry, entry.yzwx, vec4(false, false, false, true))
+            + farther(entry, entry.zwxy, vec4(false, false, true, true))
+            + farther(entry, entry.wxyz, vec4(false, true, true, true));
+        let slots = select(vec4u(STACK_SIZE - 1u), (*walk).top + place, met);
+        stack[slots.x] = links.x;
+        stack[slots.y] = links.y;
+        stack[slots.z] = links.z;
+        stack[slots.w] = links.w;
+        (*walk).top += dot(vec4u(met), vec4u(1u));
+        pop(walk);
+    }
+}
+
+// Goes past one item of a leaf.
+fn next_item(walk: ptr<function, Traversal>) {
+    let count_mask = (1u << LEAF_COUNT_BITS) - 1u;
+    if ((*walk).link & count_mask) == 0u {
+        pop(walk);
+    } else {
+        // One more in the item's number, and one less in the count.
+        (*walk).link += count_mask;
+    }
+}
+
+// 1 where the other child is met, and goes before this one.
+fn farther(own: vec4f, other: vec4f, wins_ties: vec4<bool>) -> vec4u {
+    return vec4u((other < vec4f(HUGE)) & ((other > own) | (wins_ties & (other == own))));
+}
+
+// The first hit on a mesh that is nearer than `farthest`. `nearest` is where the ray passes the body's
+// centre, `along` from its origin: starting from there keeps the arithmetic as fine as the mesh.
+fn intersect_mesh(body: Body, nearest: Ray, along: f32, farthest: f32, any_hit: bool, bottom: u32) -> Hit {
+    let velocity = body.box_from_view * nearest.direction;
+    let speed = max4(abs(velocity));
+    let is_fastest = abs(velocity) == vec4f(speed);
+    let fastest = select(select(3u, 2u, is_fastest.z), select(1u, 0u, is_fastest.x), is_fastest.x || is_fastest.y);
+    let axis = vec4u(fastest) == vec4u(0u, 1u, 2u, 3u);
+    let direction = select(velocity / speed, sign(velocity), axis);
+    let heading = select(vec4f(), direction, axis);
+    let origin = body.box_from_view * nearest.origin;
+    let past = dot(origin, heading);
+    let line = Line(origin - past * direction, direction, fastest);
+
+    // Distances along the line are in box space, from its own origin.
+    var range = vec2f(past - along * speed, min(past + min(farthest - along, 2.0) * speed, 2.0));
+    var walk = start_walk(line.origin, direction, body.first_node, bottom);
+    var hit = Hit(0.0, NOTHING, 0u, vec4f());
+    loop {
+        visit_node(&walk, nodes, range);
+        if is_at_leaf(walk) {
+            let corners = corners_of(body, item_at(walk));
+            let weights = intersect_tetrahedron(line, corners);
+            let reached = dot(corners * weights, heading);
+            if max4(weights) > 0.0 && reached > range.x && reached < range.y {
+                range.y = reached;
+                hit = Hit(0.0, 0u, item_at(walk), weights);
+            }
+            next_item(&walk);
+        }
+        continuing {
+            break if is_over(walk) || (any_hit && hit.body != NOTHING);
+        }
+    }
+    hit.distance = along + (range.y - past) / speed;
+    return hit;
+}
+
+// The same for any body. The hit's `body` only tells whether there is one.
+fn intersect_body(body: Body, ray: Ray, farthest: f32, any_hit: bool, bottom: u32) -> Hit {
+    let from_center = ray.origin - body.center;
+    let along = -dot(from_center, ray.direction);
+    let nearest = from_center + along * ray.direction;
+    if body.instance != SPHERE {
+        return intersect_mesh(body, Ray(nearest, ray.direction), along, farthest, any_hit, bottom);
+    }
+    let squared = body.radius * body.radius - dot(nearest, nearest);
+    let half_chord = sqrt(max(squared, 0.0));
+    let reached = select(along + half_chord, along - half_chord, along > half_chord);
+    return Hit(reached, select(NOTHING, 0u, squared > 0.0 && reached > 0.0 && reached < farthest), 0u, vec4f());
+}
+
+// The floor is seen from above only.
+fn intersect_floor(ray: Ray, farthest: f32) -> Hit {
+    let height = dot(world.floor_normal, ray.origin - world.floor_center);
+    let descent = -dot(world.floor_normal, ray.direction);
+    let met = height > 0.0 && height < descent * min(farthest, HORIZON);
+    return Hit(select(farthest, height / descent, met), select(NOTHING, FLOOR, met), 0u, vec4f());
+}
+
+// In sizes of the scene.
+const HORIZON = 1e6;
+
+fn walk_bodies(ray: Ray) -> Traversal {
+    rays_cast += 1u;
+    return start_walk(
+        (ray.origin - world.bodies_center) / world.bodies_reach,
+        ray.direction / world.bodies_reach,
+        0u,
+        0u,
+    );
+}
+
+fn first_hit(ray: Ray) -> Hit {
+    var hit = intersect_floor(ray, HORIZON);
+    var walk = walk_bodies(ray);
+    loop {
+        visit_node(&walk, top_nodes, vec2f(0.0, hit.distance));
+        if is_at_leaf(walk) {
+            let met = intersect_body(body_at(item_at(walk)), ray, hit.distance, false, walk.top);
+            if met.body != NOTHING {
+                hit = Hit(met.distance, item_at(walk), met.tetrahedron, met.weights);
+            }
+            pop(&walk);
+        }
+        continuing {
+            break if is_over(walk);
+        }
+    }
+    return hit;
+}

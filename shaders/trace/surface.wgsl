@@ -1,0 +1,99 @@
+// What a ray finds where it hits: a normal, a colour, and how the surface divides light.
+
+#import shared/{color, math}
+#import trace/{body, cast, rows, world}
+
+// The share of its light that every other tile of the floor keeps.
+const DARK_TILE = 0.62;
+// What rounding can move a hit by, as a share of the lengths that went into it, with room to spare.
+const ROUNDING = 3e-6;
+
+struct Surface {
+    point: vec4f,
+    // Of unit length, on the side that the ray came from.
+    normal: vec4f,
+    color: vec3f,
+    material: MaterialRecord,
+    // Rays that leave start this far off the surface.
+    clearance: f32,
+    // Below 1 where the floor fades away.
+    cover: f32,
+}
+
+fn linear_color(packed: u32) -> vec3f {
+    return decode_srgb(unpack4x8unorm(packed).rgb);
+}
+
+fn surface_at(ray: Ray, hit: Hit) -> Surface {
+    var surface: Surface;
+    surface.point = ray.origin + hit.distance * ray.direction;
+    surface.cover = 1.0;
+    var size = max4(abs(world.floor_center));
+    if hit.body == FLOOR {
+        describe_floor(&surface);
+    } else {
+        let body = body_at(hit.body);
+        size = body.radius;
+        describe_body(&surface, body, hit);
+    }
+    surface.normal = select(surface.normal, -surface.normal, dot(surface.normal, ray.direction) > 0.0);
+    surface.clearance = ROUNDING * (size + max4(abs(ray.origin)) + hit.distance);
+    return surface;
+}
+
+fn describe_floor(surface: ptr<function, Surface>) {
+    let away = (*surface).point - world.floor_center;
+    let tile = round(world.tiles_from_view * away);
+    let dark = fract(0.5 * dot(tile, vec4f(1.0))) > 0.25;
+    let nearness = 1.0 - smoothstep(0.1, 1.0, length(away) * world.floor_fade);
+    (*surface).normal = world.floor_normal;
+    (*surface).material = world.floor_material;
+    (*surface).color = linear_color(world.floor_material.color) * select(1.0, DARK_TILE, dark);
+    (*surface).cover = nearness * nearness;
+}
+
+fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit) {
+    var color = unpack4x8unorm(body.material.color).rgb;
+    var normal = (*surface).point - body.center;
+    if body.instance != SPHERE {
+        let corners = corners_of(body, hit.tetrahedron);
+        let in_box = unit(cross4(
+            unit(corners[1] - corners[0]),
+            unit(corners[2] - corners[0]),
+            unit(corners[3] - corners[0]),
+        ));
+        normal = in_box * body.box_from_view;
+        if body.material.color == 0u {
+            color = mesh_color(body, hit, in_box / body.half_extent);
+        }
+    }
+    (*surface).normal = unit(normal);
+    (*surface).material = body.material;
+    (*surface).color = decode_srgb(color);
+}
+
+// The colour that the slice pass gives the same point.
+fn mesh_color(body: Body, hit: Hit, object_normal: vec4f) -> vec3f {
+    if body.first_value != 0u {
+        let ids = corner_ids(body, hit.tetrahedron) + body.first_value;
+        let values = bitcast<vec4f>(vec4u(attributes[ids.x], attributes[ids.y], attributes[ids.z], attributes[ids.w]));
+        return ramp(VALUE_RAMP, dot(values, hit.weights) * body.value_place.x + body.value_place.y);
+    }
+    let own = attributes[body.first_color + hit.tetrahedron];
+    return unpack4x8unorm(select(own, color_of_normal(object_normal), own == 0u)).rgb;
+}
+
+// The cosine of the refracted ray's angle, by Snell's law; zero under total internal reflection.
+// `ratio` is the index of the side that the light comes from over that of the other.
+fn refracted_cosine(cosine: f32, ratio: f32) -> f32 {
+    return sqrt(max(1.0 - ratio * ratio * (1.0 - cosine * cosine), 0.0));
+}
+
+// The share of unpolarised light that is reflected, by Fresnel's equations.
+fn fresnel(cosine: f32, ratio: f32) -> f32 {
+    let beyond = refracted_cosine(cosine, ratio);
+    let near = vec2f(ratio * cosine, cosine);
+    let far = vec2f(beyond, ratio * beyond);
+    let amplitudes = (near - far) / (near + far);
+    return select(select(1.0, 0.5 * dot(amplitudes, amplitudes), beyond > 0.0), 0.0, ratio == 1.0);
+}

@@ -1,0 +1,292 @@
+//! What each step of a plan leaves on the page, with the widths and colours of `shading.wgsl`. Where that
+//! dims a stroke, this makes it translucent.
+
+use glam::{DVec3, DVec4, Vec4Swizzles};
+use rayon::prelude::*;
+
+use super::check_count;
+use super::clip::{Corner, part, polygon_part, span};
+use super::hidden::Occluders;
+use super::order::{FLAT_PX, area_vector, back_to_front};
+use super::projector::Projector;
+use crate::error::Result;
+use crate::math::polygon::fan;
+use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
+use crate::plan::shading::{Shader, surface_color};
+use crate::plan::{DrawMode, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
+use crate::scene::{Layer, MeshEntry, Placed, Scene};
+
+/// A polygon with values is cut into bands of one colour; the whole colour map has this many.
+const BANDS: f64 = 48.0;
+
+/// In the order in which they are painted.
+#[derive(Default)]
+pub(super) struct Drawing {
+    pub sheets: Vec<Sheet>,
+    pub strokes: Vec<Stroke>,
+}
+
+pub(super) struct Sheet {
+    pub corners: Vec<Corner>,
+    pub color: Color,
+}
+
+/// A dot, a line or a curve.
+pub(super) struct Stroke {
+    pub corners: Vec<Corner>,
+    pub radius_px: f32,
+    /// At even steps from its start to its end.
+    pub colors: Vec<Color>,
+}
+
+/// One instance in one step.
+struct Painter<'a> {
+    plan: &'a Plan,
+    projector: &'a Projector<'a>,
+    step: &'a Step,
+    placed: &'a Placed,
+    entry: &'a MeshEntry,
+    value_range: [f64; 2],
+    /// Whether the background is light, which the palette is too pale for.
+    on_light: bool,
+}
+
+impl Drawing {
+    pub fn of(scene: &Scene, plan: &Plan, projector: &Projector, on_light: bool) -> Result<Self> {
+        let value_range = scene.value_range().unwrap_or_default();
+        let painters = |layers: &'static [Layer]| {
+            plan.steps.iter().filter(|step| layers.contains(&step.layer)).flat_map(move |step| {
+                let instances = scene.layer(step.layer);
+                instances.map(move |(_, placed, entry)| Painter {
+                    plan,
+                    projector,
+                    step,
+                    placed,
+                    entry,
+                    value_range,
+                    on_light,
+                })
+            })
+        };
+        check_count(painters(&[Layer::Wires]).map(|painter| painter.edges().len()).sum(), "edges")?;
+
+        let mut drawing = Self::default();
+        for painter in painters(&[Layer::Solids]) {
+            drawing.sheets.extend(painter.solid()?);
+        }
+        let opaque = plan.steps.iter().any(|step| step.mode == DrawMode::Surface);
+        let occluders = Occluders::new(if opaque { &drawing.sheets } else { &[] }, projector.size);
+        drawing.sheets = back_to_front(drawing.sheets, &occluders)?;
+        drawing.sheets.splice(..0, painters(&[Layer::Faces]).flat_map(|painter| painter.glass()));
+
+        for painter in painters(&[Layer::Wires, Layer::Slab, Layer::LoneEdges, Layer::Outlines]) {
+            let segments = painter.segments()?;
+            check_count(drawing.strokes.len() + segments.len(), "lines")?;
+            drawing
+                .strokes
+                .par_extend(segments.into_par_iter().flat_map_iter(|ends| painter.strokes(ends, &occluders)));
+        }
+        let nearness = |stroke: &Stroke| Corner::mean(&stroke.corners).place.z;
+        drawing.strokes.par_sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        Ok(drawing)
+    }
+}
+
+impl Painter<'_> {
+    /// A mesh of vertices alone has an edge of no length at each.
+    fn edges(&self) -> impl ExactSizeIterator<Item = [usize; 2]> {
+        let edges = self.entry.mesh.edges();
+        let count = if edges.is_empty() { self.entry.vertices().len() } else { edges.len() };
+        (0..count).map(|number| edges.get(number).map_or([number; 2], |ends| ends.map(|end| end as usize)))
+    }
+
+    /// The step's segments in view space.
+    fn segments(&self) -> Result<Vec<[Corner; 2]>> {
+        if self.step.layer.is_cut() {
+            let section = self.section()?;
+            let corners = self.section_corners(&section);
+            return Ok(match self.step.layer {
+                Layer::LoneEdges => corners.into_iter().map(|corner| [corner; 2]).collect(),
+                _ => section.segments.iter().map(|ends| ends.map(|end| corners[end as usize])).collect(),
+            });
+        }
+        let corners =
+            self.corners(self.projector.views(self.placed, self.entry), &self.entry.mesh.data().values);
+        let within_slab = |ends: [Corner; 2]| match self.step.layer {
+            Layer::Slab => part(ends, span([ends.map(|end| end.w_depth), ends.map(|end| 1.0 - end.w_depth)])),
+            _ => Some(ends),
+        };
+        Ok(self.edges().filter_map(|ends| within_slab(ends.map(|end| corners[end]))).collect())
+    }
+
+    fn corners(&self, views: impl Iterator<Item = DVec4>, values: &[f64]) -> Vec<Corner> {
+        let (at, thickness) = (self.projector.frame.at, self.projector.frame.style.thickness);
+        let ([far, near], [least, most]) = (self.projector.w_range, self.value_range);
+        let corner = |(vertex, place): (usize, DVec4)| Corner {
+            place,
+            w_depth: match self.step.layer {
+                Layer::Slab => 0.5 + 0.5 * (place.w - at) / thickness,
+                Layer::Wires | Layer::Faces if near - far > self.plan.view.flat_w.into() => {
+                    (place.w - far) / (near - far)
+                }
+                _ => 0.75,
+            },
+            value: values
+                .get(vertex)
+                .map_or(-1.0, |value| (value - least) / (most - least).max(f64::MIN_POSITIVE)),
+        };
+        views.enumerate().map(corner).collect()
+    }
+
+    /// The exact section, of faces alone for an outline.
+    fn section(&self) -> Result<Mesh3> {
+        let (mesh, transform, hyperplane) =
+            (&self.entry.mesh, &self.placed.instance.transform, &self.projector.frame.hyperplane());
+        if self.step.layer != Layer::Outlines {
+            return self.entry.current_mesh()?.section(transform, hyperplane);
+        }
+        let (vertices, faces) = (self.entry.vertices().to_vec(), mesh.data().faces.clone());
+        Mesh4::new(MeshData { vertices, faces, ..MeshData::default() })?.section(transform, hyperplane)
+    }
+
+    fn section_corners(&self, section: &Mesh3) -> Vec<Corner> {
+        self.corners(
+            section.vertices.iter().map(|vertex| vertex.extend(self.projector.frame.at)),
+            &section.values,
+        )
+    }
+
+    /// The runs of a segment that show.
+    fn strokes(&self, ends: [Corner; 2], occluders: &Occluders) -> Vec<Stroke> {
+        let mut runs: Vec<Vec<Corner>> = Vec::new();
+        for [from, to] in self.projector.segment(ends).into_iter().flat_map(|piece| occluders.visible(piece))
+        {
+            match runs.last_mut() {
+                Some(run) if run.last() == Some(&from) => run.push(to),
+                _ => runs.push(vec![from, to]),
+            }
+        }
+        let stroke = |corners: Vec<Corner>| {
+            let (first, last, middle) = (corners[0], corners[corners.len() - 1], Corner::mean(&corners));
+            // A stop for each eighth of a colour map.
+            let steps = (8.0 * (first.w_depth - last.w_depth).abs().max((first.value - last.value).abs()))
+                .round() as u32;
+            let colors = match steps {
+                0 => vec![self.stroke_color(&middle)],
+                _ => (0..=steps)
+                    .map(|step| self.stroke_color(&first.lerp(last, f64::from(step) / f64::from(steps))))
+                    .collect(),
+            };
+            let radius_px = self.shader().radius_of(middle.w_depth as f32) / self.plan.samples as f32;
+            Stroke { corners, radius_px, colors }
+        };
+        runs.into_iter().map(stroke).collect()
+    }
+
+    fn shader(&self) -> Shader<'_> {
+        Shader { view: &self.plan.view, step: self.step }
+    }
+
+    fn stroke_color(&self, corner: &Corner) -> Color {
+        let (w_depth, depth, tint) =
+            (corner.w_depth as f32, self.projector.depth(corner), self.placed.instance.color);
+        let shade = |value, tint| self.shader().stroke_color(w_depth, depth, value, tint);
+        let drawn = shade(corner.value as f32, tint.map_or(Color::default(), Color::opaque));
+        let by_depth = tint.is_none() && corner.value < 0.0;
+        // What the shader leaves of white is how much it dims. Values and outlines keep their own colours.
+        let dims = self.step.params.on_solid == 0 && (by_depth || tint.is_some());
+        let opacity = if dims { shade(-1.0, Color([255; 4])).x } else { drawn.w };
+        let share = if dims && by_depth && self.on_light { ON_LIGHT } else { 1.0 };
+        Color::from_vec4((drawn * share / opacity.max(f32::EPSILON)).with_w(opacity))
+    }
+
+    fn glass(&self) -> Vec<Sheet> {
+        let (data, chosen) = (
+            self.entry.mesh.data(),
+            self.projector.frame.style.glass.as_ref().map_or(&[][..], |glass| &glass.faces),
+        );
+        let corners = self.corners(self.projector.views(self.placed, self.entry), &[]);
+        let faces = data
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|&(face, _)| chosen.is_empty() || chosen.contains(&(face as u32)));
+        let sheet = |(face, vertices): (usize, &[u32])| {
+            let color = self.placed.instance.color.or(data.face_colors.get(face).copied().flatten());
+            let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
+            let by_depth = || Ramp::Depth.at(Corner::mean(&outline).w_depth as f32);
+            self.sheet(self.projector.polygon(&outline), color.unwrap_or_else(by_depth))
+        };
+        faces
+            .filter(|(_, vertices)| vertices.len() > 2)
+            .map(sheet)
+            .filter(|sheet| sheet.corners.len() > 2)
+            .collect()
+    }
+
+    /// The section's surface as convex polygons of one colour each.
+    fn solid(&self) -> Result<Vec<Sheet>> {
+        let section = self.section()?;
+        check_count(section.faces.len(), "polygons")?;
+        let (corners, tint) = (self.section_corners(&section), self.placed.instance.color);
+        let by_value = tint.is_none() && !section.values.is_empty();
+        let mut sheets = Vec::new();
+        for (face, vertices) in section.faces.iter().enumerate() {
+            let points: Vec<_> = vertices.iter().map(|&vertex| section.vertices[vertex as usize]).collect();
+            let normal = area_vector(points.iter().copied()).normalize_or_zero();
+            let light = self.light(normal);
+            let whole = !by_value && is_convex(&points, normal);
+            let convex = if whole { vec![vertices.to_vec()] } else { fan(vertices).map(Vec::from).collect() };
+            for vertices in convex {
+                let outline = self
+                    .projector
+                    .polygon(&vertices.iter().map(|&vertex| corners[vertex as usize]).collect::<Vec<_>>());
+                if by_value {
+                    sheets.extend(bands(&outline).map(|(band, value)| {
+                        self.sheet(band, surface_color(Color::default(), value, light))
+                    }));
+                } else {
+                    let color = tint.or(section.face_colors.get(face).copied().flatten());
+                    sheets.push(
+                        self.sheet(
+                            outline,
+                            surface_color(color.unwrap_or(Color::PLAIN).opaque(), -1.0, light),
+                        ),
+                    );
+                }
+            }
+        }
+        // What is seen edge on covers nothing, and has no side toward the camera.
+        sheets.retain(|sheet| {
+            area_vector(sheet.corners.iter().map(|corner| corner.place.xyz())).z.abs() > FLAT_PX
+        });
+        Ok(sheets)
+    }
+
+    fn light(&self, normal: DVec3) -> f32 {
+        let normal = (normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
+        self.shader().surface_light(&SectionVertex { normal, ..bytemuck::Zeroable::zeroed() })
+    }
+
+    fn sheet(&self, corners: Vec<Corner>, color: Color) -> Sheet {
+        Sheet { corners, color: Color::from_vec4(color.to_vec4().with_w(self.step.params.opacity)) }
+    }
+}
+
+fn is_convex(points: &[DVec3], normal: DVec3) -> bool {
+    let point = |place: usize| points[place % points.len()];
+    let side = |place: usize| (point(place + 1) - point(place)).normalize_or_zero();
+    (0..points.len()).all(|place| side(place).cross(side(place + 1)).dot(normal) > -1e-9)
+}
+
+/// The parts of a polygon between successive levels of its values, each with its own level.
+fn bands(corners: &[Corner]) -> impl Iterator<Item = (Vec<Corner>, f32)> {
+    let levels = corners.iter().map(|corner| (corner.value * BANDS).round() as u32);
+    (levels.clone().min().unwrap_or(1)..=levels.max().unwrap_or(0)).map(|level| {
+        let beyond = |corner: &Corner| corner.value * BANDS - f64::from(level);
+        let band = polygon_part(&polygon_part(corners, |corner| 0.5 + beyond(corner)), |corner| {
+            0.5 - beyond(corner)
+        });
+        (band, (f64::from(level) / BANDS) as f32)
+    })
+}
