@@ -37,6 +37,7 @@ mod gpu;
 mod headless;
 pub mod io;
 mod math;
+mod memory;
 mod mesh;
 mod plan;
 mod progress;

@@ -13,10 +13,12 @@ fn ramp(row: u32, place: f32) -> vec3f {
     return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), i32(row)), 0).rgb;
 }
 
-// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
+// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
+// they face.
 fn color_of_normal(object_normal: vec4f) -> u32 {
     let n = unit(object_normal);
-    return pack4x8unorm(vec4f(vec3f(0.66, 0.7, 0.76) + 0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w, 1.0));
+    let tint = (0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w) * dot(n, vec4f(0.9, -0.7, 0.7, 0.9));
+    return pack4x8unorm(vec4f(vec3f(0.62, 0.74, 0.76) + tint, 1.0));
 }
 
 fn decode_srgb(encoded: vec3f) -> vec3f {

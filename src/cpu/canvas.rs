@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 use super::measure;
 use super::raster::{RasterTarget, Rasteriser};
+use crate::error::Result;
+use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
 use crate::plan::{DrawMode, Plan, Ramp, Step};
@@ -68,22 +70,33 @@ impl Canvas {
     /// The most bytes for copies of the counts beyond the first.
     const COPIES_BYTES: usize = 1 << 28;
 
-    pub fn clear(&mut self, plan: &Plan) {
+    /// Fails if the canvas must grow and memory is short.
+    pub fn clear(&mut self, plan: &Plan) -> Result<()> {
         let samples = plan.canvas.element_product() as usize;
         let counting = plan.steps.iter().filter(|step| step.mode == DrawMode::Density).count();
-        self.framebuffer.0.clear();
-        self.framebuffer.0.par_extend(
-            (0..if counting < plan.steps.len() { samples } else { 0 })
-                .into_par_iter()
-                .with_min_len(1 << 16)
-                .map(|_| AtomicU64::new(0)),
-        );
+        let words = if counting < plan.steps.len() { samples } else { 0 };
         let copies = counting * rayon::current_num_threads().min(1 + Self::COPIES_BYTES / (4 * samples));
+        let held = |copy: usize| self.counts.get(copy).map_or(0, Vec::capacity);
+        let growth = bytes_of::<AtomicU64>(words.saturating_sub(self.framebuffer.0.capacity()))
+            + (0..copies).map(|copy| bytes_of::<u32>(samples.saturating_sub(held(copy)))).sum::<f64>();
+        if growth > 0.0 {
+            // The pixels are held twice while they are written.
+            let size = plan.canvas / plan.samples;
+            let pixels = bytes_of::<[Color; 2]>(size.element_product() as usize);
+            ensure_room(growth + pixels, format_args!("a picture of {}x{}", size.x, size.y))?;
+        }
+
+        self.framebuffer.0.clear();
+        self.framebuffer.0.reserve_exact(words);
+        self.framebuffer
+            .0
+            .par_extend((0..words).into_par_iter().with_min_len(1 << 16).map(|_| AtomicU64::new(0)));
         self.counts.resize_with(copies, Vec::new);
         self.counts.par_iter_mut().for_each(|counts| {
             counts.clear();
             counts.resize(samples, 0);
         });
+        Ok(())
     }
 
     /// One for each task that may draw a step's thin strokes.

@@ -107,7 +107,7 @@ impl CpuRenderer {
     /// Premultiplied pixels, over a premultiplied background.
     pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
         self.upload(scene, plan)?;
-        self.canvas.clear(plan);
+        self.canvas.clear(plan)?;
         self.stopwatch.lap("clear");
         for step in &plan.steps {
             match step.layer.is_cut() {

@@ -181,11 +181,11 @@ fn cut_primitive<const CORNERS: usize>(
     }
 }
 
-/// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it.
+/// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
+/// they face.
 #[inline(always)]
 fn color_of_normal(object_normal: Vec4) -> Color {
     let n = (object_normal / object_normal.abs().max_element()).normalize_or_zero();
-    Color::from_vec4(
-        (Vec4::new(0.66, 0.7, 0.76, 0.0) + 0.26 * n + Vec4::new(0.2, -0.04, -0.2, 0.0) * n.w).with_w(1.0),
-    )
+    let tint = (0.26 * n + Vec4::new(0.2, -0.04, -0.2, 0.0) * n.w) * n.dot(Vec4::new(0.9, -0.7, 0.7, 0.9));
+    Color::from_vec4((Vec4::new(0.62, 0.74, 0.76, 0.0) + tint).with_w(1.0))
 }

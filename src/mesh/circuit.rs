@@ -4,8 +4,15 @@
 //! method then finds a circuit of each connected piece in linear time, and taking the phantoms out
 //! again leaves one stroke for each pair: the fewest there can be.
 
+use crate::error::Result;
+use crate::memory::{bytes_of, ensure_room};
+
 /// The edges in drawing order, each from where the pen comes to where it goes.
-pub(crate) fn strokes(vertex_count: usize, edges: &[[u32; 2]]) -> Vec<[u32; 2]> {
+pub(crate) fn strokes(vertex_count: usize, edges: &[[u32; 2]]) -> Result<Vec<[u32; 2]>> {
+    ensure_room(
+        bytes_of::<[u32; 8]>(vertex_count) + bytes_of::<[u32; 10]>(edges.len()),
+        "ordering the edges",
+    )?;
     let mut starts = vec![0usize; vertex_count + 1];
     edges.iter().flatten().for_each(|&vertex| starts[vertex as usize] += 1);
     let odd: Vec<u32> = (0..vertex_count as u32).filter(|&vertex| starts[vertex as usize] % 2 == 1).collect();
@@ -57,7 +64,7 @@ pub(crate) fn strokes(vertex_count: usize, edges: &[[u32; 2]]) -> Vec<[u32; 2]> 
         // Start at a lift, or the circuit's own start would cut one stroke in two.
         drawn[piece..].rotate_left(after_lift);
     }
-    drawn
+    Ok(drawn)
 }
 
 #[cfg(test)]
@@ -78,7 +85,7 @@ mod tests {
     #[test]
     fn the_tesseract_is_one_closed_stroke() {
         let mesh = shapes::tesseract();
-        let drawn = strokes(16, mesh.edges());
+        let drawn = strokes(16, mesh.edges()).unwrap();
         assert_eq!(sorted(&drawn), sorted(mesh.edges()));
         assert_eq!((lifts(&drawn), drawn[0][0]), (0, drawn[31][1]));
     }
@@ -101,7 +108,7 @@ mod tests {
                 (degrees.iter().filter(|&&d| d % 2 == 1).count() / 2)
                     .max(usize::from(degrees.iter().any(|&d| d > 0)))
             });
-            let drawn = strokes(count as usize, &edges);
+            let drawn = strokes(count as usize, &edges).unwrap();
             assert_eq!(sorted(&drawn), sorted(&edges));
             assert_eq!(lifts(&drawn) + 1, fewest.sum::<usize>(), "{edges:?}");
         }

@@ -38,6 +38,11 @@ impl IndexLists {
         (0..self.len()).map(|list| &self[list])
     }
 
+    /// The number of indices in all the lists.
+    pub(crate) fn total(&self) -> usize {
+        self.indices.len()
+    }
+
     pub(crate) fn par_iter(&self) -> impl IndexedParallelIterator<Item = &[u32]> {
         (0..self.len()).into_par_iter().map(|list| &self[list])
     }

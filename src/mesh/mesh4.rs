@@ -6,10 +6,13 @@ use glam::DVec4;
 use rayon::prelude::*;
 
 use super::corners::{distinct, edges_of};
+use super::fill::Nesting;
+use super::parts::Parts;
 use super::{Bounds, Color, Filling, IndexLists};
 use crate::error::{Error, Result, ensure};
 use crate::math::polygon::sides;
 use crate::math::{MAX_COORDINATE, in_range};
+use crate::memory::{bytes_of, ensure_room};
 
 /// What a [`Mesh4`] is made of. Indices start at 0; leave out whatever a mesh does not have.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +46,8 @@ pub struct Mesh4 {
     value_range: Option<[f64; 2]>,
     all_edges: OnceLock<Vec<[u32; 2]>>,
     filling: OnceLock<Result<Filling>>,
+    units: OnceLock<DVec4>,
+    nesting: OnceLock<Nesting>,
     /// Set by the first exact section, so that later ones look only at the cells that they cut.
     pub(super) has_sound_cells: OnceLock<()>,
 }
@@ -94,6 +99,14 @@ impl Mesh4 {
         }
     }
 
+    /// The [`edges`](Self::edges), or [`Error::TooLarge`] if there is no memory to find them in.
+    pub fn try_edges(&self) -> Result<&[[u32; 2]]> {
+        if !self.is_wireframe() && self.all_edges.get().is_none() {
+            ensure_room(self.data.bytes_to_find_edges(), "finding the mesh's edges")?;
+        }
+        Ok(self.edges())
+    }
+
     /// The number of cells, loose tetrahedra included.
     pub fn cell_count(&self) -> usize {
         self.data.cells.len() + self.data.tetrahedra.len()
@@ -129,7 +142,30 @@ impl Mesh4 {
 
     /// The triangles and tetrahedra that the passes cut, made on the first call.
     pub(crate) fn filling(&self) -> Result<&Filling> {
-        cached(&self.filling, || Filling::of(self)).as_ref().map_err(Error::clone)
+        if self.filling.get().is_none() {
+            match Filling::of(self) {
+                // There may be room later.
+                Err(error @ Error::TooLarge(_)) => return Err(error),
+                made => _ = self.filling.set(made),
+            }
+        }
+        self.filling.wait().as_ref().map_err(Error::clone)
+    }
+
+    /// The length along each axis that the shapes of faces and cells are judged by.
+    pub(super) fn units(&self) -> DVec4 {
+        let MeshData { vertices, faces, .. } = &self.data;
+        *self.units.get_or_init(|| Parts::of(vertices.len(), faces.iter()).units(|vertex| vertices[vertex]))
+    }
+
+    /// A vertex's position in those [`units`](Self::units).
+    #[inline]
+    pub(super) fn in_units(&self, vertex: u32) -> DVec4 {
+        self.data.vertices[vertex as usize] / self.units()
+    }
+
+    pub(super) fn nesting(&self) -> &Nesting {
+        cached(&self.nesting, || Nesting::of(self))
     }
 }
 
@@ -182,6 +218,15 @@ impl MeshData {
             );
         }
         Ok(())
+    }
+
+    /// How many sides neighbours share is judged from a run of tetrahedra. Each of the rest is held up to four times.
+    fn bytes_to_find_edges(&self) -> f64 {
+        let run = &self.tetrahedra[..self.tetrahedra.len().min(1 << 14)];
+        let each = distinct(run.par_iter().copied().map(edges_of)).len() as f64 / run.len().max(1) as f64;
+        let sides =
+            (each * self.tetrahedra.len() as f64) as usize + self.faces.total() / 2 + self.edges.len();
+        4.0 * bytes_of::<[u32; 2]>(sides)
     }
 
     fn all_edges(&self) -> Vec<[u32; 2]> {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::{Color, Mesh4, MeshData, corners};
 use crate::error::{Error, Result, ensure, in_order};
 use crate::math::cross;
+use crate::memory::{bytes_of, ensure_room};
 
 impl Mesh4 {
     /// A space-time mesh. It keeps the pentatopes, which may turn either way, and has as its loose
@@ -56,6 +57,7 @@ pub(super) fn surface(data: &MeshData, attributes: &[u32]) -> Result<Vec<([u32; 
     ensure!(given == 0 || given == count, Invalid, "there are {given} attributes for {count} pentatopes");
     let attribute = |side: &Side| attributes.get(side.pentatope as usize).copied().unwrap_or(0);
 
+    ensure_room(bytes_of::<[u32; 8]>(count), "finding the surface of the pentatopes")?;
     let stars = Stars::new(data)?;
     let runs = (0..data.vertices.len()).into_par_iter().step_by(RUN).map(|first| {
         let (mut sides, mut surface) = (Vec::new(), Vec::new());

@@ -9,7 +9,11 @@ use rayon::prelude::*;
 use super::corners::{sorted, triangles_of, turns_as_sorted};
 use super::fill::{Contact, Sheets};
 use super::{Mesh4, MeshData, spacetime};
+use crate::error::{Error, Result};
 use crate::math::polygon::sides;
+use crate::memory::{bytes_of, ensure_room};
+
+const WORK: &str = "finding whether the mesh is closed";
 
 /// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -23,21 +27,26 @@ pub struct Topology {
 impl Mesh4 {
     /// The topology of the highest rank that the mesh has, or `None` for edges and points alone.
     /// For a space-time mesh it is that of the boundary, without the inner walls.
-    pub fn topology(&self) -> Option<Topology> {
+    /// Fails only if there is no memory to work in.
+    pub fn topology(&self) -> Result<Option<Topology>> {
         let data = self.data();
-        if !data.pentatopes.is_empty()
-            && let Ok(boundary) = spacetime::surface(data, &[])
-        {
-            Some(of_tetrahedra(&boundary.into_iter().map(|(corners, _)| corners).collect::<Vec<_>>()))
-        } else if self.cell_count() > 0 {
-            let (cells, loose) = (of_cells(data), of_tetrahedra(&data.tetrahedra));
-            Some(Topology {
-                closed: cells.closed && loose.closed,
-                orientable: cells.orientable && loose.orientable,
-            })
-        } else {
-            (!data.faces.is_empty()).then(|| of_faces(data))
+        match (!data.pentatopes.is_empty()).then(|| spacetime::surface(data, &[])) {
+            Some(Ok(boundary)) => {
+                return of_tetrahedra(&Vec::from_iter(boundary.into_iter().map(|(corners, _)| corners)))
+                    .map(Some);
+            }
+            Some(Err(error @ Error::TooLarge(_))) => return Err(error),
+            _ => {}
         }
+        ensure_room(2.0 * bytes_of::<Contact<[u32; 2]>>(data.faces.total().max(data.cells.total())), WORK)?;
+        if self.cell_count() == 0 {
+            return Ok((!data.faces.is_empty()).then(|| of_faces(data)));
+        }
+        let (cells, loose) = (of_cells(data), of_tetrahedra(&data.tetrahedra)?);
+        Ok(Some(Topology {
+            closed: cells.closed && loose.closed,
+            orientable: cells.orientable && loose.orientable,
+        }))
     }
 }
 
@@ -64,13 +73,14 @@ fn of_cells(data: &MeshData) -> Topology {
     gluing.topology
 }
 
-fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Topology {
+fn of_tetrahedra(tetrahedra: &[[u32; 4]]) -> Result<Topology> {
+    ensure_room(bytes_of::<([Contact<[u32; 3]>; 4], [u32; 2])>(tetrahedra.len()), WORK)?;
     let triangles = tetrahedra.par_iter().enumerate().map(|(piece, &corners)| {
         triangles_of(corners).map(|triangle| contact(sorted(triangle), piece, turns_as_sorted(triangle)))
     });
     let mut gluing = Gluing::new(tetrahedra.len());
     gluing.glue(triangles.collect::<Vec<_>>().into_flattened());
-    gluing.topology
+    Ok(gluing.topology)
 }
 
 fn edges_of(piece: usize, corners: &[u32]) -> impl Iterator<Item = Contact<[u32; 2]>> {

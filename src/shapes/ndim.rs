@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use crate::error::Result;
 use crate::math::ndim::{CameraN, check_dimension, dot, unit_axis};
+use crate::memory::ensure_room;
 use crate::mesh::{MeshData, MeshN};
 
 /// A hypercube's squares soon far outnumber its edges, so above this dimension it has edges alone.
@@ -13,6 +14,9 @@ const LAST_WITH_SQUARES: usize = 14;
 /// Bit k of a vertex's number gives its sign on axis k.
 pub fn hypercube(dimension: usize) -> Result<MeshN> {
     check_dimension(dimension)?;
+    // A vertex has its coordinates, half as many edges, and a stand-in in 4D.
+    let bytes = 2f64.powi(dimension as i32) * (12 * dimension + 32) as f64;
+    ensure_room(bytes, format_args!("hypercube:{dimension}"))?;
     let (vertices, bits) = (0..1u32 << dimension, (0..dimension).map(|axis| 1u32 << axis));
     let mut coordinates = Vec::with_capacity(vertices.len() * dimension);
     let mut data =

@@ -3,6 +3,7 @@
 use glam::DVec4;
 
 use crate::error::{Result, ensure};
+use crate::memory::{ensure_room, readable};
 
 /// The most memory that a generated shape may take: 8 GiB, which `lattice:107` fits in.
 const MAX_BYTES: u64 = 8 << 30;
@@ -20,22 +21,17 @@ pub(super) struct Size {
 
 impl Size {
     pub fn check(&self, shape: std::fmt::Arguments) -> Result<()> {
-        const GIB: f64 = (1 << 30) as f64;
         let bytes = self.vertices * size_of::<DVec4>() as f64
             + self.indices * size_of::<u32>() as f64
             + self.lists * size_of::<usize>() as f64;
         ensure!(
             bytes <= MAX_BYTES as f64,
             TooLarge,
-            "{shape} would need {} GiB of memory; the limit for a shape is {} GiB",
-            readable(bytes / GIB),
-            MAX_BYTES as f64 / GIB
+            "{shape} would need {} of memory; the limit for a shape is {} GiB",
+            readable(bytes),
+            MAX_BYTES >> 30
         );
-        Ok(())
+        // Lists grow by doubling, and the rest is allocated at its size.
+        ensure_room(if self.lists > 0.0 { 2.0 * bytes } else { bytes }, shape)
     }
-}
-
-/// Rounds up, so that a size just past the limit does not print as the limit.
-fn readable(number: f64) -> String {
-    if number < 1e6 { format!("{:.1}", (number * 10.0).ceil() / 10.0) } else { format!("{number:.1e}") }
 }

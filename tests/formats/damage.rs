@@ -38,7 +38,7 @@ fn a_scrambled_file_is_a_mesh_or_a_short_message() {
                 bytes.splice(start..end, PIECES[random.usize(..PIECES.len())].bytes());
             }
             match try_read(&bytes) {
-                Ok(model) => assert_eq!(model.mesh.topology().is_none(), model.mesh.is_wireframe()),
+                Ok(model) => assert_eq!(model.mesh.topology().unwrap().is_none(), model.mesh.is_wireframe()),
                 Err(error) => {
                     assert!(error.to_string().len() < 400, "{name}: {error}");
                     refused += 1;

@@ -78,7 +78,7 @@ fn mfem_gives_the_boundary_and_the_wall() {
     let text = fixture("pair.mesh");
     let model = read(&text);
     assert_eq!((model.format, counts(&model), model.counts().pentatopes), (Format::Mfem, [6, 14, 0, 9], 2));
-    assert_eq!(model.mesh.topology(), Some(Topology { closed: true, orientable: true }));
+    assert_eq!(model.mesh.topology().unwrap(), Some(Topology { closed: true, orientable: true }));
     assert_eq!(read(text.replace(" 8 ", " 6 ")).mesh.data(), model.mesh.data());
 
     let one_material = read(text.replace("2 8", "1 8")).mesh;

@@ -22,7 +22,7 @@ const PROJECTIVE_PLANE: [[u32; 3]; 10] = [
 const SPHERE: [[u32; 3]; 4] = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]];
 
 fn topology(data: MeshData) -> Option<Topology> {
-    Mesh4::new(MeshData { vertices: vec![DVec4::ZERO; 8], ..data }).unwrap().topology()
+    Mesh4::new(MeshData { vertices: vec![DVec4::ZERO; 8], ..data }).unwrap().topology().unwrap()
 }
 
 /// A suspension is closed and orientable just when the surface is, so each surface is tried as
@@ -64,6 +64,6 @@ fn surfaces_and_their_suspensions() {
 #[test]
 fn a_polytope_is_a_sphere_and_a_wireframe_has_no_topology() {
     let polytope = hyperslice::shapes::parse("120-cell").unwrap().unwrap();
-    assert_eq!(polytope.topology(), Some(Topology { closed: true, orientable: true }));
-    assert_eq!(read(fixture("cloud.off")).mesh.topology(), None);
+    assert_eq!(polytope.topology().unwrap(), Some(Topology { closed: true, orientable: true }));
+    assert_eq!(read(fixture("cloud.off")).mesh.topology().unwrap(), None);
 }

@@ -1,6 +1,7 @@
 //! Exact sections against closed forms, and the files that they are written to.
 
 mod closed_forms;
+mod joins;
 mod kinds;
 mod measure;
 mod output;

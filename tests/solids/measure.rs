@@ -73,7 +73,7 @@ pub fn hollow_cube() -> Mesh3 {
     skin(&(0..27).filter(|&k| k != 13).map(place).collect::<Vec<_>>())
 }
 
-fn skin(cubes: &[DVec3]) -> Mesh3 {
+pub fn skin(cubes: &[DVec3]) -> Mesh3 {
     let mut mesh = Mesh3::default();
     for (cube, k) in cubes.iter().flat_map(|&cube| (0..6).map(move |k| (cube, k))) {
         let out = DVec3::AXES[k % 3] * if k < 3 { 1.0 } else { -1.0 };
@@ -152,6 +152,15 @@ pub fn assert_sound(mesh: &Mesh3, case: &str) {
     let mut places: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.to_array().map(f64::to_bits)).collect();
     places.sort_unstable();
     assert!(places.array_windows().all(|[a, b]| a != b), "{case}: a vertex twice");
+}
+
+/// Every side of every triangle of the fans is run along once each way.
+#[track_caller]
+pub fn assert_manifold(mesh: &Mesh3, case: &str) {
+    let counts = side_counts(&Mesh3 { faces: triangles(mesh).collect(), ..Mesh3::default() });
+    let unpaired =
+        counts.iter().filter(|&(&[a, b], &count)| count != 1 || counts.get(&[b, a]) != Some(&1)).count();
+    assert_eq!(unpaired, 0, "{case}: unpaired edges");
 }
 
 #[track_caller]

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::{Extent, Hierarchy, Node, PARALLEL_ITEMS};
 use crate::accel::clusters::Narrowed;
 use crate::error::Result;
+use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::{Bounds, Mesh4, Tetrahedra};
 
 /// It is in box space, where the mesh's bounding box runs from −1 to 1 on every axis. That keeps all
@@ -28,6 +29,9 @@ impl SolidHierarchy {
     /// `bounds` are those of the vertices where they are now.
     pub fn new(mesh: &Mesh4, positions: Narrowed, bounds: &Bounds) -> Result<Self> {
         let solid = Tetrahedra::of(mesh)?;
+        // A tetrahedron has its box, its share of the nodes while they are built and after, its corners and its colour.
+        let bytes = 128.0 * solid.count() as f64 + bytes_of::<[f32; 5]>(positions.count());
+        ensure_room(bytes, format_args!("preparing {} tetrahedra for rays", solid.count()))?;
         let half_extent = box_half_extent(bounds).as_vec4();
         let ids = || (0..positions.count() as u32).into_par_iter().with_min_len(PARALLEL_ITEMS);
         // Filling may add a vertex a rounding error outside the box.

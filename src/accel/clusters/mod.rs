@@ -15,6 +15,7 @@ pub(crate) use layout::{Box4, Cluster, Group};
 pub(crate) use supports::Normal;
 
 use crate::error::Result;
+use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::{Color, Filling, Mesh4, Rank, Tetrahedra, circuit};
 
 /// The most primitives in a cluster.
@@ -23,6 +24,8 @@ pub(crate) const CLUSTER_PRIMITIVES: usize = 64;
 pub(crate) const CLUSTER_VERTICES: usize = 128;
 /// The most primitives in a group.
 const GROUP_PRIMITIVES: usize = 64 * CLUSTER_PRIMITIVES;
+/// One group in this many is packed ahead, to learn how much memory all will take.
+const SAMPLED: usize = 128;
 
 /// All of a mesh's primitives of one rank.
 #[derive(Clone, Debug, Default)]
@@ -73,7 +76,7 @@ struct Primitives<'a, Corners> {
 }
 
 impl Clusters {
-    /// Fails if the mesh's faces or cells are needed and cannot be filled.
+    /// Fails if the mesh's faces or cells are needed and cannot be filled, or memory is short.
     /// Only `movable` clusters keep their vertices' numbers, which a refit needs.
     pub fn of(mesh: &Mesh4, rank: Rank, movable: bool) -> Result<Self> {
         let data = mesh.data();
@@ -84,12 +87,12 @@ impl Clusters {
         };
         let empty = Filling::default();
         let filling = filling.unwrap_or(&empty);
-        Ok(match rank {
-            Rank::Edges if mesh.edges().is_empty() => {
+        match rank {
+            Rank::Edges if mesh.try_edges()?.is_empty() => {
                 Self::build(mesh, vertices, movable, plain(mesh.vertices().len(), |vertex| [vertex; 2]))
             }
             Rank::Edges => edges(mesh.edges()),
-            Rank::Circuit => edges(&circuit::strokes(mesh.vertices().len(), mesh.edges())),
+            Rank::Circuit => edges(&circuit::strokes(mesh.vertices().len(), mesh.try_edges()?)?),
             Rank::Triangles => {
                 let color =
                     |face: u32| data.face_colors[face as usize].map(Color::opaque).unwrap_or_default();
@@ -112,7 +115,7 @@ impl Clusters {
                 };
                 Self::build(mesh, vertices, movable, tetrahedra)
             }
-        })
+        }
     }
 
     fn build<const N: usize>(
@@ -120,7 +123,11 @@ impl Clusters {
         vertices: Narrowed,
         movable: bool,
         primitives: Primitives<impl Fn(u32) -> [u32; N] + Sync>,
-    ) -> Self {
+    ) -> Result<Self> {
+        let (count, kind) = (primitives.count, ["edges", "triangles", "tetrahedra"][N - 2]);
+        let has_room_for = |bytes| ensure_room(bytes, format_args!("clustering {count} {kind}"));
+        // No cluster holds less than two words and a share of a vertex for each primitive.
+        has_room_for(bytes_of::<(order::Entry, [u32; 3])>(count))?;
         let corner = |primitive| {
             (primitives.corners)(primitive)
                 .into_iter()
@@ -134,14 +141,18 @@ impl Clusters {
             let above_least = move |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - range[0]);
             move |id| vertices.blend(id, above_least).x as f32
         });
-        let groups: Vec<Group> = (entries.par_chunks_mut(GROUP_PRIMITIVES))
-            .map_init(pack::Packer::default, |packer, entries| {
-                order::by_cluster(entries, &corner);
-                let numbers = entries.iter().map(|entry| entry.primitive);
-                packer.pack(numbers, &primitives, vertices, movable, value_of.as_ref())
-            })
-            .collect();
-        Self::from_groups(groups)
+        let pack = |packer: &mut pack::Packer, entries: &mut [order::Entry]| {
+            order::by_cluster(entries, &corner);
+            let numbers = entries.iter().map(|entry| entry.primitive);
+            packer.pack(numbers, &primitives, vertices, movable, value_of.as_ref())
+        };
+        let sample = entries.par_chunks(GROUP_PRIMITIVES).skip(SAMPLED / 2).step_by(SAMPLED);
+        let rows = sample
+            .map_init(pack::Packer::default, |packer, group| pack(packer, &mut group.to_vec()).rows.len());
+        has_room_for(1.05 * bytes_of::<Vec4>(SAMPLED * rows.sum::<usize>()))?;
+        Ok(Self::from_groups(
+            entries.par_chunks_mut(GROUP_PRIMITIVES).map_init(pack::Packer::default, pack).collect(),
+        ))
     }
 
     /// Moves the clusters to new positions: the twin of `refit.wgsl`.

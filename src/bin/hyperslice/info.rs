@@ -71,7 +71,7 @@ impl Info {
     pub fn run(self) -> Result<()> {
         let file = SceneFile::open(&self.input)?.with(&Settings { mesh: self.mesh, ..Settings::default() });
         let reports =
-            file.sources().map(|source| source.map(|(name, source)| Report::of_mesh(name, &source)));
+            file.sources().map(|source| source.and_then(|(name, source)| Report::of_mesh(name, &source)));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
         let report = match reports.pop_if(|_| !flags::has_extension(&self.input, "toml")) {
             Some(only) => only,
@@ -86,8 +86,11 @@ impl Info {
 }
 
 impl Report {
-    fn of_mesh(name: &str, source: &Source) -> Self {
+    fn of_mesh(name: &str, source: &Source) -> Result<Self> {
         let mesh = source.mesh();
+        // Faces without their cells say nothing about whether a polytope is closed.
+        let topology = if source.coordinates().is_none() { mesh.topology()? } else { None };
+        mesh.try_edges()?;
         let (format, dimension, value_name, mut warnings) = match source {
             Source::Shape(_) => ("shape".into(), 4, None, Vec::new()),
             Source::ShapeN(mesh) => ("shape".into(), mesh.dimension(), None, Vec::new()),
@@ -99,18 +102,17 @@ impl Report {
             ),
         };
         warnings.extend(source.check_filling().err().map(|error| error.to_string()));
-        Self {
+        Ok(Self {
             name: name.into(),
             format,
             dimension,
             counts: source.counts(),
             bounds: (!mesh.vertices().is_empty()).then(|| Bounds::of(source)),
-            // Faces without their cells say nothing about whether a polytope is closed.
-            topology: source.coordinates().map_or_else(|| mesh.topology(), |_| None),
+            topology,
             values: mesh.value_range().map(|[min, max]| Values { name: value_name, min, max }),
             warnings,
             meshes: Vec::new(),
-        }
+        })
     }
 
     fn of_scene(name: String, meshes: Vec<Self>) -> Self {

@@ -46,12 +46,12 @@ impl FilledFace {
         if let Self::Polygon(polygon) = self { polygon.simple } else { true }
     }
 
-    /// How far the face is from flat.
+    /// How far the face is from flat, in the mesh's units.
     pub fn warp(&self) -> f64 {
         if let Self::Polygon(polygon) = self { polygon.warp } else { 0.0 }
     }
 
-    /// The corners of each triangle.
+    /// The corners of each triangle, in the mesh's units.
     pub fn positions(&self, mesh: &Mesh4) -> impl Iterator<Item = [DVec4; 3]> {
         self.triangles()
             .iter()
@@ -65,7 +65,7 @@ impl Polygon {
         let mut vertices = ring.to_vec();
         vertices.sort_unstable();
         vertices.dedup();
-        let points: Vec<DVec4> = vertices.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+        let points: Vec<DVec4> = vertices.iter().map(|&vertex| mesh.in_units(vertex)).collect();
         let local = |vertex: u32| vertices.partition_point(|&other| other < vertex) as u32;
         let outline: Vec<_> = sides(ring).filter(|[a, b]| a != b).map(|side| side.map(local)).collect();
 

@@ -35,7 +35,7 @@ fn cavities(mesh: &Mesh4, pieces: &[Shell]) -> Vec<(usize, usize)> {
     let Some(frame) = pieces.iter().map(|piece| piece.frame).find(|frame| frame.spans(3)) else {
         return Vec::new();
     };
-    let position = |vertex: u32| mesh.vertices()[vertex as usize];
+    let position = |vertex: u32| mesh.in_units(vertex);
     let local = |vertex: u32| frame.in_space(position(vertex));
     let volume_as_listed = |piece: &Shell| {
         if piece.rule != Rule::NonZero || piece.faces.iter().any(|&(_, forward)| !forward) {

@@ -2,14 +2,17 @@
 //!
 //! A face, or a connected piece of a cell, is solid where it winds round a point; a piece that cannot be
 //! oriented is solid by the even-odd rule. Exact sections share the rule, the pieces and the filling of
-//! outlines, but never the tetrahedra.
+//! outlines, but never the tetrahedra. Lengths are measured in the mesh's own unit for each axis.
 
 mod arrangement;
 mod carve;
+mod congruence;
 mod face;
 mod frame;
 mod hollow;
+mod nesting;
 mod orient;
+mod piece;
 mod planar;
 mod polyhedron;
 mod rays;
@@ -19,18 +22,25 @@ mod solid;
 #[cfg(test)]
 mod tests;
 
+use std::slice::from_ref;
+
 use glam::DVec4;
 use rayon::prelude::*;
 
+use self::congruence::Image;
 use self::face::FilledFace;
 pub(super) use self::frame::Frame;
-pub(super) use self::orient::{Contact, Sheets, outward_flips};
+pub(super) use self::nesting::Nesting;
+pub(super) use self::orient::{Contact, Joined, Sheets};
+use self::piece::{Piece, outward_flips, simple_pieces};
 pub(super) use self::planar::Region;
 pub(super) use self::shell::Shell;
 pub(super) use self::simplex::Simplex;
 use self::solid::Solid;
 use super::Mesh4;
 use crate::error::{Result, ensure, in_order};
+use crate::memory::{bytes_of, ensure_room};
+use crate::progress::Meter;
 
 /// Which winding numbers are solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,93 +90,120 @@ impl AddedVertex {
     }
 }
 
-enum FilledCell {
-    Simplex(Simplex),
-    Pieces(Box<[FilledPiece]>),
-}
+/// About what a corner of a face, and a face of a cell, take until they are merged into a filling.
+const WORKING_BYTES: [f64; 2] = [40.0, 64.0];
 
-struct FilledPiece {
-    /// As [`Shell::faces`].
-    borders: Vec<(u32, bool)>,
-    solid: Solid,
-}
-
-impl FilledCell {
-    fn of(mesh: &Mesh4, cell: usize, faces: &[FilledFace]) -> Result<Self> {
-        if let Some(simplex) = Simplex::of(mesh, cell) {
-            return Ok(Self::Simplex(simplex));
-        }
-        let fill =
-            |shell: Shell| Ok(FilledPiece { solid: Solid::of(mesh, &shell, faces)?, borders: shell.faces });
-        Ok(Self::Pieces(in_order(Shell::of_cell(mesh, cell)?.into_par_iter().map(fill))?.into()))
-    }
+/// The tetrahedra of one piece, before they are numbered among all.
+struct Share<'a> {
+    cell: u32,
+    tetrahedra: &'a [[u32; 4]],
+    added: &'a [AddedVertex],
+    /// If they are those of another piece.
+    image: Option<&'a Image>,
 }
 
 impl Filling {
     /// Fails where a cell is open or spans four dimensions, or an element crosses itself past all reason.
     pub fn of(mesh: &Mesh4) -> Result<Self> {
         let data = mesh.data();
-        let faces = in_order((0..data.faces.len()).into_par_iter().map(|face| FilledFace::of(mesh, face)))?;
-        let cells =
-            in_order((0..data.cells.len()).into_par_iter().map(|cell| FilledCell::of(mesh, cell, &faces)))?;
+        let working =
+            WORKING_BYTES[0] * data.faces.total() as f64 + WORKING_BYTES[1] * data.cells.total() as f64;
+        ensure_room(working, "filling the mesh")?;
+        let (faces, pieces) = simple_pieces(mesh)?;
 
-        let mut filling = Self::default();
-        for (number, face) in (0..).zip(faces) {
-            let renumber = filling.adopt(mesh, face.added())?;
-            filling.triangles.extend(face.triangles().iter().map(|triangle| triangle.map(&renumber)));
-            filling.triangle_faces.resize(filling.triangles.len(), number);
-        }
+        let hard: Vec<&Shell> = pieces.iter().filter_map(Piece::hard).collect();
+        let meter = Meter::start("filling cells that are not convex", hard.len() as u64);
+        let images = congruence::images(mesh, &hard);
+        let solids = in_order(hard.par_iter().zip(&images).map(|(shell, image)| {
+            let solid = if image.is_some() { Solid::default() } else { Solid::carved(mesh, shell, &faces)? };
+            meter.advance(1);
+            Ok(solid)
+        }))?;
 
-        // Each piece is a patch, which is turned outward as a whole.
-        let (mut patches, mut owners, mut contacts) = (0, Vec::new(), Vec::new());
-        for (number, cell) in (0..).zip(cells) {
-            let mut add = |borders: &[(u32, bool)], tetrahedra: &[[u32; 4]], added: &[AddedVertex]| {
-                let (renumber, patch) = (filling.adopt(mesh, added)?, patches as u32);
-                filling.tetrahedra.extend(tetrahedra.iter().map(|corners| corners.map(&renumber)));
-                filling.tetrahedron_cells.resize(filling.tetrahedra.len(), number);
-                owners.resize(filling.tetrahedra.len(), patch);
-                contacts.extend(borders.iter().map(|&(border, forward)| Contact { border, patch, forward }));
-                patches += 1;
-                Result::<()>::Ok(())
-            };
-            match cell {
-                FilledCell::Simplex(Simplex { corners, forward }) => {
-                    let faces = &data.cells[number as usize];
-                    add(&[0, 1, 2, 3].map(|face| (faces[face], forward[face])), &[corners], &[])?
+        let mut kinds = images.iter().enumerate();
+        let shares = pieces.iter().filter_map(|piece| {
+            let (cell, solid, image) = match piece {
+                Piece::Simplex(cell, Simplex { corners, .. }) => {
+                    return Some(Share {
+                        cell: *cell,
+                        tetrahedra: from_ref(corners),
+                        added: &[],
+                        image: None,
+                    });
                 }
-                FilledCell::Pieces(pieces) => pieces
-                    .iter()
-                    .try_for_each(|piece| add(&piece.borders, &piece.solid.tetrahedra, &piece.solid.added))?,
-            }
-        }
-
-        let middle = mesh.bounds().mean;
-        let flips = outward_flips(patches, contacts, &owners, |tetrahedron| {
-            filling.tetrahedra[tetrahedron].map(|corner| position(mesh, &filling.added, corner) - middle)
+                Piece::Coned(coned) => (coned.cell, &coned.solid, None),
+                Piece::Hard(shell) => {
+                    let (own, image) = kinds.next()?;
+                    (shell.cell, &solids[image.as_ref().map_or(own, |image| image.model)], image.as_ref())
+                }
+            };
+            Some(Share { cell, tetrahedra: &solid.tetrahedra, added: &solid.added, image })
         });
-        for (corners, owner) in filling.tetrahedra.iter_mut().zip(owners) {
-            if flips[owner as usize] {
-                corners.swap(2, 3);
-            }
-        }
+        let shares: Vec<Share> = shares.collect();
+        let flips = outward_flips(mesh, &pieces);
+
+        let mut filling = Self::with_room(&faces, &shares)?;
+        filling.add_faces(mesh, &faces);
+        shares.iter().zip(flips).for_each(|(share, flip)| filling.add_piece(mesh, share, flip));
         Ok(filling)
     }
 
-    /// Takes over the vertices that one face or piece added, and tells their new numbers.
-    fn adopt(&mut self, mesh: &Mesh4, added: &[AddedVertex]) -> Result<impl Fn(u32) -> u32 + use<>> {
+    fn with_room(faces: &[FilledFace], shares: &[Share]) -> Result<Self> {
+        let triangles = faces.iter().map(|face| face.triangles().len()).sum();
+        let tetrahedra = shares.iter().map(|share| share.tetrahedra.len()).sum();
+        let added = faces.iter().map(FilledFace::added).chain(shares.iter().map(|share| share.added));
+        let (added, most) = (added.map(<[_]>::len).sum(), Mesh4::MAX_ELEMENTS);
+        for (name, count) in [("new vertices", added), ("triangles", triangles), ("tetrahedra", tetrahedra)] {
+            ensure!(count <= most, TooLarge, "filling the mesh needs {count} {name}; the limit is {most}");
+        }
+        let bytes = bytes_of::<AddedVertex>(added)
+            + bytes_of::<[u32; 4]>(triangles)
+            + bytes_of::<[u32; 5]>(tetrahedra);
+        ensure_room(bytes, format_args!("filling the mesh with {tetrahedra} tetrahedra"))?;
+        Ok(Self {
+            added: Vec::with_capacity(added),
+            triangles: Vec::with_capacity(triangles),
+            triangle_faces: Vec::with_capacity(triangles),
+            tetrahedra: Vec::with_capacity(tetrahedra),
+            tetrahedron_cells: Vec::with_capacity(tetrahedra),
+        })
+    }
+
+    fn add_faces(&mut self, mesh: &Mesh4, faces: &[FilledFace]) {
+        for (number, face) in (0..).zip(faces) {
+            let renumber = self.adopt(mesh, face.added(), None);
+            self.triangles.extend(face.triangles().iter().map(|triangle| triangle.map(&renumber)));
+            self.triangle_faces.resize(self.triangles.len(), number);
+        }
+    }
+
+    fn add_piece(&mut self, mesh: &Mesh4, share: &Share, flip: bool) {
+        let renumber = self.adopt(mesh, share.added, share.image);
+        let flip = flip != share.image.is_some_and(|image| image.reversed);
+        let turned =
+            share.tetrahedra.iter().map(|&[a, b, c, d]| if flip { [a, b, d, c] } else { [a, b, c, d] });
+        self.tetrahedra.extend(turned.map(|corners| corners.map(&renumber)));
+        self.tetrahedron_cells.resize(self.tetrahedra.len(), share.cell);
+    }
+
+    /// Takes over the vertices that one face or piece added, and tells the new number of each of its corners.
+    fn adopt<'a>(
+        &mut self,
+        mesh: &Mesh4,
+        added: &[AddedVertex],
+        image: Option<&'a Image>,
+    ) -> impl Fn(u32) -> u32 + use<'a> {
         let (own, shift) = (mesh.vertices().len() as u32, self.added.len() as u32);
-        self.added.extend(added);
-        let most = Mesh4::MAX_ELEMENTS;
-        ensure!(self.added.len() <= most, TooLarge, "filling the mesh needs more than {most} new vertices");
-        Ok(move |corner| if corner < own { corner } else { corner + shift })
+        let mapped = move |vertex: u32| image.map_or(vertex, |image| image.vertices[&vertex]);
+        self.added.extend(added.iter().map(|new| AddedVertex { vertices: new.vertices.map(mapped), ..*new }));
+        move |corner| if corner < own { mapped(corner) } else { corner + shift }
     }
 }
 
-/// Where a corner lies: at a vertex of the mesh, or past those at one of `added`.
+/// Where a corner lies, in the mesh's units: at one of its vertices, or past those at one of `added`.
 fn position(mesh: &Mesh4, added: &[AddedVertex], corner: u32) -> DVec4 {
-    let vertices = mesh.vertices();
-    match (corner as usize).checked_sub(vertices.len()) {
-        None => vertices[corner as usize],
-        Some(number) => added[number].position(|vertex| vertices[vertex as usize]),
+    match (corner as usize).checked_sub(mesh.vertices().len()) {
+        None => mesh.in_units(corner),
+        Some(number) => added[number].position(|vertex| mesh.in_units(vertex)),
     }
 }

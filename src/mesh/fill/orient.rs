@@ -29,6 +29,11 @@ impl Sheets {
         Self { parents: (0..patches as u32).map(|patch| (patch, false)).collect() }
     }
 
+    /// The number of patches.
+    pub fn len(&self) -> usize {
+        self.parents.len()
+    }
+
     /// The lowest patch of a patch's sheet, and whether the patch is flipped against it.
     pub fn find(&mut self, mut patch: u32) -> (u32, bool) {
         let mut flipped = false;
@@ -54,83 +59,133 @@ impl Sheets {
     }
 }
 
-#[derive(Clone)]
+/// Sheets that know where they have a rim.
+pub(crate) struct Joined {
+    pub sheets: Sheets,
+    /// The patches at borders that an odd number share.
+    pub on_rim: Vec<u32>,
+    /// Whether exactly two patches share every border.
+    pub is_manifold: bool,
+}
+
+impl Joined {
+    /// Joins patches wherever exactly two meet.
+    pub fn of<Border: Ord + Send>(patches: usize, mut contacts: Vec<Contact<Border>>) -> Self {
+        contacts.par_sort_unstable();
+        let mut joined = Self { sheets: Sheets::new(patches), on_rim: Vec::new(), is_manifold: true };
+        for border in contacts.chunk_by(|a, b| a.border == b.border) {
+            match border {
+                [a, b] => _ = joined.sheets.join(a, b),
+                _ if border.len() % 2 == 1 => {
+                    joined.on_rim.extend(border.iter().map(|contact| contact.patch))
+                }
+                _ => {}
+            }
+            joined.is_manifold &= border.len() == 2;
+        }
+        joined
+    }
+
+    /// Which patches to flip so that all face outward. `facet` gives the corners of each facet about the
+    /// middle of the mesh, and `owners` its patch. `hollows` is asked, of a patch of an outer sheet and one
+    /// of a sheet within it, whether the second makes a cavity in the first.
+    pub fn outward_flips<const N: usize>(
+        &mut self,
+        owners: &[u32],
+        facet: impl Fn(usize) -> [DVec4; N],
+        hollows: impl Fn([u32; 2]) -> bool,
+    ) -> Vec<bool> {
+        let mut sheets = Vec::new();
+        let mut places: Vec<(usize, bool)> = Vec::with_capacity(self.sheets.len());
+        for patch in 0..self.sheets.len() as u32 {
+            let (root, flipped) = self.sheets.find(patch);
+            if root == patch {
+                sheets.push(Sheet {
+                    root,
+                    volume: 0.0,
+                    bounds: bounding_box([]),
+                    closed: true,
+                    facets: Vec::new(),
+                });
+            }
+            places.push((places.get(root as usize).map_or(sheets.len() - 1, |place| place.0), flipped));
+        }
+        self.on_rim.iter().for_each(|&patch| sheets[places[patch as usize].0].closed = false);
+
+        // A closed sheet is measured from a corner of its own, however far it lies from the others.
+        let mut apexes = vec![None; sheets.len()];
+        for (number, &owner) in owners.iter().enumerate() {
+            let (corners, (place, flipped)) = (facet(number), places[owner as usize]);
+            let sheet = &mut sheets[place];
+            let apex = *apexes[place].get_or_insert(if sheet.closed { corners[0] } else { DVec4::ZERO });
+            sheet.volume += normal(&corners).dot(corners[0] - apex) * if flipped { -1.0 } else { 1.0 };
+            let [min, max] = bounding_box(corners);
+            sheet.bounds = [sheet.bounds[0].min(min), sheet.bounds[1].max(max)];
+            sheet.facets.push(number as u32);
+        }
+
+        let cavities = cavities(&sheets, facet, hollows);
+        places
+            .iter()
+            .map(|&(sheet, flipped)| flipped ^ (sheets[sheet].volume < 0.0) ^ cavities[sheet])
+            .collect()
+    }
+}
+
 struct Sheet {
+    root: u32,
     volume: f64,
     bounds: [DVec4; 2],
     closed: bool,
-    first_facet: Option<usize>,
+    facets: Vec<u32>,
 }
 
-/// Which patches to flip so that all face outward. `facet` gives the corners of each facet about the
-/// middle of the mesh, and `owners` its patch.
-pub(crate) fn outward_flips<Border: Ord + Send, const N: usize>(
-    patches: usize,
-    mut contacts: Vec<Contact<Border>>,
-    owners: &[u32],
-    facet: impl Fn(usize) -> [DVec4; N],
-) -> Vec<bool> {
-    contacts.par_sort_unstable();
-    let borders = || contacts.chunk_by(|a, b| a.border == b.border);
-    let mut forest = Sheets::new(patches);
-    for border in borders() {
-        // Where more than two patches meet, nothing says which continues which.
-        if let [a, b] = border {
-            forest.join(a, b);
-        }
+impl Sheet {
+    fn may_hold(&self, inner: &Self) -> bool {
+        let [min, max] = inner.bounds;
+        self.volume.abs() > inner.volume.abs() * (1.0 + 1e-9)
+            && (self.bounds[0] - min).max(max - self.bounds[1]).cmple(1e-9 * (max - min)).all()
     }
-
-    let mut sheets = Vec::new();
-    let mut places: Vec<(usize, bool)> = Vec::with_capacity(patches);
-    for patch in 0..patches {
-        let (root, flipped) = forest.find(patch as u32);
-        if root as usize == patch {
-            sheets.push(Sheet { volume: 0.0, bounds: bounding_box([]), closed: true, first_facet: None });
-        }
-        places.push((places.get(root as usize).map_or(sheets.len() - 1, |place| place.0), flipped));
-    }
-    for contact in borders().filter(|border| border.len() % 2 == 1).flatten() {
-        sheets[places[contact.patch as usize].0].closed = false;
-    }
-    for (number, &owner) in owners.iter().enumerate() {
-        let (corners, (sheet, flipped)) = (facet(number), places[owner as usize]);
-        let sheet = &mut sheets[sheet];
-        sheet.volume += normal(&corners).dot(corners[0]) * if flipped { -1.0 } else { 1.0 };
-        let [min, max] = bounding_box(corners);
-        sheet.bounds = [sheet.bounds[0].min(min), sheet.bounds[1].max(max)];
-        sheet.first_facet.get_or_insert(number);
-    }
-
-    let cavities = cavities(&sheets, owners.len(), |number| places[owners[number] as usize].0, facet);
-    places.iter().map(|&(sheet, flipped)| flipped ^ (sheets[sheet].volume < 0.0) ^ cavities[sheet]).collect()
 }
 
 /// Whether each sheet lies within an odd number of others. Sheets that merely overlap, as in a
 /// compound, do not count.
 fn cavities<const N: usize>(
     sheets: &[Sheet],
-    facets: usize,
-    sheet_of: impl Fn(usize) -> usize,
     facet: impl Fn(usize) -> [DVec4; N],
+    hollows: impl Fn([u32; 2]) -> bool,
 ) -> Vec<bool> {
-    if sheets.iter().filter(|sheet| sheet.closed).count() < 2 {
+    /// A sheet is within another if this many points spread over it are.
+    const PROBES: usize = 64;
+
+    let closed = || sheets.iter().enumerate().filter(|(_, sheet)| sheet.closed);
+    if closed().count() < 2 {
         return vec![false; sheets.len()];
     }
-    let target = Target::new((0..facets).map(&facet));
+    let facets: Vec<(usize, u32)> =
+        closed().flat_map(|(place, sheet)| sheet.facets.iter().map(move |&facet| (place, facet))).collect();
+    let target = Target::new(facets.iter().map(|&(_, number)| facet(number as usize)));
     let is_cavity = |inner: &Sheet| {
-        let Some(first) = inner.first_facet.filter(|_| inner.closed) else { return false };
-        let [min, max] = inner.bounds;
-        // Stepping off the sheet settles the case where it touches the one around it.
-        let probe = generic_point(facet(first)).lerp(min.midpoint(max), 1e-7);
-        let slack = 1e-9 * min.distance(max);
-        let mut odd = false;
-        target.cast(probe, |hit, _| {
-            let outer = &sheets[sheet_of(hit)];
-            odd ^= outer.closed
-                && outer.volume.abs() > inner.volume.abs() * (1.0 + 1e-9)
-                && (outer.bounds[0] - min).max(max - outer.bounds[1]).max_element() <= slack;
-        });
-        odd
+        let mut around: Option<Vec<usize>> = None;
+        for &number in inner.facets.iter().step_by(inner.facets.len().div_ceil(PROBES).max(1)) {
+            // Stepping off the sheet settles the case where it touches the one around it.
+            let corners = facet(number as usize);
+            let probe = corners[1].lerp(generic_point(corners), 0.01);
+            let mut met = Vec::new();
+            target.cast(probe.lerp(generic_point(inner.bounds), 1e-7), |hit, _| met.push(facets[hit].0));
+            met.sort_unstable();
+            let odd = met.chunk_by(|a, b| a == b).filter(|hits| hits.len() % 2 == 1).map(|hits| hits[0]);
+            let holds = |outer: &usize| match &around {
+                Some(earlier) => earlier.contains(outer),
+                None => sheets[*outer].may_hold(inner) && hollows([sheets[*outer].root, inner.root]),
+            };
+            let still: Vec<usize> = odd.filter(holds).collect();
+            if still.is_empty() {
+                return false;
+            }
+            around = Some(still);
+        }
+        around.is_some_and(|outers| outers.len() % 2 == 1)
     };
-    sheets.iter().map(is_cavity).collect()
+    sheets.iter().map(|sheet| sheet.closed && is_cavity(sheet)).collect()
 }

@@ -40,7 +40,7 @@ impl Region {
         if !frame.spans(2) {
             return Ok(Self::default());
         }
-        let noise = frame.noise() / frame.size();
+        let noise = frame.noise_in(2);
         let mut points: Vec<DVec2> = points.iter().map(|&point| frame.in_plane(point)).collect();
         if let Some(polygon) = single_loop(points.len(), sides).and_then(|ring| as_fan(ring, &points, noise))
         {
@@ -62,6 +62,17 @@ impl Region {
             crossings,
             overlaps: windings.iter().any(|winding| winding.abs() > 1),
         })
+    }
+
+    /// Polygons that can be fanned, and together have the sides and corners of one whose corners are given in
+    /// order. None if it crosses or touches itself.
+    pub fn of_simple_polygon(corners: &[DVec4]) -> Option<IndexLists> {
+        let ring: Vec<u32> = (0..corners.len() as u32).collect();
+        let outline: Vec<_> = sides(&ring).collect();
+        let region =
+            Self::of(corners, &Frame::of(corners), &outline, Rule::NonZero, format_args!("")).ok()?;
+        let triangles = region.polygons.iter().flat_map(fan).count();
+        (region.crossings.is_empty() && triangles + 2 == ring.len()).then_some(region.polygons)
     }
 }
 

@@ -1,6 +1,6 @@
-//! Convex polygons and polyhedra that planes cut in two. Lengths are in units of a cell's size.
+//! Convex polygons and polyhedra that planes cut in two. Lengths are in the coordinates of a cell's frame.
 
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 
 use crate::math::polygon::{fan, sides};
 
@@ -15,7 +15,13 @@ pub(super) struct Wall {
 }
 
 impl Wall {
-    fn height(&self, point: DVec3, thickness: f64) -> f64 {
+    /// None if the direction has no length.
+    pub fn through(point: DVec3, direction: DVec3) -> Option<Self> {
+        direction.try_normalize().map(|normal| Self { normal, offset: normal.dot(point) })
+    }
+
+    /// Zero within `thickness` of the wall.
+    pub fn height(&self, point: DVec3, thickness: f64) -> f64 {
         let height = self.normal.dot(point) - self.offset;
         if height.abs() <= thickness { 0.0 } else { height }
     }
@@ -71,9 +77,9 @@ impl Polyhedron {
         self.0.iter().flatten()
     }
 
-    /// A point well inside, for casting a ray from.
-    pub fn probe(&self) -> DVec4 {
-        super::rays::generic_point(self.corners().map(|corner| corner.extend(0.0)))
+    /// A point well inside.
+    pub fn probe(&self) -> DVec3 {
+        super::rays::generic_point(self.corners().map(|corner| corner.extend(0.0))).truncate()
     }
 
     /// The parts behind and in front of a wall that passes through it.

@@ -23,7 +23,7 @@ pub(super) fn normal<const N: usize>(facet: &[DVec4; N]) -> DVec4 {
 /// A point inside the hull of `corners` that lies on none of its planes of symmetry, so that a ray from
 /// it meets no edge exactly.
 pub(super) fn generic_point(corners: impl IntoIterator<Item = DVec4>) -> DVec4 {
-    let weights = (1..).map(|n: u32| 2.0 + f64::from(n).powi(2).sin());
+    let weights = (1..).map(|n: u32| 1.0 + f64::from((n * n).wrapping_mul(0x9e37_79b1).rotate_left(n)) / 2e9);
     let add = |(sum, total), (corner, weight): (DVec4, f64)| (sum + corner * weight, total + weight);
     let (sum, total) = corners.into_iter().zip(weights).fold((DVec4::ZERO, 0.0), add);
     sum / total

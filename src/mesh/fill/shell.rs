@@ -11,7 +11,7 @@ use crate::error::{Result, ensure, in_order};
 use crate::math::polygon::{fan, sides};
 use crate::mesh::Mesh4;
 
-/// A cell is flat while it bends by less than these shares of its own size and of the mesh's radius
+/// A cell is flat while it bends by less than these shares of its own size and of the mesh's extent
 /// together, which allows for coordinates rounded to three decimals.
 const MOST_BEND: [f64; 2] = [5e-3, 2e-3];
 
@@ -20,7 +20,7 @@ pub(crate) struct Shell {
     pub cell: u32,
     /// Each face, and whether it runs in its listed direction once all turn alike.
     pub faces: Vec<(u32, bool)>,
-    /// The lowest comes first. [`Self::frame`] numbers these.
+    /// The lowest comes first. [`Self::frame`] numbers these, and is in the mesh's units.
     pub vertices: Vec<u32>,
     pub frame: Frame,
     pub rule: Rule,
@@ -88,14 +88,16 @@ impl Shell {
             faces.iter().flat_map(|&(face, _)| &mesh.data().faces[face as usize]).copied().collect();
         vertices.sort_unstable();
         vertices.dedup();
-        let points: Vec<DVec4> = vertices.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+        let points: Vec<DVec4> = vertices.iter().map(|&vertex| mesh.in_units(vertex)).collect();
         let frame = Frame::of(&points);
         let bend = frame.extents[3];
         ensure!(
-            bend <= MOST_BEND[0] * frame.size() + MOST_BEND[1] * mesh.bounds().radius + frame.noise(),
+            bend <= MOST_BEND[0] * frame.size() + MOST_BEND[1] + frame.noise(),
             Unfillable,
-            "cell {cell} spans four dimensions: vertex {} lies {bend:.3e} off the hyperplane of the others",
-            vertices[frame.farthest[3]]
+            "cell {cell} spans four dimensions: vertex {} lies {:.2}% of the mesh's extent off the hyperplane of \
+             the others",
+            vertices[frame.farthest[3]],
+            100.0 * bend
         );
         let mut shell = Self { cell: cell as u32, faces, vertices, frame, rule };
         if rule == Rule::EvenOdd && frame.spans(3) {
@@ -111,7 +113,7 @@ impl Shell {
             let filled = FilledFace::of(mesh, *face as usize)?;
             if let Some(triangle) = filled.positions(mesh).next() {
                 let corners = triangle.map(|corner| self.frame.in_space(corner).extend(0.0));
-                let step = 1e-7 + 2.0 * filled.warp() / self.frame.size();
+                let step = 1e-7 + 2.0 * filled.warp() / self.frame.extents[2];
                 let behind = generic_point(corners) - step * normal(&corners).normalize_or_zero();
                 *forward = Rule::EvenOdd.fills(skin.winding(behind));
             }
@@ -122,11 +124,16 @@ impl Shell {
     /// The surface in the coordinates of its frame. Plain fans wind round a point as the faces do,
     /// whatever their shape.
     pub(super) fn skin(&self, mesh: &Mesh4) -> Target {
-        let local = |vertex: u32| self.frame.in_space(mesh.vertices()[vertex as usize]).extend(0.0);
-        Target::new(self.faces.iter().flat_map(|&(face, forward)| {
-            fan(&mesh.data().faces[face as usize]).map(move |triangle| directed(triangle, forward).map(local))
-        }))
+        let local = |vertex: u32| self.frame.in_space(mesh.in_units(vertex)).extend(0.0);
+        Target::new(fans(mesh, &self.faces).map(|triangle| triangle.map(local)))
     }
+}
+
+/// The plain fans of some faces, each as it is listed or turned over.
+pub(super) fn fans(mesh: &Mesh4, faces: &[(u32, bool)]) -> impl Iterator<Item = [u32; 3]> {
+    faces.iter().flat_map(|&(face, forward)| {
+        fan(&mesh.data().faces[face as usize]).map(move |triangle| directed(triangle, forward))
+    })
 }
 
 /// A triangle as it is, or turned over.

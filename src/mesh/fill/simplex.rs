@@ -49,6 +49,6 @@ impl Simplex {
 
 /// The edges from one vertex to some others, and the length of the longest.
 fn arms<const N: usize>(mesh: &Mesh4, from: u32, to: [u32; N]) -> ([DVec4; N], f64) {
-    let arms = to.map(|end| mesh.vertices()[end as usize] - mesh.vertices()[from as usize]);
+    let arms = to.map(|end| mesh.in_units(end) - mesh.in_units(from));
     (arms, arms.iter().map(|arm| arm.length_squared()).fold(0.0, f64::max).sqrt())
 }

@@ -15,10 +15,11 @@ use super::polyhedron::THICKNESS;
 use super::shell::directed;
 use super::{AddedVertex, Rule, Shell};
 use crate::error::Result;
+use crate::math::polygon::fan;
 use crate::mesh::Mesh4;
 
 /// The most that a face's triangles may stray from one plane and still split space as one, as a share of
-/// the cell's size.
+/// the cell's thickness.
 const MOST_SLACK: f64 = 1e-3;
 
 /// The inside of a shell. The tetrahedra turn so that their boundary is the shell.
@@ -30,12 +31,13 @@ pub(super) struct Solid {
 }
 
 impl Solid {
-    pub fn of(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Result<Self> {
-        if !shell.frame.spans(3) {
-            return Ok(Self::default());
-        }
-        let piece = Piece { mesh, shell, faces };
-        piece.coned().map_or_else(|| piece.carved(), Ok)
+    /// None for a piece that must be [carved](Self::carved).
+    pub fn coned(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Option<Self> {
+        if shell.frame.spans(3) { Piece { mesh, shell, faces }.coned() } else { Some(Self::default()) }
+    }
+
+    pub fn carved(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Result<Self> {
+        Piece { mesh, shell, faces }.carved()
     }
 }
 
@@ -47,7 +49,7 @@ struct Piece<'a> {
 
 impl Piece<'_> {
     fn local(&self, vertex: u32) -> DVec3 {
-        self.shell.frame.in_space(self.mesh.vertices()[vertex as usize])
+        self.shell.frame.in_space(self.mesh.in_units(vertex))
     }
 
     /// The point at these coordinates of the frame, as a blend of the four vertices that span it.
@@ -81,7 +83,7 @@ impl Piece<'_> {
                 normal.dot(a - apex) * turns >= least_depth * normal.length()
             })
         };
-        let noise = frame.noise() / frame.size();
+        let noise = frame.noise_in(3);
         if (turns.abs() - 1.0).abs() > 0.25 || !sees_all(center, noise) {
             return None;
         }
@@ -96,19 +98,22 @@ impl Piece<'_> {
 
     fn carved(&self) -> Result<Solid> {
         let Shell { cell, faces, vertices, frame, rule, .. } = self.shell;
-        let fragments = faces.iter().flat_map(|&(face, _)| {
-            let face = &self.faces[face as usize];
-            let slack = (4.0 * face.warp() / frame.size()).min(MOST_SLACK);
-            face.positions(self.mesh).filter_map(move |t| Fragment::new(t.map(|p| frame.in_space(p)), slack))
-        });
-        let skin = self.shell.skin(self.mesh);
-        let sense =
-            |point: DVec4| Some(skin.winding(point)).filter(|&w| rule.fills(w)).map_or(0, i32::signum);
+        let mut fragments = Vec::new();
+        for &(face, forward) in faces {
+            let filled = &self.faces[face as usize];
+            let slack = (4.0 * filled.warp() / frame.extents[2]).min(MOST_SLACK);
+            let fragment = |t| Fragment::new(directed(t, forward).map(|vertex| self.local(vertex)), slack);
+            // A plain fan winds round a point as often as its face does.
+            match filled.is_simple() {
+                true => fragments.extend(filled.triangles().iter().copied().filter_map(fragment)),
+                false => fragments.extend(fan(&self.mesh.data().faces[face as usize]).filter_map(fragment)),
+            }
+        }
 
         let key = |point: DVec3| (point / THICKNESS).round().as_ivec3();
         let mut known: FxHashMap<_, u32> = vertices.iter().map(|&v| (key(self.local(v)), v)).collect();
         let mut solid = Solid::default();
-        for (part, sense) in carve(fragments.collect(), sense, *cell)? {
+        for (part, sense) in carve(fragments, *rule, *cell)? {
             for corners in part.tetrahedra() {
                 let [a, b, c, d] = corners.map(|corner| {
                     *known.entry(key(corner)).or_insert_with(|| {

@@ -79,7 +79,10 @@ fn filled(mut data: MeshData) -> (Mesh4, Filling) {
 }
 
 fn tetrahedra((mesh, filling): &(Mesh4, Filling)) -> impl Iterator<Item = [DVec4; 4]> {
-    filling.tetrahedra.iter().map(|corners| corners.map(|corner| position(mesh, &filling.added, corner)))
+    filling
+        .tetrahedra
+        .iter()
+        .map(|corners| corners.map(|corner| position(mesh, &filling.added, corner) * mesh.units()))
 }
 
 fn cell_volume(solid: &(Mesh4, Filling), cell: u32) -> f64 {
@@ -90,7 +93,9 @@ fn cell_volume(solid: &(Mesh4, Filling), cell: u32) -> f64 {
 fn face_area((mesh, filling): &(Mesh4, Filling), face: u32) -> f64 {
     let of_face = filling.triangles.iter().zip(&filling.triangle_faces).filter(|&(_, &owner)| owner == face);
     let area = |[a, b, c]: [DVec4; 3]| (b - a).reject_from(c - a).length() * c.distance(a) / 2.0;
-    of_face.map(|(corners, _)| area(corners.map(|corner| position(mesh, &filling.added, corner)))).sum()
+    of_face
+        .map(|(corners, _)| area(corners.map(|corner| position(mesh, &filling.added, corner) * mesh.units())))
+        .sum()
 }
 
 /// Positive if the tetrahedra face outward.
@@ -229,6 +234,94 @@ fn rounded_coordinates_change_little() {
             assert!((cell_volume(&solid, cell) / star_area(corners, step) - 1.0).abs() < 0.01)
         });
     }
+}
+
+#[test]
+fn the_units_of_an_axis_and_far_vertices_change_no_filling_and_no_limit() {
+    let u = polygon(&[[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]]);
+    let mut rng = fastrand::Rng::with_seed(4);
+    for round in 0..40 {
+        let plain = duoprism(&u, &star(7, 3));
+        let plain = if round % 2 == 0 { plain } else { filled(plain).0.into_data() };
+        let factors = DVec4::from_array([(); 4].map(|()| 10f64.powi(rng.i32(-9..=9))));
+        let stretched = |mut data: MeshData| {
+            data.vertices.push(DVec4::new(1e12, -3e11, 0.0, 7e9));
+            data.vertices.iter_mut().for_each(|vertex| *vertex *= factors);
+            Mesh4::new(data).unwrap()
+        };
+        let filling = Filling::of(&stretched(plain.clone())).unwrap();
+        let mut unstretched = plain.clone();
+        unstretched.vertices.push(DVec4::ZERO);
+        let solid = (Mesh4::new(unstretched).unwrap(), filling);
+        assert_near(cell_volume(&solid, 0), 7.0 * star(7, 3)[0].distance(star(7, 3)[1]));
+        assert_near(cell_volume(&solid, 7), 3.0 * star_area(7, 3));
+
+        let mut bent = plain;
+        bent.vertices[0] += DVec4::new(0.3, 0.2, 0.25, -0.2);
+        assert!(Filling::of(&stretched(bent)).unwrap_err().to_string().contains("spans four dimensions"));
+    }
+}
+
+#[test]
+fn congruent_cells_are_carved_once_however_they_are_listed() {
+    let (mut data, mut rng) = (duoprism(&star(11, 4), &star(7, 2)), fastrand::Rng::with_seed(6));
+    let mut names: Vec<u32> = (0..data.vertices.len() as u32).collect();
+    rng.shuffle(&mut names);
+    let old = data.clone();
+    names.iter().zip(&old.vertices).for_each(|(&name, &vertex)| data.vertices[name as usize] = vertex);
+    let relisted = |list: &[u32], rng: &mut fastrand::Rng| {
+        let mut list = list.to_vec();
+        list.rotate_left(rng.usize(..4));
+        if rng.bool() {
+            list.reverse();
+        }
+        list
+    };
+    data.faces = old
+        .faces
+        .iter()
+        .map(|face| relisted(face, &mut rng).into_iter().map(|v| names[v as usize]))
+        .collect();
+    data.cells = old.cells.iter().map(|cell| relisted(cell, &mut rng)).collect();
+
+    let solid = filled(data);
+    let shells: Vec<Shell> = (0..18).flat_map(|cell| Shell::of_cell(&solid.0, cell).unwrap()).collect();
+    let images = congruence::images(&solid.0, &shells.iter().collect::<Vec<_>>());
+    assert_eq!(images.iter().filter(|image| image.is_none()).count(), 2);
+    let side = |corners, step| star(corners, step)[0].distance(star(corners, step)[1]);
+    (0..7).for_each(|cell| assert_near(cell_volume(&solid, cell), star_area(11, 4) * side(7, 2)));
+    (7..18).for_each(|cell| assert_near(cell_volume(&solid, cell), star_area(7, 2) * side(11, 4)));
+    // Every cell faces away from the centre, at the inradius of its star.
+    let reach = |corners: u32, step: u32| {
+        f64::from(corners) * side(corners, step) * (PI * f64::from(step) / f64::from(corners)).cos()
+    };
+    assert_near(enclosed(&solid), (star_area(11, 4) * reach(7, 2) + star_area(7, 2) * reach(11, 4)) / 4.0);
+}
+
+#[test]
+fn cells_on_the_same_vertices_with_other_faces_are_not_congruent() {
+    let solid = filled(duoprism(&star(7, 2), &star(7, 3)));
+    let side = |step| star(7, step)[0].distance(star(7, step)[1]);
+    assert_near(cell_volume(&solid, 0), star_area(7, 2) * side(3));
+    assert_near(cell_volume(&solid, 7), star_area(7, 3) * side(2));
+}
+
+#[test]
+fn a_finely_divided_pipe_takes_few_tetrahedra() {
+    let count = 1500;
+    let rings = [(0.5, 0.0), (1.0, 0.0), (1.0, 1.0), (0.5, 1.0)];
+    let vertices: Vec<DVec3> = rings
+        .iter()
+        .flat_map(|&(radius, z)| star(count, 1).into_iter().map(move |p| (p * radius).extend(z)))
+        .collect();
+    let at = |k: u32, [i, j]: [u32; 2]| (k / count + i) % 4 * count + (k + j) % count;
+    let halves = [[[0, 0], [1, 0], [1, 1]], [[0, 0], [1, 1], [0, 1]]];
+    let faces: Vec<Vec<u32>> =
+        (0..4 * count).flat_map(|k| halves.map(|t| t.map(|c| at(k, c)).to_vec())).collect();
+    let solid = filled(prism(&vertices, &faces));
+    (0..2).for_each(|cap| assert_near(cell_volume(&solid, cap), 0.75 * star_area(count, 1)));
+    let in_cap = solid.1.tetrahedron_cells.iter().filter(|&&cell| cell == 0).count();
+    assert!(in_cap < 4 * faces.len(), "{in_cap}");
 }
 
 #[test]

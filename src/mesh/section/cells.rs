@@ -29,7 +29,7 @@ pub(super) fn cut_face(posed: &Posed, face: &[u32]) -> Option<Vec<Span>> {
         }
     }
     if stops.len() > 2 {
-        let position = |stop: &(Cut, i32)| posed.sample(stop.0).position;
+        let position = |stop: &(Cut, i32)| in_units(posed, stop.0, face[0]);
         let start = position(&stops[0]);
         let offsets = stops.iter().map(|stop| position(stop) - start);
         let direction = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
@@ -45,9 +45,18 @@ pub(super) fn cut_face(posed: &Posed, face: &[u32]) -> Option<Vec<Span>> {
     Some(spans.collect())
 }
 
+/// Where a point lies in the mesh, in its units and measured from one of its vertices. Unlike view
+/// coordinates, these do not depend on the units of any axis or on the pose.
+fn in_units(posed: &Posed, cut: Cut, origin: u32) -> DVec4 {
+    let [origin, from, to] = [origin, cut[0], cut[1]].map(|vertex| posed.mesh.vertices()[vertex as usize]);
+    (from - origin + (to - from) * posed.share(cut)) / posed.mesh.units()
+}
+
 /// The section of one piece of a cell.
 pub(super) struct CutShell {
     pub cell: usize,
+    /// One of the shell's vertices.
+    pub vertex: u32,
     /// The shell's faces that straddle the hyperplane.
     pub borders: Vec<(u32, bool)>,
     /// The points that the corners of `region` number.
@@ -70,9 +79,9 @@ impl CutShell {
         cuts.dedup();
         let number = |cut: Cut| cuts.partition_point(|&other| other < cut) as u32;
         let outline: Vec<[u32; 2]> = outline.into_iter().map(|side| side.map(number)).collect();
-        let points: Vec<DVec4> = cuts.iter().map(|&cut| posed.sample(cut).position.extend(0.0)).collect();
+        let points: Vec<DVec4> = cuts.iter().map(|&cut| in_units(posed, cut, shell.vertices[0])).collect();
         let name = format_args!("the section of cell {}", shell.cell);
         let region = Region::of(&points, &Frame::of(&points), &outline, shell.rule, name)?;
-        Ok(Self { cell: shell.cell as usize, borders, cuts, region })
+        Ok(Self { cell: shell.cell as usize, vertex: shell.vertices[0], borders, cuts, region })
     }
 }

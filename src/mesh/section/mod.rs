@@ -60,6 +60,7 @@ impl Mesh4 {
     /// Where each edge that the hyperplane cuts meets it, in the order of [`edges`](Self::edges).
     pub fn crossing_points(&self, transform: &Transform4, hyperplane: &Hyperplane) -> Result<Vec<DVec3>> {
         let posed = Posed::new(self, transform, hyperplane)?;
+        self.try_edges()?;
         Ok(posed.cut_edges(|cut| posed.sample(cut).position + posed.origin))
     }
 }

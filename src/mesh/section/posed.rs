@@ -106,6 +106,12 @@ impl<'a> Posed<'a> {
         self.locate(vertex).w.abs() <= self.band
     }
 
+    /// How far along its edge a point lies.
+    pub fn share(&self, cut: Cut) -> f64 {
+        let [from, to] = cut.map(|end| self.locate(end).w);
+        if from == to { 0.0 } else { from / (from - to) }
+    }
+
     /// Whether the vertices are on both sides.
     #[inline]
     pub fn straddles(&self, vertices: &[u32]) -> bool {

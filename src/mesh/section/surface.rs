@@ -6,9 +6,14 @@ use super::cells::CutShell;
 use super::posed::{Cut, Posed};
 use super::welder::Welder;
 use crate::error::Result;
-use crate::math::polygon::{fan, sides};
-use crate::mesh::fill::{Contact, Shell, outward_flips};
+use crate::math::polygon::sides;
+use crate::memory::ensure_room;
+use crate::mesh::fill::{Contact, Joined, Shell};
+use crate::mesh::repair::Polygons;
 use crate::mesh::{Color, IndexLists, Mesh3};
+
+/// About what each corner of a polygon takes while a section is welded and turned.
+const CORNER_BYTES: f64 = 100.0;
 
 /// What two cells share. Polygons are joined by this and not by their own sides, since it survives where
 /// a side shrinks to a point or more than two polygons meet along one.
@@ -27,12 +32,18 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
         CutTetrahedron::of(posed, data.cells.len() + number, corners)
     });
 
+    let corners =
+        shells.iter().map(|shell| shell.region.polygons.total()).sum::<usize>() + 4 * tetrahedra.len();
+    ensure_room(CORNER_BYTES * corners as f64, "the section")?;
+
     let mut surface = Surface {
         welder: Welder::new(posed),
         polygons: IndexLists::default(),
         owners: Vec::new(),
         colors: Vec::new(),
+        vertices: Vec::new(),
         contacts: Vec::new(),
+        crosses_itself: false,
     };
     for shell in shells {
         surface.add_shell(posed, &shell);
@@ -40,7 +51,7 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     for tetrahedron in tetrahedra.iter().flatten() {
         surface.add_tetrahedron(tetrahedron, data.cell_colors.get(tetrahedron.cell).copied().flatten());
     }
-    Ok(surface.finish())
+    Ok(surface.finish(posed))
 }
 
 /// The section of a loose tetrahedron, which turns either way.
@@ -73,12 +84,17 @@ struct Surface<'a> {
     owners: Vec<u32>,
     /// The colour of each patch.
     colors: Vec<Option<Color>>,
+    /// A vertex of the mesh for each patch.
+    vertices: Vec<u32>,
     contacts: Vec<Contact<Border>>,
+    crosses_itself: bool,
 }
 
 impl Surface<'_> {
     fn add_shell(&mut self, posed: &Posed, shell: &CutShell) {
-        let CutShell { cell, borders, cuts, region } = shell;
+        let CutShell { cell, vertex, borders, cuts, region } = shell;
+        self.vertices.push(*vertex);
+        self.crosses_itself |= !region.crossings.is_empty();
         let patch = self.colors.len() as u32;
         self.colors.push(Some(posed.mesh.cell_color(*cell)));
         let contact = |&(face, forward): &(u32, bool)| Contact { border: Border::Face(face), patch, forward };
@@ -103,6 +119,7 @@ impl Surface<'_> {
     fn add_tetrahedron(&mut self, tetrahedron: &CutTetrahedron, color: Option<Color>) {
         let patch = self.colors.len() as u32;
         self.colors.push(color);
+        self.vertices.push(tetrahedron.edges[0][0]);
         for [from, to] in sides(&tetrahedron.edges).filter(|[from, to]| from != to) {
             let mut triangle = [from[0], from[1], if from[0] == to[0] { to[1] } else { to[0] }];
             triangle.sort_unstable();
@@ -115,26 +132,23 @@ impl Surface<'_> {
         }
     }
 
-    fn finish(self) -> Mesh3 {
-        let Self { welder, polygons, owners, colors, contacts } = self;
-        let fans =
-            polygons.iter().zip(&owners).flat_map(|(polygon, &patch)| fan(polygon).map(move |t| (t, patch)));
-        let (triangles, triangle_owners): (Vec<[u32; 3]>, Vec<u32>) = fans.unzip();
-        let middle = welder.mean();
-        let flips = outward_flips(colors.len(), contacts, &triangle_owners, |triangle| {
-            triangles[triangle].map(|corner| (welder.position(corner) - middle).extend(0.0))
-        });
-
-        let turned = polygons.iter().zip(&owners).map(|(polygon, &patch)| {
-            // The first corner stays first, because the fan from it is known to be right.
-            let (count, flip) = (polygon.len(), flips[patch as usize]);
-            (0..count).map(move |corner| polygon[if flip { (count - corner) % count } else { corner }])
-        });
-        let mut face_colors: Vec<_> = owners.iter().map(|&patch| colors[patch as usize]).collect();
-        if face_colors.iter().all(Option::is_none) {
-            face_colors = Vec::new();
+    fn finish(self, posed: &Posed) -> Mesh3 {
+        let Self { welder, polygons, owners, colors, vertices, contacts, crosses_itself } = self;
+        let (positions, values) = welder.finish();
+        let mut polygons = Polygons::new(&positions, polygons, owners);
+        let mut joined = Joined::of(colors.len(), contacts);
+        // What only its positions hold together is in no part of the mesh.
+        let is_mended = !joined.on_rim.is_empty() && !crosses_itself && polygons.close_rims();
+        if !joined.is_manifold && !crosses_itself {
+            polygons.part_solids(&mut joined);
         }
-        let (vertices, values) = welder.finish();
-        Mesh3 { vertices, faces: turned.collect(), segments: Vec::new(), face_colors, values }
+        let flips = polygons.outward_flips(&mut joined, |patches| {
+            is_mended || posed.mesh.nesting().hollows(patches.map(|patch| vertices[patch as usize]))
+        });
+        let mut section = polygons.into_mesh(&values, &colors, |patch| flips[patch as usize]);
+        if section.face_colors.iter().all(Option::is_none) {
+            section.face_colors = Vec::new();
+        }
+        section
     }
 }

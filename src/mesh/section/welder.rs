@@ -19,7 +19,9 @@ impl<'a> Welder<'a> {
     /// The number of the point on an edge.
     pub fn vertex(&mut self, cut: Cut) -> u32 {
         *self.numbers.entry(cut).or_insert_with(|| {
-            self.samples.push(self.posed.sample(cut));
+            // From the end below, so that edges at the same place give the same bits however they are numbered.
+            let [a, b] = cut;
+            self.samples.push(self.posed.sample(if self.posed.is_above(a) { [b, a] } else { [a, b] }));
             self.samples.len() as u32 - 1
         })
     }
@@ -33,11 +35,6 @@ impl<'a> Welder<'a> {
     /// Measured from [`Posed::origin`].
     pub fn position(&self, vertex: u32) -> DVec3 {
         self.samples[vertex as usize].position
-    }
-
-    /// The mean of the positions.
-    pub fn mean(&self) -> DVec3 {
-        self.samples.iter().map(|sample| sample.position).sum::<DVec3>() / self.samples.len() as f64
     }
 
     /// The positions in view coordinates, and the values if the mesh has any.
