@@ -11,3 +11,5 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --component rustfmt --component clippy && rustup default 1.95
       - run: .ci/run
+        env:
+          SWIFTSHADER_ICD: /opt/google/chrome/vk_swiftshader_icd.json

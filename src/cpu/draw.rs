@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use rayon::prelude::*;
 
-use super::canvas::Framebuffer;
+use super::framebuffer::Framebuffer;
 use super::project::{Projector, Stroke};
 use crate::math::polygon;
 use crate::mesh::Color;

@@ -4,8 +4,10 @@
 //! SIMD level and chosen at run time. That takes `#[inline(always)]` all the way down from a `dispatch!`.
 
 mod canvas;
+mod composite;
 mod cull;
 mod draw;
+mod framebuffer;
 mod measure;
 mod occlude;
 mod pose;

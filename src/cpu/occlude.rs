@@ -3,13 +3,13 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::canvas::Framebuffer;
+use super::framebuffer::Framebuffer;
 use super::pose::Pose;
 use super::project::Projector;
 use crate::accel::clusters::Box4;
 use crate::plan::{Plan, TILE};
 
-/// A box that spans more tiles than this along a side is drawn without asking.
+/// A box that spans more tiles than this along a side is drawn without a test.
 const MAX_TESTED_TILES: u32 = 16;
 
 /// Bounds on the canvas: x and y in samples, and depth.
@@ -51,7 +51,7 @@ impl Occlusion {
         Self { band: 0, bands, canvas: plan.canvas, tile_counts, tiles }
     }
 
-    /// Whether a box has a part in the band at hand that may show. A cluster belongs to the band of its
+    /// Whether a box has a part in the current band that may show. A cluster belongs to the band of its
     /// centre, and a group to all that it reaches.
     #[inline(always)]
     pub fn may_show(&self, projector: &Projector, pose: &Pose, bounds: Box4, is_group: bool) -> bool {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
 use glam::UVec2;
 
-use super::canvas::Framebuffer;
+use super::framebuffer::Framebuffer;
 use super::project::Stroke;
 use crate::mesh::Color;
 use crate::plan::shading::Shader;

@@ -4,8 +4,10 @@ use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::canvas::{Canvas, Framebuffer};
+use super::canvas::Canvas;
+use super::composite::composite;
 use super::cull::{intersects_frustum, intersects_hyperplane, live_clusters};
+use super::framebuffer::Framebuffer;
 use super::occlude::Occlusion;
 use super::project::{Projector, Stroke, project_geometry};
 use super::raster::Rasteriser;
@@ -116,7 +118,7 @@ impl CpuRenderer {
             }
             self.stopwatch.lap(if step.layer.is_cut() { "draw" } else { "project + raster" });
         }
-        let pixels = self.canvas.composite(plan, background);
+        let pixels = composite(&mut self.canvas, plan, background);
         self.stopwatch.lap("composite");
         Ok(pixels)
     }

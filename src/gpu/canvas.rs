@@ -1,9 +1,10 @@
-//! The layers that a view draws into, before the composite merges them.
+//! The attachments that a view draws into, before the composite merges them.
 
 use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::context::{Gpu, texture};
+use super::keys::Attachments;
 use super::recorder::Recorder;
 use super::uniforms::UniformBuffers;
 use crate::plan::{DrawMode, Plan};
@@ -12,33 +13,13 @@ pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const GLASS_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-/// Which layers a frame has. The others take no memory and no time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layers {
-    pub size: UVec2,
-    /// For occlusion culling.
-    pub tiles: u32,
-    /// Colour and depth, from indirect draws.
-    pub drawn: bool,
-    /// Lines in the rasteriser's depth buffer, and their colours in its accumulation buffer.
-    pub rastered: bool,
-    pub raster_color: bool,
-    /// Counts in the accumulation buffer.
-    pub density: bool,
-    pub glass: bool,
-    /// Whether density and glass keep their nearest depth, for the host's depth test.
-    pub host_depth: bool,
-}
-
-impl Layers {
+impl Attachments {
     pub fn of(plan: &Plan, host_depth: bool) -> Self {
-        let rastered = plan.steps.iter().any(|step| step.rastered && step.mode == DrawMode::Line);
+        let raster_depth = plan.steps.iter().any(|step| step.rastered && step.mode == DrawMode::Line);
         Self {
-            size: plan.canvas,
-            tiles: if rastered { plan.tile_counts().element_product() } else { 0 },
             drawn: plan.steps.iter().any(|step| !step.rastered),
-            rastered,
-            raster_color: rastered && plan.colored,
+            raster_depth,
+            raster_color: raster_depth && plan.colored,
             density: plan.steps.iter().any(|step| step.mode == DrawMode::Density),
             glass: plan.steps.iter().any(|step| step.mode.is_translucent()),
             host_depth,
@@ -47,7 +28,8 @@ impl Layers {
 }
 
 pub(super) struct Canvas {
-    pub layers: Layers,
+    pub size: UVec2,
+    pub attachments: Attachments,
     pub uniforms: UniformBuffers,
     pub color: wgpu::TextureView,
     pub depth: wgpu::TextureView,
@@ -59,8 +41,9 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(gpu: &Gpu, layers: Layers) -> Self {
-        let size = |used: bool| if used { layers.size } else { UVec2::ONE };
+    pub fn new(gpu: &Gpu, plan: &Plan, attachments: Attachments) -> Self {
+        let tiles = if attachments.raster_depth { plan.tile_counts().element_product() } else { 0 };
+        let size = |used: bool| if used { plan.canvas } else { UVec2::ONE };
         let target = |label, used, format| {
             texture(&gpu.device, label, size(used).into(), format, TextureUsages::RENDER_ATTACHMENT)
         };
@@ -71,16 +54,16 @@ impl Canvas {
         let raster_buffers = [
             raster_buffer(
                 "depth buffer",
-                layers.rastered || (layers.density && layers.host_depth),
-                layers.tiles,
+                attachments.raster_depth || (attachments.density && attachments.host_depth),
+                tiles,
             ),
-            raster_buffer("accumulation buffer", layers.raster_color || layers.density, 0),
+            raster_buffer("accumulation buffer", attachments.raster_color || attachments.density, 0),
         ];
         let targets = [
-            target("drawn colour", layers.drawn, COLOR_FORMAT),
-            target("drawn depth", layers.drawn, DEPTH_FORMAT),
-            target("glass", layers.glass, GLASS_FORMAT),
-            target("glass depth", layers.glass && layers.host_depth, DEPTH_FORMAT),
+            target("drawn colour", attachments.drawn, COLOR_FORMAT),
+            target("drawn depth", attachments.drawn, DEPTH_FORMAT),
+            target("glass", attachments.glass, GLASS_FORMAT),
+            target("glass depth", attachments.glass && attachments.host_depth, DEPTH_FORMAT),
         ];
         let uniforms = UniformBuffers::new(gpu, Some(raster_buffers.each_ref()));
         let resources = uniforms
@@ -92,22 +75,30 @@ impl Canvas {
             .composite
             .bind(&gpu.device, resources.chain(targets.iter().map(BindingResource::TextureView)));
         let [color, depth, glass, glass_depth] = targets;
-        Self { layers, uniforms, color, depth, glass, glass_depth, raster_buffers, composite_group }
+        Self {
+            size: plan.canvas,
+            attachments,
+            uniforms,
+            color,
+            depth,
+            glass,
+            glass_depth,
+            raster_buffers,
+            composite_group,
+        }
     }
 
     pub fn clear(&self, recorder: &mut Recorder) {
-        self.raster_buffers
-            .iter()
-            .for_each(|raster_buffer| recorder.encoder.clear_buffer(raster_buffer, 0, None));
+        self.raster_buffers.iter().for_each(|buffer| recorder.encoder.clear_buffer(buffer, 0, None));
         let (nothing, farthest) = (Some(wgpu::Color::TRANSPARENT), Some(0.0));
-        if self.layers.drawn {
+        if self.attachments.drawn {
             recorder.render("clear", Some((&self.color, nothing)), Some((&self.depth, farthest)));
         }
-        if self.layers.glass {
+        if self.attachments.glass {
             recorder.render(
                 "clear",
                 Some((&self.glass, nothing)),
-                self.layers.host_depth.then_some((&self.glass_depth, farthest)),
+                self.attachments.host_depth.then_some((&self.glass_depth, farthest)),
             );
         }
     }

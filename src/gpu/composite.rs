@@ -6,9 +6,9 @@ use super::canvas::Canvas;
 use super::context::Gpu;
 use super::draw::depth_state;
 use super::job::Job;
-use super::layouts::Layout;
+use super::keys::Program;
 use super::pipelines::RenderKey;
-use super::view::Target;
+use super::target::Target;
 use crate::plan::{DrawMode, Plan};
 
 pub(super) struct Composite {
@@ -20,35 +20,22 @@ pub(super) struct Composite {
 
 impl Composite {
     pub fn new(gpu: &Gpu, target: &Target, canvas: &Canvas, plan: &Plan, jobs: &[Job]) -> Self {
-        let layers = canvas.layers;
         let is_float = matches!(
             target.format,
             TextureFormat::Rgba16Float | TextureFormat::Rgba32Float | TextureFormat::Rg11b10Ufloat
         );
-        let switches = [
-            ("DRAWN", layers.drawn),
-            ("RASTER_DEPTH", layers.rastered),
-            ("RASTER_COLOR", layers.raster_color),
-            ("DENSITY", layers.density),
-            ("GLASS", layers.glass),
-            ("HOST_DEPTH", layers.host_depth),
-            ("REVERSED_Z", target.reversed_z),
-            ("LINEAR", is_float || target.format.is_srgb()),
-        ];
+        let (reversed_z, linear) = (target.reversed_z, is_float || target.format.is_srgb());
         // Where the host's format cannot blend, pixels that are touched at all are replaced.
         let features = target.format.guaranteed_format_features(gpu.device.features());
         let blends = features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
-        let compare =
-            if target.reversed_z { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
-        let pipeline = gpu.render_pipeline(RenderKey {
-            layout: Layout::Composite,
-            vertex: "screen_vertex",
-            fragment: if layers.host_depth { "composite_with_depth" } else { "composite" },
-            overrides: switches
-                .into_iter()
-                .map(|(name, on)| (name, on.into()))
-                .chain([("SAMPLES", plan.samples)])
-                .collect(),
+        let compare = if reversed_z { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
+        let pipeline = gpu.pipelines.render(RenderKey {
+            program: Program::Composite {
+                attachments: canvas.attachments,
+                samples: plan.samples,
+                reversed_z,
+                linear,
+            },
             color: Some(wgpu::ColorTargetState {
                 blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..target.format.into()

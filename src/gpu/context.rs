@@ -1,10 +1,7 @@
 //! The host's device, and the few ways in which the renderer uses it.
 
-use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::task::{Context, Poll, Waker};
 
-use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::layouts::Layouts;
@@ -70,18 +67,20 @@ impl Gpu {
             rows,
             palette.texture().size(),
         );
+        let (layouts, row_limit_bits) =
+            (Layouts::new(device), limits.max_compute_workgroups_per_dimension.ilog2());
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
-            layouts: Layouts::new(device),
-            pipelines: Pipelines::default(),
+            pipelines: Pipelines::new(device, &layouts, row_limit_bits),
+            layouts,
             palette,
             binding_limit,
             canvas_limits: CanvasLimits {
                 side: limits.max_texture_dimension_2d.min(16384),
                 samples: binding_limit / 4,
             },
-            row_limit_bits: limits.max_compute_workgroups_per_dimension.ilog2(),
+            row_limit_bits,
             software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             uploaded: AtomicU64::new(0),
         })
@@ -150,29 +149,4 @@ pub(crate) fn texture(
         view_formats: &[],
     });
     texture.create_view(&Default::default())
-}
-
-/// Runs work that creates GPU objects, and returns wgpu's errors instead of leaving them to the host's
-/// handler, which by default panics.
-pub(crate) fn catch_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let (result, failure) = with_error_scopes(device, work);
-    failure.map_or(result, Err)
-}
-
-/// The same, with the work's result beside the error.
-pub(super) fn with_error_scopes<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<Error>) {
-    let scopes = [Internal, Validation, OutOfMemory].map(|filter| device.push_error_scope(filter));
-    let result = work();
-    // Native backends answer at once; on the web the answer would take waiting for.
-    let pop = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop())
-        .poll(&mut Context::from_waker(Waker::noop()))
-    {
-        Poll::Ready(error) => error,
-        Poll::Pending => None,
-    };
-    let failure = scopes.into_iter().rev().map(pop).fold(None, Option::or).map(|error| match error {
-        wgpu::Error::OutOfMemory { .. } => Error::Device("the GPU is out of memory".into()),
-        error => Error::Device(message!("the GPU device refused: {error}")),
-    });
-    (result, failure)
 }

@@ -3,8 +3,8 @@
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, ColorWrites, CompareFunction};
 
 use super::canvas::{COLOR_FORMAT, Canvas, DEPTH_FORMAT, GLASS_FORMAT};
-use super::job::{Job, projection_overrides};
-use super::layouts::Layout;
+use super::job::{Job, projection_key};
+use super::keys::Program;
 use super::passes::Passes;
 use super::pipelines::RenderKey;
 use super::recorder::Recorder;
@@ -21,19 +21,16 @@ pub(super) struct Draw<'a> {
 
 impl<'a> Draw<'a> {
     pub fn new(passes: Passes<'a>, canvas: &'a Canvas, job: &Job) -> Self {
-        let (mode, layers) = (job.step.mode, canvas.layers);
-        let (vertex, fragment) = match mode {
-            DrawMode::Line => ("line_vertex", "line_fragment"),
-            DrawMode::Density => ("line_vertex", "density_fragment"),
-            DrawMode::Tube => ("tube_vertex", "tube_fragment"),
-            DrawMode::Glow => ("tube_vertex", "glow_fragment"),
-            DrawMode::Surface | DrawMode::Geometry => ("surface_vertex", "surface_fragment"),
-            DrawMode::Glass => ("surface_vertex", "glass_fragment"),
+        let (mode, attachments) = (job.step.mode, canvas.attachments);
+        let (projection, behind_raster) = (projection_key(passes.plan), attachments.raster_depth);
+        let program = match mode {
+            DrawMode::Line => Program::Lines,
+            DrawMode::Density => Program::Density { keep_nearest: attachments.host_depth },
+            DrawMode::Tube => Program::Tubes,
+            DrawMode::Glow => Program::Glow { behind_raster },
+            DrawMode::Surface | DrawMode::Geometry => Program::Surfaces(projection),
+            DrawMode::Glass => Program::Glass { projection, behind_raster },
         };
-        let mut overrides = projection_overrides(passes.plan);
-        overrides.extend(job.plot_overrides(layers.host_depth));
-        overrides.push(("BEHIND_RASTER", (layers.rastered && mode.is_translucent()).into()));
-
         let add = BlendComponent {
             src_factor: BlendFactor::One,
             dst_factor: BlendFactor::One,
@@ -42,10 +39,7 @@ impl<'a> Draw<'a> {
         let (format, target) =
             if mode.is_translucent() { (GLASS_FORMAT, &canvas.glass) } else { (COLOR_FORMAT, &canvas.color) };
         let key = RenderKey {
-            layout: Layout::Draw,
-            vertex,
-            fragment,
-            overrides,
+            program,
             color: Some(wgpu::ColorTargetState {
                 format,
                 blend: mode.is_translucent().then_some(wgpu::BlendState { color: add, alpha: add }),
@@ -57,14 +51,14 @@ impl<'a> Draw<'a> {
             }),
             samples: 1,
         };
-        let mut draws = vec![(passes.gpu.render_pipeline(key.clone()), Some(target), &canvas.depth)];
-        if mode.is_translucent() && layers.host_depth {
+        let mut draws = vec![(passes.gpu.pipelines.render(key.clone()), Some(target), &canvas.depth)];
+        if mode.is_translucent() && attachments.host_depth {
             let nearest = RenderKey {
                 color: None,
                 depth: Some(depth_state(DEPTH_FORMAT, CompareFunction::GreaterEqual, true)),
                 ..key
             };
-            draws.push((passes.gpu.render_pipeline(nearest), None, &canvas.glass_depth));
+            draws.push((passes.gpu.pipelines.render(nearest), None, &canvas.glass_depth));
         }
         Self { passes, job_offset: job.offset, draws }
     }

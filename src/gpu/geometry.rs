@@ -1,7 +1,7 @@
 //! The order of a frame that ends in geometry: in a host's section buffer, or a batch at a time.
 
-use super::context::catch_errors;
-use super::job::Task;
+use super::errors::catch_errors;
+use super::keys::Sink;
 use super::passes::Passes;
 use super::recorder::Recorder;
 use super::renderer::Renderer;
@@ -35,8 +35,9 @@ impl Renderer {
             let list = renderer.store.list(step.layer);
             let pieces = if step.layer == Layer::Solids { 2 } else { 1 };
             section.fit(&renderer.gpu, list.clusters() * u64::from(list.fullest) * pieces)?;
-            let tasks = vec![(step, Task::Accumulate(section.capacity()))];
-            renderer.stage(scene, &plan, tasks, &mut section.uniforms)
+            let mut jobs = [renderer.job(scene, &plan, step, Sink::Section)];
+            jobs[0].uniforms.capacity = section.capacity();
+            renderer.reserve(scene, &plan, &mut jobs, &mut section.uniforms).map(|()| jobs)
         })?;
         let recorder = &mut Recorder { encoder, timer: None };
         let passes =
@@ -65,8 +66,9 @@ impl Renderer {
     ) -> Result<(wgpu::Buffer, u64)> {
         let jobs = self.allocating(|renderer| {
             renderer.sync(scene, plan)?;
-            let tasks = plan.steps.iter().map(|&step| (step, Task::Append)).collect();
-            renderer.stage(scene, plan, tasks, uniforms)
+            let job = |&step| renderer.job(scene, plan, step, Sink::Vertices);
+            let mut jobs: Vec<_> = plan.steps.iter().map(job).collect();
+            renderer.reserve(scene, plan, &mut jobs, uniforms).map(|()| jobs)
         })?;
         let passes = self.begin(recorder, plan, uniforms)?;
         let workspace = passes.workspace;

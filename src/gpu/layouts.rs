@@ -3,6 +3,7 @@
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
 
 /// A bind group layout that knows its binding numbers.
+#[derive(Clone)]
 pub(super) struct Group {
     label: &'static str,
     first: u32,
@@ -74,6 +75,7 @@ pub(super) enum Layout {
     Trace,
 }
 
+#[derive(Clone)]
 pub(super) struct Layouts {
     pub view: Group,
     pub work: Group,

@@ -4,9 +4,8 @@
 use encase::ShaderType;
 
 use super::context::Gpu;
-use super::job::{Job, Task};
-use super::layouts::Layout;
-use super::pipelines::Overrides;
+use super::job::{Job, projection_key};
+use super::keys::{BatchKey, Kernel, Sink, SinkKey};
 use super::recorder::Recorder;
 use super::store::Store;
 use super::uniforms::UniformBuffers;
@@ -29,8 +28,6 @@ pub(super) struct Passes<'a> {
     pub plan: &'a Plan,
     /// Where records go.
     pub output: &'a wgpu::BindGroup,
-    /// Whether the host tests what is drawn against a depth buffer.
-    pub host_depth: bool,
 }
 
 impl Passes<'_> {
@@ -39,11 +36,11 @@ impl Passes<'_> {
         recorder.encoder.clear_buffer(&self.workspace.queue, 0, Some(LIVE));
         let mut pass = self.begin(recorder, "pose", 0);
         let [x, y] = self.gpu.grid(self.store.instance_count());
-        pass.set_pipeline(&self.gpu.compute_pipeline(Layout::Pose, "select_instances", Vec::new()));
+        pass.set_pipeline(&self.gpu.pipelines.compute(Kernel::SelectInstances));
         pass.set_bind_group(2, self.store.bind_group(), &[]);
         pass.dispatch_workgroups(x, y, 1);
-        self.schedule(&mut pass, "schedule_hits");
-        pass.set_pipeline(&self.gpu.compute_pipeline(Layout::Pose, "pose", Vec::new()));
+        self.schedule(&mut pass, Kernel::ScheduleHits);
+        pass.set_pipeline(&self.gpu.pipelines.compute(Kernel::Pose));
         pass.set_bind_group(2, self.store.bind_group(), &[]);
         pass.dispatch_workgroups_indirect(&self.workspace.arguments, 0);
     }
@@ -55,46 +52,53 @@ impl Passes<'_> {
         job: &Job,
         mut after_batch: impl FnMut(&mut Recorder) -> Result<()>,
     ) -> Result<()> {
-        let kernel = |entry, mut overrides: Overrides| {
-            overrides.extend([
-                ("LANE_BITS", job.uniforms.lanes.ilog2()),
-                ("PREFETCH", (self.gpu.software && job.uniforms.lanes < 64).into()),
-                ("ONE_INSTANCE", (self.store.instance_count() == 1).into()),
-            ]);
-            self.gpu.compute_pipeline(Layout::Clusters, entry, overrides)
-        };
-        let sink = |entry| kernel(entry, job.sink_overrides(self.plan, self.host_depth));
-        let (label, kernels) = match (job.task, job.step.layer) {
-            (Task::Measure(_), _) => {
-                ("measure", vec![kernel("measure_clusters", job.cull_overrides(self.plan, false))])
-            }
-            (_, layer) if layer.is_cut() => {
-                let corners = vec![("CORNERS", job.step.layer.rank().corners() as u32)];
-                ("slice", vec![kernel("find_hits", corners), sink("cut_hits")])
-            }
-            (_, Layer::Faces) => ("project", vec![sink("project_faces")]),
-            (Task::Raster, _) => ("project + raster", vec![sink("project_edges")]),
-            _ => ("project", vec![sink("project_edges")]),
-        };
-        let culls = [("cull_groups", true), ("cull_clusters", false)]
-            .map(|(entry, groups)| kernel(entry, job.cull_overrides(self.plan, groups)));
+        let (pipelines, one_instance) = (&self.gpu.pipelines, self.store.instance_count() == 1);
+        let (label, first, second) = self.kernels(job, one_instance);
+        let (first, second) = (pipelines.compute(first), second.map(|kernel| pipelines.compute(kernel)));
+        let culls = [
+            Kernel::CullGroups { test: job.cull_test(self.plan, true), one_instance },
+            Kernel::CullClusters { test: job.cull_test(self.plan, false), one_instance },
+        ];
+        let culls = culls.map(|kernel| pipelines.compute(kernel));
 
-        self.gpu.pipelines.check()?;
+        pipelines.check()?;
         for run in &self.store.list(job.step.layer).runs {
             self.cull(recorder, job, run, &culls);
             for _ in 0..run.clusters.div_ceil(job.uniforms.batch) {
                 let mut pass = self.begin(recorder, label, job.offset);
-                self.dispatch_live(&mut pass, run, &kernels[0]);
-                if let Some(cut_hits) = kernels.get(1) {
-                    self.schedule(&mut pass, "schedule_hits");
-                    self.dispatch_live(&mut pass, run, cut_hits);
+                self.dispatch_live(&mut pass, run, &first);
+                if let Some(on_hits) = &second {
+                    self.schedule(&mut pass, Kernel::ScheduleHits);
+                    self.dispatch_live(&mut pass, run, on_hits);
                 }
-                self.schedule(&mut pass, "schedule_batch");
+                self.schedule(&mut pass, Kernel::ScheduleBatch);
                 drop(pass);
                 after_batch(recorder)?;
             }
         }
         Ok(())
+    }
+
+    /// The label of a job's pass, its kernel over live clusters, and any kernel over the hits of that.
+    fn kernels(&self, job: &Job, one_instance: bool) -> (&'static str, Kernel, Option<Kernel>) {
+        let (layer, lane_bits, projection) =
+            (job.step.layer, job.uniforms.lanes.ilog2(), projection_key(self.plan));
+        let prefetch = self.gpu.software && lane_bits < BatchKey::LANE_PER_PRIMITIVE;
+        let batch = BatchKey { lane_bits, prefetch, one_instance };
+        let sink = SinkKey { batch, sink: job.sink, projection, values: self.plan.has_values };
+        let corners = layer.rank().corners() as u32;
+        let edges = Kernel::ProjectEdges { sink, trailing: layer == Layer::Trail };
+        match job.sink {
+            Sink::Measure(measure) => {
+                ("measure", Kernel::MeasureClusters { batch, measure, curved: projection.curved }, None)
+            }
+            _ if layer.is_cut() => {
+                ("slice", Kernel::FindHits { batch, corners }, Some(Kernel::CutHits { sink, corners }))
+            }
+            _ if layer == Layer::Faces => ("project", Kernel::ProjectFaces { one_instance }, None),
+            Sink::Raster(_) => ("project + raster", edges, None),
+            _ => ("project", edges, None),
+        }
     }
 
     /// Leaves the live clusters of a run listed, and the first batch of them scheduled.
@@ -106,35 +110,32 @@ impl Passes<'_> {
         [groups, clusters]: &[wgpu::ComputePipeline; 2],
     ) {
         recorder.encoder.clear_buffer(&self.workspace.queue, 0, Some(COUNTERS_BYTES));
-        let mut pass = self.begin(
-            recorder,
-            if let Task::Measure(_) = job.task { "measure" } else { "cull" },
-            job.offset,
-        );
+        let label = if let Sink::Measure(_) = job.sink { "measure" } else { "cull" };
+        let mut pass = self.begin(recorder, label, job.offset);
         let [x, y] = self.gpu.grid(run.item_count());
         pass.set_pipeline(groups);
         pass.set_bind_group(2, run.bind_group(), &[]);
         pass.dispatch_workgroups(x, y, 1);
-        self.schedule(&mut pass, "schedule_groups");
+        self.schedule(&mut pass, Kernel::ScheduleGroups);
         self.dispatch_live(&mut pass, run, clusters);
-        self.schedule(&mut pass, "schedule_batch");
+        self.schedule(&mut pass, Kernel::ScheduleBatch);
     }
 
     /// Finds the typical and the greatest density count, for the composite.
     pub fn measure_density(&self, recorder: &mut Recorder) {
         let threads = self.plan.canvas.element_product().div_ceil(DENSITY_RUN);
-        self.dispatch(&mut self.begin(recorder, "measure", 0), "measure_density", threads);
+        self.dispatch(&mut self.begin(recorder, "measure", 0), Kernel::MeasureDensity, threads);
     }
 
-    /// Ends a band of depth, and notes what the lines so far hide.
+    /// Ends a band of depth, and stores the depth behind which each tile hides everything.
     pub fn update_tile_depths(&self, recorder: &mut Recorder) {
         let threads = self.plan.tile_counts().element_product();
-        self.dispatch(&mut self.begin(recorder, "cull", 0), "update_tile_depths", threads);
+        self.dispatch(&mut self.begin(recorder, "cull", 0), Kernel::UpdateTileDepths, threads);
     }
 
     /// Makes what has been measured so far a uniform for the passes that follow.
     pub fn publish_measures(&self, recorder: &mut Recorder) {
-        self.schedule(&mut self.begin(recorder, "measure", 0), "publish_measures");
+        self.schedule(&mut self.begin(recorder, "measure", 0), Kernel::PublishMeasures);
         recorder.encoder.copy_buffer_to_buffer(
             &self.workspace.queue,
             FRAME_STATE,
@@ -146,7 +147,7 @@ impl Passes<'_> {
 
     /// Leaves draw arguments for all that a job accumulated.
     pub fn schedule_section(&self, recorder: &mut Recorder, job: &Job) {
-        self.schedule(&mut self.begin(recorder, "slice", job.offset), "schedule_section");
+        self.schedule(&mut self.begin(recorder, "slice", job.offset), Kernel::ScheduleSection);
     }
 
     pub fn begin<'e>(
@@ -162,14 +163,14 @@ impl Passes<'_> {
         pass
     }
 
-    fn schedule(&self, pass: &mut wgpu::ComputePass, entry: &'static str) {
-        self.dispatch(pass, entry, 1);
+    fn schedule(&self, pass: &mut wgpu::ComputePass, kernel: Kernel) {
+        self.dispatch(pass, kernel, 1);
     }
 
     /// Runs a kernel that reads no clusters.
-    fn dispatch(&self, pass: &mut wgpu::ComputePass, entry: &'static str, threads: u32) {
+    fn dispatch(&self, pass: &mut wgpu::ComputePass, kernel: Kernel, threads: u32) {
         let [x, y] = self.gpu.grid(threads);
-        pass.set_pipeline(&self.gpu.compute_pipeline(Layout::Schedule, entry, Vec::new()));
+        pass.set_pipeline(&self.gpu.pipelines.compute(kernel));
         pass.set_bind_group(2, &self.workspace.arguments_group, &[]);
         pass.dispatch_workgroups(x, y, 1);
     }

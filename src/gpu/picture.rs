@@ -1,14 +1,14 @@
 //! The order of a frame that ends in a picture.
 
-use super::canvas::{Canvas, Layers};
+use super::canvas::Canvas;
 use super::composite::Composite;
 use super::draw::Draw;
-use super::job::{Measure, Task};
-use super::passes::Passes;
+use super::keys::{Attachments, Measure, RasterOutput, Sink};
 use super::probe::{Probe, Probes};
 use super::recorder::Recorder;
 use super::renderer::Renderer;
-use super::view::{Target, View};
+use super::target::Target;
+use super::view::View;
 use crate::error::{Error, Result};
 use crate::plan::{DrawMode, Plan, Step};
 use crate::scene::{Frame, Layer, Scene};
@@ -52,14 +52,17 @@ impl Renderer {
         self.check_owner(view.renderer, "view")?;
         view.composite = None;
         let mut plan = self.plan(scene, frame, &view.target)?;
-        let layers = Layers::of(&plan, view.target.depth.is_some());
-        // Outside the picture no job looks, so the answer is that nothing is there.
-        let pending = view.probes.wanted.take();
-        let probe = pending
+        let attachments = Attachments::of(&plan, view.target.depth.is_some());
+        // A probe outside the picture gets no jobs, and so finds nothing.
+        let wanted = view.probes.wanted.take();
+        let probe = wanted
             .filter(|point| point.min_element() >= 0.0 && point.cmple(view.target.size.as_vec2()).all())
-            .map(|point| Task::Probe(point * plan.samples as f32, Probe::REACH_PX * plan.samples as f32));
+            .map(|point| point * plan.samples as f32);
 
-        let old_canvas = view.canvas.take().filter(|canvas| canvas.layers == layers);
+        let old_canvas = view
+            .canvas
+            .take()
+            .filter(|canvas| (canvas.size, canvas.attachments) == (plan.canvas, attachments));
         let (canvas, jobs, composite) = self.allocating(|renderer| {
             renderer.sync(scene, &plan)?;
             let is_drawn =
@@ -67,22 +70,27 @@ impl Renderer {
             if renderer.store.hosted_meshes().any(is_drawn) {
                 plan.use_gpu_bounds();
             }
-            let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, layers));
-            let jobs = renderer.stage(scene, &plan, tasks(&plan, probe), &mut canvas.uniforms)?;
+            let mut canvas = old_canvas.unwrap_or_else(|| Canvas::new(&renderer.gpu, &plan, attachments));
+            let job = |(step, sink)| renderer.job(scene, &plan, step, sink);
+            let mut jobs: Vec<_> = schedule(&plan, attachments, probe.is_some()).map(job).collect();
+            if let Some(point) = probe {
+                let reach = Probe::REACH_PX * plan.samples as f32;
+                jobs.extend(Probes::steps(&plan).map(|step| job((step, Sink::Probe)).around(point, reach)));
+            }
+            renderer.reserve(scene, &plan, &mut jobs, &mut canvas.uniforms)?;
             let composite = Composite::new(&renderer.gpu, &view.target, &canvas, &plan, &jobs);
             Ok((canvas, jobs, composite))
         })?;
 
-        let passes =
-            Passes { host_depth: layers.host_depth, ..self.begin(recorder, &plan, &canvas.uniforms)? };
+        let passes = self.begin(recorder, &plan, &canvas.uniforms)?;
         canvas.clear(recorder);
-        let (pictured, probing) =
-            jobs.split_at(jobs.partition_point(|job| !matches!(job.task, Task::Probe(..))));
-        for alike in pictured.chunk_by(|a, b| a.task == b.task) {
+        let (pictured, probing) = jobs.split_at(jobs.partition_point(|job| job.sink != Sink::Probe));
+        for alike in pictured.chunk_by(|a, b| a.sink == b.sink) {
             for job in alike {
-                let draw = (job.task == Task::Append).then(|| Draw::new(passes, &canvas, job));
+                let draw = matches!(job.sink, Sink::Vertices | Sink::Strokes)
+                    .then(|| Draw::new(passes, &canvas, job));
                 let bands = job.uniforms.bands;
-                for round in 0..bands + u32::from(job.writes_color(&plan)) {
+                for round in 0..bands + u32::from(job.sink == Sink::Raster(RasterOutput::DepthAndColor)) {
                     passes.run(recorder, job, |recorder| {
                         draw.iter().for_each(|draw| draw.record(recorder));
                         Ok(())
@@ -92,15 +100,15 @@ impl Renderer {
                     }
                 }
             }
-            if let Task::Measure(_) = alike[0].task {
+            if let Sink::Measure(_) = alike[0].sink {
                 passes.publish_measures(recorder);
             }
         }
-        if layers.density {
+        if attachments.density {
             passes.measure_density(recorder);
             passes.publish_measures(recorder);
         }
-        if pending.is_some() {
+        if wanted.is_some() {
             view.probes.record(passes, recorder, probing, scene, frame)?;
         }
         (view.canvas, view.composite) = (Some(canvas), Some(composite));
@@ -112,12 +120,11 @@ impl Renderer {
     }
 }
 
-/// A picture's work in order: reductions, then each step, then the probe.
-fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
+/// A picture's steps with their sinks, in order: reductions, and then what is drawn.
+fn schedule(plan: &Plan, attachments: Attachments, probing: bool) -> impl Iterator<Item = (Step, Sink)> {
     let wire = plan.steps.iter().find(|step| step.layer == Layer::Wires);
     // Density has no use for W depth.
-    let with_w_depth =
-        wire.filter(|wire| wire.mode != DrawMode::Density || plan.steps.len() > 1 || probe.is_some());
+    let with_w_depth = wire.filter(|wire| wire.mode != DrawMode::Density || plan.steps.len() > 1 || probing);
     let boxed = match (plan.steady(), plan.view.gpu_bounds != 0) {
         (true, _) => wire.map_or(&plan.steps[..], std::slice::from_ref),
         (_, true) => &plan.steps,
@@ -125,16 +132,22 @@ fn tasks(plan: &Plan, probe: Option<Task>) -> Vec<(Step, Task)> {
     };
     let in_space = [Measure::SpaceBox, Measure::SpaceRadius]
         .into_iter()
-        .flat_map(|measure| boxed.iter().map(move |step| (step, measure)));
+        .flat_map(move |measure| boxed.iter().map(move |step| (step, measure)));
     let reductions = with_w_depth
         .map(|step| (step, Measure::WRange))
         .into_iter()
         .chain(in_space)
-        .map(|(&step, measure)| (step, Task::Measure(measure)));
-    let drawing =
-        plan.steps.iter().map(|&step| (step, if step.rastered { Task::Raster } else { Task::Append }));
-    reductions
-        .chain(drawing)
-        .chain(probe.into_iter().flat_map(|probe| Probes::steps(plan).map(move |step| (step, probe))))
-        .collect()
+        .map(|(&step, measure)| (step, Sink::Measure(measure)));
+    reductions.chain(plan.steps.iter().map(move |&step| (step, sink_of(step, attachments))))
+}
+
+fn sink_of(step: Step, attachments: Attachments) -> Sink {
+    match step.mode {
+        DrawMode::Geometry | DrawMode::Surface | DrawMode::Glass => Sink::Vertices,
+        _ if !step.rastered => Sink::Strokes,
+        DrawMode::Density if attachments.host_depth => Sink::Raster(RasterOutput::DensityAndDepth),
+        DrawMode::Density => Sink::Raster(RasterOutput::Density),
+        _ if attachments.raster_color => Sink::Raster(RasterOutput::DepthAndColor),
+        _ => Sink::Raster(RasterOutput::Depth),
+    }
 }

@@ -5,129 +5,132 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::context::{Gpu, with_error_scopes};
-use super::layouts::Layout;
-use super::shaders::Module;
+use super::errors::{compile_error, with_error_scopes};
+use super::keys::{Entry, Kernel, Program};
+use super::layouts::Layouts;
+use super::shaders::Source;
 use crate::error::{Error, Result};
-
-/// Values for a shader's `override` constants.
-pub(super) type Overrides = Vec<(&'static str, u32)>;
 
 /// Everything that tells one render pipeline from another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RenderKey {
-    pub layout: Layout,
-    pub vertex: &'static str,
-    pub fragment: &'static str,
-    pub overrides: Overrides,
+    pub program: Program,
     pub color: Option<wgpu::ColorTargetState>,
     pub depth: Option<wgpu::DepthStencilState>,
     pub samples: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Pipelines {
-    modules: Cache<Module, wgpu::ShaderModule>,
-    compute: Cache<(&'static str, Overrides), wgpu::ComputePipeline>,
+    device: wgpu::Device,
+    layouts: Layouts,
+    row_limit_bits: u32,
+    modules: Cache<&'static str, wgpu::ShaderModule>,
+    compute: Cache<Kernel, wgpu::ComputePipeline>,
     render: Cache<RenderKey, wgpu::RenderPipeline>,
     /// The first failure to build one. wgpu hands out a pipeline all the same, which must not be used.
     failure: OnceLock<Error>,
 }
 
 impl Pipelines {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts, row_limit_bits: u32) -> Self {
+        Self {
+            device: device.clone(),
+            layouts: layouts.clone(),
+            row_limit_bits,
+            modules: Cache::default(),
+            compute: Cache::default(),
+            render: Cache::default(),
+            failure: OnceLock::new(),
+        }
+    }
+
     /// Fails if any pipeline so far could not be built.
     pub fn check(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
-}
 
-impl Gpu {
-    pub fn compute_pipeline(
-        &self,
-        layout: Layout,
-        entry: &'static str,
-        overrides: Overrides,
-    ) -> wgpu::ComputePipeline {
-        self.cached(&self.pipelines.compute, (entry, overrides), |(_, overrides)| {
-            let mut constants = constants(overrides);
-            constants.push(("ROW_LIMIT_BITS", self.row_limit_bits.into()));
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&self.layouts.pipeline(&self.device, layout)),
-                module: &self.module(layout),
-                entry_point: Some(entry),
-                // Every kernel writes its workgroup memory before reading it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &constants,
-                    zero_initialize_workgroup_memory: false,
-                },
-                cache: None,
-            })
-        })
+    /// After a failure, drops every pipeline so that it is built again.
+    pub fn recover(&mut self) {
+        if self.failure.get().is_some() {
+            *self = Self::new(&self.device, &self.layouts, self.row_limit_bits);
+        }
     }
 
-    pub fn render_pipeline(&self, key: RenderKey) -> wgpu::RenderPipeline {
-        self.cached(&self.pipelines.render, key, |key| {
-            let (module, constants) = (&self.module(key.layout), constants(&key.overrides));
-            let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-            self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(key.fragment),
-                layout: Some(&self.layouts.pipeline(&self.device, key.layout)),
-                vertex: wgpu::VertexState {
+    pub fn compute(&self, kernel: Kernel) -> wgpu::ComputePipeline {
+        self.compute.get(kernel, |kernel| {
+            let entry = kernel.entry();
+            self.build(&entry, |module, layout, constants| {
+                self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(entry.names[0]),
+                    layout: Some(layout),
                     module,
-                    entry_point: Some(key.vertex),
-                    compilation_options: options(),
-                    buffers: &[],
-                },
-                primitive: wgpu::PrimitiveState::default(),
-                depth_stencil: key.depth.clone(),
-                multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(key.fragment),
-                    compilation_options: options(),
-                    targets: std::slice::from_ref(&key.color),
-                }),
-                multiview_mask: None,
-                cache: None,
+                    entry_point: Some(entry.names[0]),
+                    // Every kernel writes its workgroup memory before reading it.
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants,
+                        zero_initialize_workgroup_memory: false,
+                    },
+                    cache: None,
+                })
             })
         })
     }
 
-    fn cached<Key: Hash + Eq, Value: Clone>(
+    pub fn render(&self, key: RenderKey) -> wgpu::RenderPipeline {
+        self.render.get(key, |key| {
+            let entry = key.program.entry();
+            self.build(&entry, |module, layout, constants| {
+                let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+                self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(entry.names[1]),
+                    layout: Some(layout),
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: Some(entry.names[0]),
+                        compilation_options: options(),
+                        buffers: &[],
+                    },
+                    primitive: wgpu::PrimitiveState::default(),
+                    depth_stencil: key.depth.clone(),
+                    multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: Some(entry.names[1]),
+                        compilation_options: options(),
+                        targets: std::slice::from_ref(&key.color),
+                    }),
+                    multiview_mask: None,
+                    cache: None,
+                })
+            })
+        })
+    }
+
+    fn build<Pipeline>(
         &self,
-        cache: &Cache<Key, Value>,
-        key: Key,
-        build: impl FnOnce(&Key) -> Value,
-    ) -> Value {
-        cache.get(key, |key| {
-            let (built, failure) = with_error_scopes(&self.device, || build(key));
-            failure.into_iter().for_each(|failure| _ = self.pipelines.failure.set(failure));
-            built
-        })
+        entry: &Entry,
+        create: impl FnOnce(&wgpu::ShaderModule, &wgpu::PipelineLayout, &[(&str, f64)]) -> Pipeline,
+    ) -> Pipeline {
+        let source = Source::link(entry.file);
+        let grid = source.includes("shared/grid").then_some(("ROW_LIMIT_BITS", self.row_limit_bits));
+        let constants: Vec<_> =
+            entry.overrides.iter().chain(&grid).map(|&(name, value)| (name, value.into())).collect();
+        let (pipeline, failure) = with_error_scopes(&self.device, || {
+            let module = self.modules.get(entry.file, |file| self.compile(file, &source));
+            create(&module, &self.layouts.pipeline(&self.device, entry.layout), &constants)
+        });
+        failure.into_iter().for_each(|failure| _ = self.failure.set(failure));
+        pipeline
     }
 
-    fn module(&self, layout: Layout) -> wgpu::ShaderModule {
-        let module = match layout {
-            Layout::Clusters | Layout::Schedule | Layout::Pose | Layout::Place => Module::Passes,
-            Layout::Draw => Module::Draw,
-            Layout::Composite => Module::Composite,
-            Layout::Trace => Module::Trace,
-            Layout::Refit => Module::Refit,
-            Layout::ProjectN => Module::ProjectN,
-        };
-        self.pipelines.modules.get(module, |module| {
-            let source = wgpu::ShaderSource::Wgsl(module.source().into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(&format!("{module:?}")),
-                source,
-            })
-        })
+    fn compile(&self, label: &str, source: &Source) -> wgpu::ShaderModule {
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(label),
+            source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
+        });
+        compile_error(&module, source).into_iter().for_each(|failure| _ = self.failure.set(failure));
+        module
     }
-}
-
-fn constants(overrides: &Overrides) -> Vec<(&'static str, f64)> {
-    overrides.iter().map(|&(name, value)| (name, value.into())).collect()
 }
 
 struct Cache<Key, Value>(Mutex<FxHashMap<Key, Value>>);

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::context::Gpu;
-use super::layouts::{Layout, range};
+use super::keys::Kernel;
+use super::layouts::range;
 use super::uniforms::encode;
 use crate::error::Result;
 use crate::math::ndim::{self, MAX_DIMENSION};
@@ -63,12 +64,12 @@ impl ProjectN {
     }
 
     fn narrowed(&self, mesh: &MeshN, first: usize, count: usize) -> Vec<f32> {
-        let center = mesh.bounding_sphere().0;
+        // The closure must not borrow `self`: on the web, wgpu's types cannot cross threads.
+        let (center, unit) = (mesh.bounding_sphere().0, self.unit);
         let vertices = mesh.coordinates()[first * center.len()..].par_chunks_exact(center.len());
         let mut narrowed = vec![0.0; count * 4 * self.quads];
         narrowed.par_chunks_exact_mut(4 * self.quads).zip(vertices).for_each(|(padded, vertex)| {
-            (0..center.len())
-                .for_each(|axis| padded[axis] = ((vertex[axis] - center[axis]) / self.unit) as f32);
+            (0..center.len()).for_each(|axis| padded[axis] = ((vertex[axis] - center[axis]) / unit) as f32);
         });
         narrowed
     }
@@ -84,11 +85,7 @@ impl ProjectN {
     }
 
     pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
-        pass.set_pipeline(&gpu.compute_pipeline(
-            Layout::ProjectN,
-            "project_n",
-            vec![("QUADS", self.quads as u32)],
-        ));
+        pass.set_pipeline(&gpu.pipelines.compute(Kernel::ProjectN { quads: self.quads as u32 }));
         for (part, count) in &self.parts {
             let [x, y] = gpu.grid(*count);
             pass.set_bind_group(0, part, &[]);

@@ -10,7 +10,8 @@ use wgpu::BufferUsages;
 
 use super::arena::{Allocation, Arena};
 use super::context::{Gpu, WORKGROUP};
-use super::layouts::{Layout, range};
+use super::keys::Kernel;
+use super::layouts::range;
 use super::project_n::ProjectN;
 use super::uniforms::encode;
 use super::worklist::Placement;
@@ -56,21 +57,25 @@ pub(super) struct Refit {
 impl Refit {
     pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
         let Self { windows, pages, .. } = self;
-        let mut dispatch = |entry, window, page, [x, y]: [u32; 2]| {
-            pass.set_pipeline(&gpu.compute_pipeline(Layout::Refit, entry, Vec::new()));
+        let mut dispatch = |kernel, window, page, [x, y]: [u32; 2]| {
+            pass.set_pipeline(&gpu.pipelines.compute(kernel));
             pass.set_bind_group(0, window, &[]);
             pass.set_bind_group(1, page, &[]);
             pass.dispatch_workgroups(x, y, 1);
         };
         for (page, groups) in pages {
-            windows.iter().for_each(|window| dispatch("gather", window, page, gpu.grid(groups * WORKGROUP)));
-            for entry in ["refit_boxes", "refit_supports"] {
-                dispatch(entry, &windows[0], page, gpu.grid(groups * WORKGROUP));
+            windows
+                .iter()
+                .for_each(|window| dispatch(Kernel::Gather, window, page, gpu.grid(groups * WORKGROUP)));
+            for kernel in [Kernel::RefitBoxes, Kernel::RefitSupports] {
+                dispatch(kernel, &windows[0], page, gpu.grid(groups * WORKGROUP));
             }
         }
         if self.with_sphere {
-            windows.iter().for_each(|window| dispatch("sum_sphere", window, &pages[0].0, [WORKGROUP, 1]));
-            dispatch("store_sphere", &windows[0], &pages[0].0, [1, 1]);
+            windows
+                .iter()
+                .for_each(|window| dispatch(Kernel::SumSphere, window, &pages[0].0, [WORKGROUP, 1]));
+            dispatch(Kernel::StoreSphere, &windows[0], &pages[0].0, [1, 1]);
         }
     }
 }

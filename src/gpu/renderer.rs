@@ -1,8 +1,12 @@
 //! The renderer that a host embeds, and what every kind of frame starts with. `picture.rs` and
 //! `geometry.rs` hold the frames themselves.
 
-use super::context::{Gpu, catch_errors};
-use super::job::{Job, Task};
+use std::fmt;
+
+use super::context::Gpu;
+use super::errors::catch_errors;
+use super::job::Job;
+use super::keys::Sink;
 use super::passes::Passes;
 use super::recorder::Recorder;
 use super::refit::DynamicVertices;
@@ -84,11 +88,9 @@ impl Renderer {
     }
 
     /// Everything is allocated and checked before anything is recorded, so that a failure leaves the
-    /// host's encoder sound. After one, the scene's copy starts afresh.
+    /// host's encoder valid. After one, the scene's copy starts afresh.
     pub(super) fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.gpu.pipelines.check().is_err() {
-            self.gpu.pipelines = Default::default();
-        }
+        self.gpu.pipelines.recover();
         let result = catch_errors(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
             if let Error::Device(_) = error {
                 self.store.restart();
@@ -103,31 +105,31 @@ impl Renderer {
         plan.steps.iter().try_for_each(|step| self.store.sync_layer(&self.gpu, scene, step.layer))
     }
 
-    /// Sizes the jobs, and readies every buffer that they use.
-    pub(super) fn stage(
+    /// The step's layer must have been synced.
+    pub(super) fn job(&self, scene: &Scene, plan: &Plan, step: Step, sink: Sink) -> Job {
+        Job::new(&self.gpu, plan, self.store.list(step.layer), step, sink, scene.summary().max_scale)
+    }
+
+    /// Readies every buffer that the jobs use.
+    pub(super) fn reserve(
         &mut self,
         scene: &Scene,
         plan: &Plan,
-        tasks: Vec<(Step, Task)>,
+        jobs: &mut [Job],
         uniforms: &mut UniformBuffers,
-    ) -> Result<Vec<Job>> {
+    ) -> Result<()> {
         let (gpu, instances) = (&self.gpu, u64::from(self.store.instance_count()));
         let most = gpu.binding_limit / POSE_BYTES;
         ensure!(instances <= most, TooLarge, "there are {instances} instances; this device holds {most}");
         self.store.flush(gpu, scene)?;
 
-        let job = |(step, task): (Step, Task)| {
-            Job::new(gpu, plan, self.store.list(step.layer), step, task, scene.summary().max_scale)
-        };
-        let mut jobs: Vec<Job> = tasks.into_iter().map(job).collect();
         let needs = jobs.iter().fold(
             BufferSizes { poses: instances * POSE_BYTES, hits: 4 * instances, ..BufferSizes::default() },
             |needs, job| needs.max(job.needs),
         );
         self.workspace =
             Some(Workspace::fit(gpu, self.workspace.take(), needs, std::mem::take(&mut self.store.shrank)));
-        uniforms.write(gpu, &plan.view, &mut jobs)?;
-        Ok(jobs)
+        uniforms.write(gpu, &plan.view, jobs)
     }
 
     /// Records what every frame starts with.
@@ -139,7 +141,7 @@ impl Renderer {
     ) -> Result<Passes<'a>> {
         self.store.begin(&self.gpu, recorder);
         let workspace =
-            self.workspace.as_ref().ok_or_else(|| Error::Device("the frame was not staged".into()))?;
+            self.workspace.as_ref().ok_or_else(|| Error::Device("the frame has no workspace".into()))?;
         let passes = Passes {
             gpu: &self.gpu,
             store: &self.store,
@@ -147,9 +149,17 @@ impl Renderer {
             uniforms,
             plan,
             output: &workspace.output_group,
-            host_depth: false,
         };
         passes.pose(recorder);
         Ok(passes)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Renderer")
+            .field("uploaded_bytes", &self.uploaded_bytes())
+            .field("allocated_bytes", &self.allocated_bytes())
+            .finish_non_exhaustive()
     }
 }

@@ -1,9 +1,12 @@
 //! A section kept on the GPU, for a host that draws it with its own material.
 
+use std::fmt;
+
 use glam::DVec3;
 use wgpu::BufferUsages;
 
 use super::context::Gpu;
+use super::errors::catch_errors;
 use super::uniforms::UniformBuffers;
 use crate::error::{Result, ensure};
 use crate::plan::{SectionKind, SectionVertex};
@@ -93,9 +96,19 @@ fn allocate(gpu: &Gpu, kind: SectionKind, primitives: u64) -> Result<(wgpu::Buff
         "a section buffer for {primitives} primitives is more than this device can bind; choose a capacity of at most {most}"
     );
     let usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_SRC;
-    super::context::catch_errors(&gpu.device, || {
+    catch_errors(&gpu.device, || {
         let vertices = gpu.buffer("section vertices", primitives.max(1) * primitive_bytes(kind), usage);
         let output_group = gpu.layouts.output.bind(&gpu.device, [vertices.as_entire_binding()]);
         Ok((vertices, output_group))
     })
+}
+
+impl fmt::Debug for SectionBuffer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("SectionBuffer")
+            .field("kind", &self.kind)
+            .field("origin", &self.origin)
+            .field("capacity", &self.capacity())
+            .finish_non_exhaustive()
+    }
 }

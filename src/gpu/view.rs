@@ -1,36 +1,15 @@
 //! What belongs to one camera.
 
+use std::fmt;
 use std::task::Poll;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
 use super::canvas::Canvas;
 use super::composite::Composite;
 use super::probe::{Probe, Probes};
+use super::target::Target;
 use crate::scene::Scene;
-
-/// The host's render pass, as far as a view must know it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target {
-    /// Of the viewport, in pixels.
-    pub size: UVec2,
-    /// Of the pass's one colour attachment. sRGB and float formats get linear light; others get
-    /// sRGB-encoded values.
-    pub format: wgpu::TextureFormat,
-    /// The pass's sample count.
-    pub samples: u32,
-    /// Of the pass's depth attachment, if it has one.
-    pub depth: Option<wgpu::TextureFormat>,
-    /// Whether greater depth is nearer, in that attachment and in a [`Camera3::Matrix`](crate::Camera3::Matrix).
-    pub reversed_z: bool,
-}
-
-impl Target {
-    /// A pass with one sample and no depth attachment.
-    pub fn new(size: impl Into<UVec2>, format: wgpu::TextureFormat) -> Self {
-        Self { size: size.into(), format, samples: 1, depth: None, reversed_z: false }
-    }
-}
 
 /// One picture of a scene: its own uniforms, colour and depth. Any number can be prepared in a frame.
 pub struct View {
@@ -54,5 +33,11 @@ impl View {
     /// nothing was there. It never waits; answers arrive as the host submits or polls its device.
     pub fn poll_probe(&mut self, scene: &Scene) -> Poll<Option<Probe>> {
         self.probes.poll(scene)
+    }
+}
+
+impl fmt::Debug for View {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("View").field("target", &self.target).finish_non_exhaustive()
     }
 }

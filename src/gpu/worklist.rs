@@ -108,6 +108,9 @@ impl WorkList {
     }
 
     pub fn remove_mesh(&mut self, mesh: MeshId) {
+        if !self.has_mesh(mesh) {
+            return;
+        }
         let slots: Vec<u32> =
             (0..self.listed.len() as u32).filter(|&slot| self.listed(slot) == Some(mesh)).collect();
         self.remove(&slots);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec4;
 
+use super::instance_index::InstanceIndex;
 use super::slots::Slots;
 use super::summary::SummaryTree;
 use super::{Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary, next_serial};
@@ -32,6 +33,7 @@ use crate::mesh::{Mesh4, MeshN};
 pub struct Scene {
     meshes: Slots<MeshEntry>,
     instances: Slots<Placed>,
+    index: InstanceIndex,
     summary: SummaryTree,
     /// The latest changes, which lead up to `revision`.
     journal: Vec<Change>,
@@ -64,6 +66,7 @@ impl Scene {
         Self {
             meshes: Slots::default(),
             instances: Slots::default(),
+            index: InstanceIndex::default(),
             summary: SummaryTree::default(),
             journal: Vec::new(),
             revision: Revision { scene: next_serial(), changes: 0 },
@@ -135,17 +138,19 @@ impl Scene {
         self.record_move(id)
     }
 
-    /// Adds an instance. Fails if its mesh is not in this scene or its transform is not sound.
+    /// Adds an instance. Fails if its mesh is not in this scene or its transform is not valid.
     pub fn add_instance(&mut self, instance: Instance) -> Result<InstanceId> {
         let (placed, summary) = self.place(instance)?;
         let id = InstanceId(self.instances.insert(placed));
+        self.index.insert(instance.mesh.0.slot, id.0.slot);
         self.record_instance(id, summary);
         Ok(id)
     }
 
     /// Removes an instance.
     pub fn remove_instance(&mut self, id: InstanceId) -> Result<()> {
-        self.instances.remove(id.0).ok_or_else(|| unknown("instance"))?;
+        let placed = self.instances.remove(id.0).ok_or_else(|| unknown("instance"))?;
+        self.index.remove(placed.instance.mesh.0.slot, id.0.slot);
         self.record_instance(id, Summary::EMPTY);
         Ok(())
     }
@@ -158,7 +163,11 @@ impl Scene {
     /// Replaces an instance, which keeps its id.
     pub fn set_instance(&mut self, id: InstanceId, instance: Instance) -> Result<()> {
         let (placed, summary) = self.place(instance)?;
-        *self.instances.get_mut(id.0).ok_or_else(|| unknown("instance"))? = placed;
+        let old = std::mem::replace(self.instances.get_mut(id.0).ok_or_else(|| unknown("instance"))?, placed);
+        if old.instance.mesh != instance.mesh {
+            self.index.remove(old.instance.mesh.0.slot, id.0.slot);
+            self.index.insert(instance.mesh.0.slot, id.0.slot);
+        }
         self.record_instance(id, summary);
         Ok(())
     }
@@ -210,10 +219,8 @@ impl Scene {
     }
 
     fn instances_of(&self, mesh: MeshId) -> Vec<(InstanceId, Instance)> {
-        self.instances()
-            .filter(|(_, instance)| instance.mesh == mesh)
-            .map(|(id, instance)| (id, *instance))
-            .collect()
+        let placed = self.index.of(mesh.0.slot).iter().filter_map(|&slot| self.instances.at(slot));
+        placed.map(|(handle, placed)| (InstanceId(handle), placed.instance)).collect()
     }
 
     fn record_instance(&mut self, id: InstanceId, summary: Summary) {
@@ -222,7 +229,7 @@ impl Scene {
     }
 
     fn record(&mut self, change: Change) {
-        // Whoever is further behind than this is better off looking at every slot.
+        // For a renderer that is further behind than this, a scan of every slot is cheaper.
         let kept = (self.meshes.capacity() + self.instances.capacity()) as usize + 64;
         if self.journal.len() >= 2 * kept {
             self.journal.drain(..self.journal.len() - kept);

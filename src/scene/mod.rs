@@ -4,6 +4,7 @@ mod contents;
 mod frame;
 mod framing;
 mod instance;
+mod instance_index;
 mod lighting;
 mod mesh_entry;
 mod slots;

@@ -1,6 +1,8 @@
 //! The WGSL files, and the linking of one with the files that its `#import` lines name.
 
 #[cfg(test)]
+mod every_key;
+#[cfg(test)]
 mod tests;
 
 macro_rules! embed {
@@ -30,13 +32,34 @@ pub(super) struct Source {
 }
 
 impl Source {
+    pub fn link(path: &str) -> Self {
+        let mut source = Self::default();
+        source.add(path);
+        source
+    }
+
+    pub fn includes(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.0 == path)
+    }
+
+    /// The file and the line that a line of the text came from. Both count from 1.
+    pub fn locate(&self, line: u32) -> String {
+        let (path, before) = self.files[self.files.partition_point(|file| file.1 < line as usize).max(1) - 1];
+        format!("shaders/{path}.wgsl:{}", line as usize - before)
+    }
+
     fn add(&mut self, path: &str) {
-        let &(path, text) = FILES.iter().find(|file| file.0 == path).expect("imports name files of `FILES`");
-        if self.files.iter().all(|file| file.0 != path) {
+        if !self.includes(path) {
+            let file = FILES.iter().find(|file| file.0 == path);
+            let &(path, text) = file.unwrap_or_else(|| panic!("`FILES` lacks the shader {path}"));
             imports(text).for_each(|import| self.add(&import));
-            self.files.push((path, self.text.lines().count()));
-            self.text += &text.replace("#import", "// import");
+            self.append(path, text);
         }
+    }
+
+    fn append(&mut self, path: &'static str, text: &str) {
+        self.files.push((path, self.text.lines().count()));
+        self.text += &text.replace("#import", "// import");
     }
 }
 
@@ -44,41 +67,6 @@ impl Source {
 fn imports(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().filter_map(|line| line.strip_prefix("#import ")?.split_once('/'));
     lines.flat_map(|(folder, names)| {
-        names.trim_matches(['{', '}']).split(',').map(move |name| format!("{folder}/{}", name.trim()))
+        names.trim().trim_matches(['{', '}']).split(',').map(move |name| format!("{folder}/{}", name.trim()))
     })
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Module {
-    /// Every compute pass of a frame.
-    Passes,
-    Draw,
-    Composite,
-    Refit,
-    ProjectN,
-    Trace,
-}
-
-impl Module {
-    pub fn source(self) -> String {
-        let roots: &[&str] = match self {
-            Self::Passes => &[
-                "passes/schedule",
-                "passes/pose",
-                "passes/cull",
-                "passes/measure",
-                "passes/slice",
-                "passes/project",
-                "trace/place",
-            ],
-            Self::Draw => &["draw/strokes", "draw/surfaces"],
-            Self::Composite => &["draw/composite"],
-            Self::Trace => &["shared/grid", "trace/trace"],
-            Self::Refit => &["passes/refit"],
-            Self::ProjectN => &["passes/project_n"],
-        };
-        let mut source = Source::default();
-        roots.iter().for_each(|root| source.add(root));
-        source.text
-    }
 }

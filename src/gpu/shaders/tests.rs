@@ -1,15 +1,22 @@
 //! Every shader against naga, and against the Rust structs and constants that mirror its own.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use encase::ShaderType;
 use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use serde_json::json;
 
-use super::Module;
+use super::every_key::entries;
+use super::{FILES, Source};
 use crate::accel::bvh::Node;
 use crate::gpu::context::WORKGROUP;
-use crate::gpu::job::{JobUniforms, MAX_PIECES, Measure, STROKE_BYTES, Sink};
+use crate::gpu::errors::{compile_error, with_error_scopes};
+use crate::gpu::job::{JobUniforms, MAX_PIECES, STROKE_BYTES};
+use crate::gpu::keys::{Measure, RasterOutput, Sink};
 use crate::gpu::passes::DENSITY_RUN;
 use crate::gpu::project_n::ProjectionN;
 use crate::gpu::refit::{Blend, Motion};
@@ -20,19 +27,106 @@ use crate::plan::{
 };
 use crate::scene::Layer;
 
-fn validated(module: Module) -> (naga::Module, ModuleInfo) {
-    let source = &module.source();
-    let parsed = naga::front::wgsl::parse_str(source)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+fn validated(path: &str) -> (naga::Module, ModuleInfo) {
+    let source = Source::link(path);
+    let fail = |location: Option<naga::SourceLocation>, message: String| -> ! {
+        panic!("{}: {message}", source.locate(location.map_or(1, |location| location.line_number)))
+    };
+    let text = &source.text;
+    let parsed = naga::front::wgsl::parse_str(text)
+        .unwrap_or_else(|error| fail(error.location(text), error.emit_to_string(text)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&parsed);
-    (parsed, info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source))))
+    (parsed, info.unwrap_or_else(|error| fail(error.location(text), error.emit_to_string(text))))
+}
+
+/// The files that pipelines are linked from.
+fn roots() -> BTreeSet<&'static str> {
+    entries().iter().map(|entry| entry.file).collect()
+}
+
+#[test]
+fn every_file_is_embedded_and_used_and_compiles_with_its_imports_alone() {
+    let list = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
+    let on_disk: BTreeSet<_> = list(&shaders).flat_map(|folder| list(&folder).collect::<Vec<_>>()).collect();
+    assert_eq!(on_disk, FILES.iter().map(|file| shaders.join(file.0).with_extension("wgsl")).collect());
+
+    let modules: Vec<_> = roots().into_iter().map(Source::link).collect();
+    for &(path, _) in FILES {
+        assert!(modules.iter().any(|module| module.includes(path)), "no pipeline uses {path}");
+        // Its importers declare `page`.
+        if path != "shared/clusters" {
+            validated(path);
+        }
+    }
+}
+
+#[test]
+fn keys_name_every_entry_point_and_vary_every_override_and_no_other() {
+    let entries = entries();
+    let mut declared = BTreeSet::new();
+    for file in roots() {
+        let (module, own) = (validated(file).0, || entries.iter().filter(|entry| entry.file == file));
+        let overrides: Vec<_> = module.overrides.iter().filter_map(|(_, found)| found.name.clone()).collect();
+        for (name, _) in own().flat_map(|entry| &entry.overrides) {
+            assert!(overrides.iter().any(|found| found == name), "{file} has no override {name}");
+        }
+        for name in own().flat_map(|entry| entry.names) {
+            assert!(module.entry_points.iter().any(|found| found.name == *name), "{file} has no {name}");
+        }
+        for found in &module.entry_points {
+            let name = found.name.as_str();
+            assert!(entries.iter().any(|entry| entry.names.contains(&name)), "no key names {name}");
+        }
+        declared.extend(overrides);
+    }
+    // One follows from another, and one from the device.
+    declared.retain(|name| name != "LANES" && name != "ROW_LIMIT_BITS");
+    for name in declared {
+        let given = entries.iter().flat_map(|entry| &entry.overrides).filter(|given| given.0 == name);
+        assert!(given.collect::<BTreeSet<_>>().len() > 1, "no key varies {name}");
+    }
+}
+
+#[test]
+fn an_error_names_its_own_file_and_line() {
+    let (device, _) = crate::request_device(true).unwrap();
+    for (text, line) in [("fn first( {}\n", 1), ("\n\nfn f() -> f32 {\n    return missing;\n}\n", 4)] {
+        let mut source = Source::link("passes/transform");
+        source.append("passes/broken", text);
+        source.add("passes/slice");
+        let source_text = wgpu::ShaderSource::Wgsl(source.text.as_str().into());
+        let (module, _) = with_error_scopes(&device, || {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: source_text })
+        });
+        let error = compile_error(&module, &source).unwrap().to_string();
+        assert!(error.starts_with(&format!("shaders/passes/broken.wgsl:{line}: ")), "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js and the packages that .ci/tint installs"]
+fn tint_accepts_every_module_and_pipeline() {
+    let entries = entries();
+    let module = |file| {
+        let source = Source::link(file);
+        let origins: Vec<_> =
+            (1..=source.text.lines().count() as u32).map(|line| source.locate(line)).collect();
+        let pipelines = entries.iter().filter(|entry| entry.file == file).map(|entry| {
+            json!({ "entryPoints": entry.names, "constants": BTreeMap::from_iter(entry.overrides.clone()) })
+        });
+        json!({ "file": file, "code": source.text, "origins": origins, "pipelines": Vec::from_iter(pipelines) })
+    };
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/webgpu/compile.js");
+    let mut node = Command::new("node").arg(script).stdin(Stdio::piped()).spawn().unwrap();
+    serde_json::to_writer(node.stdin.take().unwrap(), &Vec::from_iter(roots().into_iter().map(module)))
+        .unwrap();
+    assert!(node.wait().unwrap().success());
 }
 
 #[test]
 fn every_shader_needs_no_capability_and_translates_for_every_backend() {
-    for module in
-        [Module::Passes, Module::Draw, Module::Composite, Module::Refit, Module::ProjectN, Module::Trace]
-    {
+    for module in roots() {
         let (parsed, info) = validated(module);
         let (parsed, info) =
             pipeline_constants::process_overrides(&parsed, &info, None, &Default::default()).unwrap();
@@ -57,9 +151,17 @@ fn every_shader_needs_no_capability_and_translates_for_every_backend() {
     }
 }
 
+/// The passes of a frame as one module.
+fn passes() -> naga::Module {
+    let mut source = Source::default();
+    let files = ["schedule", "pose", "cull", "measure", "slice", "project"];
+    files.iter().for_each(|file| source.add(&format!("passes/{file}")));
+    naga::front::wgsl::parse_str(&source.text).unwrap()
+}
+
 #[test]
 fn rust_and_wgsl_constants_have_the_same_values() {
-    let module = validated(Module::Passes).0;
+    let module = passes();
     let value_of = |name: &str| {
         let named = |(_, found): &(_, &naga::Constant)| found.name.as_deref() == Some(name);
         match module.global_expressions[module.constants.iter().find(named).expect(name).1.init] {
@@ -72,10 +174,10 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         ("SLAB", Layer::Slab as u32),
         ("TRAIL", Layer::Trail as u32),
         ("FACES", Layer::Faces as u32),
-        ("TO_VERTICES", Sink::Geometry as u32),
-        ("TO_STROKES", Sink::Strokes as u32),
-        ("TO_RASTER", Sink::Raster as u32),
-        ("TO_PROBE", Sink::Probe as u32),
+        ("TO_VERTICES", Sink::Vertices.number()),
+        ("TO_STROKES", Sink::Strokes.number()),
+        ("TO_RASTER", Sink::Raster(RasterOutput::Depth).number()),
+        ("TO_PROBE", Sink::Probe.number()),
         ("W_RANGE", Measure::WRange as u32),
         ("SPACE_BOX", Measure::SpaceBox as u32),
         ("SPACE_RADIUS", Measure::SpaceRadius as u32),
@@ -116,7 +218,7 @@ macro_rules! assert_same_layout {
 
 #[test]
 fn rust_and_wgsl_structs_have_the_same_layout() {
-    let (passes, refit) = (&validated(Module::Passes).0, &validated(Module::Refit).0);
+    let (passes, refit) = (&passes(), &validated("passes/refit").0);
     assert_same_layout!(passes, encase ViewUniforms: basis anchor clip_from_space shear recede eye bend toward_eye zoom
         key_light w_limit canvas sample_depth nearness least_value value_scale at slab flat_w steady_radius
         stereographic tolerance pose_all gpu_bounds);
@@ -125,7 +227,7 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(passes, encase JobUniforms: params window batch lanes vertices_per_record subdivisions
         record_per_hit accumulate capacity bands);
     assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
-    assert_same_layout!(&validated(Module::ProjectN).0, encase ProjectionN: blocks recession origin);
+    assert_same_layout!(&validated("passes/project_n").0, encase ProjectionN: blocks recession origin);
     assert_same_layout!(refit, Blend: vertices weights);
     assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
     assert_same_layout!(passes, MeshRecord: mean least_value radius edge_count);
@@ -133,7 +235,7 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(passes, ProbeHit: point direction instance source layer value space w_depth);
     assert_same_layout!(passes, FrameState: measured probe_hit best_stroke best_surface claimed emitted band extremes
         densest covered log_sum padding);
-    let trace = &validated(Module::Trace).0;
+    let trace = &validated("trace/trace").0;
     assert_same_layout!(trace, encase World: space_from_clip layer shear spread zoom start_w eye_w unit_length
         bodies_center bodies_reach floor_center floor_normal tiles_from_view floor_material up background sky
         floor_fade size exposure bounces light_count);

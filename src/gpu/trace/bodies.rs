@@ -2,41 +2,25 @@
 //! anew for each picture.
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use encase::ShaderType;
 use glam::{DVec4, Mat4, Vec2, Vec4};
 use wgpu::BufferUsages;
 
+use super::material::MaterialRecord;
 use super::rows::{Rows, check_room};
 use super::solids::{Solid, Solids};
 use super::world::RaySpace;
 use crate::accel::bvh::{Extent, Hierarchy, box_half_extent};
 use crate::error::Result;
 use crate::gpu::context::Gpu;
-use crate::gpu::layouts::{Layout, range};
+use crate::gpu::keys::Kernel;
+use crate::gpu::layouts::range;
 use crate::gpu::passes::Passes;
 use crate::gpu::recorder::Recorder;
-use crate::mesh::Color;
 use crate::scene::{InstanceId, Layer, Lighting, Material, MeshEntry, Placed, Scene, Sphere};
 
 const SPHERE: u32 = u32::MAX;
 /// A body's box is wider by this share of its size and its distance: more than rounding and the tie band.
 const MARGIN: f64 = 1e-5;
-
-/// The struct of the same name in `trace/body.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable, ShaderType)]
-pub(in crate::gpu) struct MaterialRecord {
-    pub mirror: f32,
-    pub transparency: f32,
-    pub index: f32,
-    pub color: u32,
-}
-
-impl MaterialRecord {
-    pub(super) fn new(Material { mirror, transparency, index }: Material, color: Option<Color>) -> Self {
-        Self { mirror, transparency, index, color: color.map_or(0, |color| color.opaque().to_bits()) }
-    }
-}
 
 /// The struct of the same name in `trace/body.wgsl`, which describes the fields.
 #[repr(C)]
@@ -177,7 +161,7 @@ impl Bodies {
     pub fn place(&self, passes: Passes, recorder: &mut Recorder) {
         let mut pass = passes.begin(recorder, "pose", 0);
         let [x, y] = passes.gpu.grid(self.count);
-        pass.set_pipeline(&passes.gpu.compute_pipeline(Layout::Place, "place_bodies", Vec::new()));
+        pass.set_pipeline(&passes.gpu.pipelines.compute(Kernel::PlaceBodies));
         pass.set_bind_group(2, &self.bind_group, &[]);
         pass.dispatch_workgroups(x, y, 1);
         drop(pass);

@@ -2,9 +2,12 @@
 
 mod bodies;
 mod film;
+mod material;
 mod rows;
 mod solids;
 mod world;
+
+use std::fmt;
 
 use encase::ShaderType;
 use wgpu::{BindingResource, BufferUsages};
@@ -15,7 +18,7 @@ use self::solids::Solids;
 use self::world::RaySpace;
 pub(super) use self::world::World;
 use super::context::Gpu;
-use super::layouts::Layout;
+use super::keys::Kernel;
 use super::recorder::Recorder;
 use super::renderer::Renderer;
 use super::uniforms::{UniformBuffers, encode};
@@ -23,7 +26,7 @@ use crate::error::{Result, ensure};
 use crate::scene::{Frame, Layer, Lighting, Revision, Scene, TraceSpec};
 
 #[cfg(test)]
-pub(super) use self::{bodies::Body, bodies::MaterialRecord, world::Light};
+pub(super) use self::{bodies::Body, material::MaterialRecord, world::Light};
 
 /// One ray-traced picture, which gets better with each call of [`Renderer::trace`].
 ///
@@ -128,7 +131,7 @@ impl Tracer {
         let share = u64::from(self.samples_per_call.div_ceil(TILE * TILE).max(1));
         let end = self.tiles_wanted().min(self.tiles_done + share);
         let mut pass = recorder.compute("trace");
-        pass.set_pipeline(&gpu.compute_pipeline(Layout::Trace, "trace", Vec::new()));
+        pass.set_pipeline(&gpu.pipelines.compute(Kernel::Trace));
         pass.set_bind_group(0, &subject.world_group, &[]);
         pass.set_bind_group(1, &subject.solids_group, &[]);
         pass.set_bind_group(2, &film.bind_group, &[]);
@@ -204,13 +207,14 @@ impl Renderer {
                 Unsupported,
                 "a mesh whose vertices are in a GPU buffer cannot be traced; move them with Scene::set_vertices"
             );
-            renderer.stage(scene, &plan, Vec::new(), &mut tracer.uniforms)?;
+            renderer.reserve(scene, &plan, &mut [], &mut tracer.uniforms)?;
             let gpu = &renderer.gpu;
             let film = Film::fit(gpu, old_film, spec.size);
             solids.sync(gpu, scene)?;
             let bodies = Bodies::new(gpu, scene, lighting, &solids, &space)?;
 
-            let world = uniform(gpu, "world", &encode(&World::new(lighting, &spec, &plan, &space, &bodies)))?;
+            let world = World::new(lighting, &spec, &plan, &space, [bodies.center, bodies.reach]);
+            let world = uniform(gpu, "world", &encode(&world))?;
             let lights = uniform(gpu, "lights", &encode(&world::lights(lighting, &space)))?;
             let shared =
                 [BindingResource::TextureView(&gpu.palette), world.as_entire_binding(), lights.as_entire_binding()];
@@ -237,4 +241,14 @@ impl Renderer {
 fn uniform(gpu: &Gpu, label: &str, bytes: &[u8]) -> Result<wgpu::Buffer> {
     let buffer = gpu.buffer(label, bytes.len() as u64, BufferUsages::UNIFORM);
     gpu.write(&buffer, 0, &[bytes]).map(|()| buffer)
+}
+
+impl fmt::Debug for Tracer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Tracer")
+            .field("spec", &self.spec)
+            .field("samples_per_call", &self.samples_per_call)
+            .field("progress", &self.progress())
+            .finish_non_exhaustive()
+    }
 }

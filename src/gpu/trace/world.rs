@@ -3,7 +3,7 @@
 use encase::ShaderType;
 use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 
-use super::bodies::{Bodies, MaterialRecord};
+use super::material::MaterialRecord;
 use crate::error::{Result, ensure};
 use crate::math::Projection;
 use crate::plan::{CanvasLimits, Plan};
@@ -124,7 +124,7 @@ impl World {
         spec: &TraceSpec,
         plan: &Plan,
         space: &RaySpace,
-        bodies: &Bodies,
+        [bodies_center, bodies_reach]: [DVec4; 2],
     ) -> Self {
         let (view, unit) = (&plan.view, space.unit_length);
         let space_from_clip =
@@ -133,8 +133,8 @@ impl World {
         let mut world = Self {
             space_from_clip: (space_from_clip / near_w).as_mat4(),
             unit_length: unit as f32,
-            bodies_center: bodies.center.as_vec4(),
-            bodies_reach: bodies.reach.as_vec4(),
+            bodies_center: bodies_center.as_vec4(),
+            bodies_reach: bodies_reach.as_vec4(),
             up: Vec4::Y,
             background: spec.background.premultiplied(),
             sky: lighting.sky.to_linear().truncate(),
