@@ -27,11 +27,11 @@ pub(super) struct Allocation {
 struct Page {
     buffer: wgpu::Buffer,
     rows: RangeAllocator<u32>,
-    /// Spots that are in use.
+    /// Allocations that are in use.
     allocations: usize,
 }
 
-/// A group that has its spot and is yet to be uploaded.
+/// A group that has its allocation and is yet to be uploaded.
 struct Upload {
     group: Group,
     allocation: Allocation,
@@ -42,14 +42,14 @@ pub(super) struct Arena {
     pages: BTreeMap<u64, Page>,
     pages_made: u64,
     uploads: VecDeque<Upload>,
-    /// Shared with each encoder that has been recorded since spots were last freed.
+    /// Shared with each encoder that has been recorded since allocations were last freed.
     readers: Arc<()>,
-    /// Freed spots that such encoders may still read or refit, oldest first.
+    /// Freed allocations that such encoders may still read or refit, oldest first.
     held: VecDeque<(Weak<()>, Vec<Allocation>)>,
 }
 
 impl Arena {
-    /// Finds a spot for each group. The bytes follow in [`flush`](Self::flush), which frees each group as
+    /// Allocates room for each group. Its bytes are uploaded in [`flush`](Self::flush), which frees each group as
     /// it goes. The last goes first, because that is the order in which an allocator can give memory back.
     pub fn place(&mut self, gpu: &Gpu, groups: Vec<Group>) -> Vec<Allocation> {
         while let Some((_, allocations)) = self.held.pop_front_if(|(readers, _)| readers.strong_count() == 0)
@@ -93,8 +93,8 @@ impl Arena {
         }
     }
 
-    /// Keeps freed spots from being used again until the encoder has run or been dropped. Uploads go
-    /// through the queue, so they would overtake its commands.
+    /// Keeps freed allocations from being used again until the encoder has run or been dropped. Uploads go
+    /// through the queue, so they would run before its commands.
     pub fn lend_to(&self, encoder: &mut wgpu::CommandEncoder) {
         let lease = self.readers.clone();
         encoder.on_submitted_work_done(move || drop(lease));

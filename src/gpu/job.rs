@@ -120,7 +120,7 @@ impl Job {
             return CullTest::Extremes { measure, curved: plan.curved() };
         }
         let hyperplane = self.step.layer.is_cut() || self.step.layer == Layer::Slab;
-        // The hyperplane leaves so few of a group's clusters that testing them again does not pay.
+        // The hyperplane leaves so few of a group's clusters that a second test costs more than it saves.
         let by_frustum = self.step.mode != DrawMode::Geometry && (of_groups || !hyperplane);
         let frustum = by_frustum.then(|| projection_key(plan));
         CullTest::Visibility { hyperplane, frustum, occlusion: self.uniforms.bands > 1 }

@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
 
-/// A bind group layout that knows its binding numbers.
+/// A bind group layout whose bindings are numbered from `first`.
 #[derive(Clone)]
 pub(super) struct Group {
     label: &'static str,

@@ -76,7 +76,7 @@ pub(super) struct Probes {
 }
 
 impl Probes {
-    /// Answers that are never collected do not pile up beyond this.
+    /// The oldest uncollected answer is dropped beyond this many.
     const MAX_WAITING: usize = 8;
 
     /// The steps that a probe looks through: the solid first, translucent or not, and then strokes. On a

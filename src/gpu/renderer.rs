@@ -88,7 +88,7 @@ impl Renderer {
     }
 
     /// Everything is allocated and checked before anything is recorded, so that a failure leaves the
-    /// host's encoder valid. After one, the scene's copy starts afresh.
+    /// host's encoder valid. After one, the scene's copy is uploaded again.
     pub(super) fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.gpu.pipelines.recover();
         let result = catch_errors(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {

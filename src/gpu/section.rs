@@ -73,7 +73,7 @@ impl SectionBuffer {
         self.chosen_capacity.unwrap_or((self.vertices.size() / primitive_bytes(self.kind)) as u32)
     }
 
-    /// Follows the scene's worst case, unless a capacity was chosen.
+    /// Resizes to the scene's worst case, unless a capacity was chosen.
     pub(super) fn fit(&mut self, gpu: &Gpu, worst_case: u64) -> Result<()> {
         if self.chosen_capacity.is_none()
             && !(worst_case..=4 * worst_case.max(1)).contains(&self.capacity().into())

@@ -15,7 +15,7 @@ use crate::scene::{Change, Layer, MeshEntry, MeshId, Revision, Scene};
 /// The most clusters that one layer may have in all its instances.
 const MAX_CLUSTERS: u64 = 1 << 28;
 
-/// A mesh that the GPU knows of. Each rank is uploaded when a frame first needs it.
+/// A mesh that has a copy on the GPU. Each rank is uploaded when a frame first needs it.
 struct Resident {
     id: MeshId,
     placements: [Option<Placement>; Rank::COUNT],
@@ -224,7 +224,7 @@ impl Store {
         &self.lists[layer as usize]
     }
 
-    /// The meshes whose vertices only the GPU knows.
+    /// The meshes whose vertices are in a host's buffer.
     pub fn hosted_meshes(&self) -> impl Iterator<Item = MeshId> {
         let moving = self.moving.iter().filter_map(|&slot| self.residents[slot as usize].as_ref());
         moving

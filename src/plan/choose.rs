@@ -134,7 +134,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     if let (Some(trail), Some(_)) = (style.trail, present(Layer::Trail).filter(|_| frame.show.wire())) {
         steps.push(Step::new(Layer::Trail, DrawMode::Glow, 0.0).with(|params| {
             params.trail = Vec2::new(trail.laps.rem_euclid(1.0) as f32 % 1.0, trail.tail);
-            // Clear of the thickest tube, which it runs along.
+            // In front of the thickest tube that it runs along.
             (params.radius, params.depth_bias) =
                 ((4.5 * wire_radius).max(0.006 * crowding.side_px as f32), 1.0 + 3.0 * wire_radius);
         }));
