@@ -7,8 +7,16 @@
 override BY_HYPERPLANE = false;
 override BY_FRUSTUM = false;
 
+// The rounding of a box's heights, as a share of the greatest. It outgrows the tie band about an outlier.
+const BOX_ROUNDING = 1e-6;
+
+// How far a box may miss the hyperplane and still be kept.
+fn cull_margin(pose: Pose, box: Box) -> f32 {
+    return pose.band + view.slab + BOX_ROUNDING * dot(abs(pose.rows[3]), abs(box.center) + box.extent);
+}
+
 fn intersects_hyperplane(pose: Pose, box: Box) -> bool {
-    let reach = dot(abs(pose.rows[3]), box.extent) + pose.band + view.slab;
+    let reach = dot(abs(pose.rows[3]), box.extent) + cull_margin(pose, box);
     return abs(dot(pose.rows[3], box.center) - pose.level) <= reach;
 }
 
@@ -116,7 +124,7 @@ fn keep_by_supports(pose: Pose, group: u32, count: u32, first: u32, own: u32) ->
     let w = term_of(pose.rows[3], 3u, group, count, box);
     let scales = vec4f(x.scale, y.scale, z.scale, w.scale);
     let height = dot(pose.rows[3], box.center) - pose.level;
-    let needed = dot(abs(pose.rows[3]), box.extent) - pose.band - view.slab;
+    let needed = dot(abs(pose.rows[3]), box.extent) - cull_margin(pose, box);
     var kept = 0u;
     var k = 0u;
     loop {

@@ -16,7 +16,7 @@ struct InstanceRecord {
 @group(2) @binding(3) var<storage, read> instances: array<InstanceRecord>;
 @group(2) @binding(4) var<storage, read> meshes: array<MeshRecord>;
 
-const TIE_BAND = 8.0 / 8388608.0;
+const TIE_BAND = 4.0 / 8388608.0;
 
 // The built-in sin and cos may be off by 2^-11, and would miss quarter turns.
 fn sin_cos(angle_deg: f32) -> vec2f {
@@ -96,9 +96,10 @@ fn pose(thread: Thread) {
     let offset = view.basis * from_anchor;
     let rows = transpose(view_from_object(instance));
 
-    // A vertex in the band counts as lying on the side away from the mean.
-    let band = TIE_BAND * mesh.radius * max4(abs(instance.scale));
+    // The band is the rounding of a height, so only lengths along the normal count toward it. A vertex in
+    // it counts as lying on the side away from the mean.
     let height = offset.w - view.at;
+    let band = TIE_BAND * (magnitude(rows[3] * mesh.semi_axes) + abs(height));
     let threshold = select(-band, band, dot(rows[3], mesh.mean) + height > band);
 
     let least = difference(mesh.least_value.xyxy, view.least_value.xyxy);
@@ -113,5 +114,6 @@ fn pose(thread: Thread) {
         instance.tint,
         u32(mirrored),
         mesh.edge_count,
+        pack_bfloat16(mesh.semi_axes),
     );
 }

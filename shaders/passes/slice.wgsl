@@ -129,14 +129,17 @@ fn pick(no: Corner, yes: Corner, choice: bool) -> Corner {
     return Corner(select(no.point, yes.point, choice), select(no.value, yes.value, choice));
 }
 
-// Always runs from the lower end, so that every primitive on an edge finds the same point.
+// Runs from the end that is nearer the hyperplane (the lower, if neither is), so every primitive on an edge
+// finds the same point, and a far end costs no digits.
 fn crossing(a: Corner, b: Corner, a_is_below: bool) -> Corner {
-    let below = pick(b, a, a_is_below);
-    let above = pick(a, b, a_is_below);
-    let t = saturate(-below.point.w / max(above.point.w - below.point.w, 1.0 / HUGE));
+    let gaps = abs(vec2f(a.point.w, b.point.w));
+    let from_a = gaps.x < gaps.y || (gaps.x == gaps.y && a_is_below);
+    let near = pick(b, a, from_a);
+    let far = pick(a, b, from_a);
+    let t = min(gaps.x, gaps.y) / max(gaps.x + gaps.y, 1.0 / HUGE);
     return Corner(
-        vec4f(below.point.xyz * (1.0 - t) + above.point.xyz * t, view.at),
-        mix(below.value, above.value, t),
+        vec4f(near.point.xyz + (far.point.xyz - near.point.xyz) * t, view.at),
+        near.value + (far.value - near.value) * t,
     );
 }
 
@@ -200,11 +203,12 @@ fn cut_hits(thread: Thread) {
     }
 
     // The tetrahedron's normal stays accurate however thin its section is.
-    let turned = cross4(unit(b.point - a.point), unit(c.point - a.point), unit(d.point - a.point));
-    let outward = unit(select(turned, -turned, inverted));
+    let turned = tetrahedron_normal(a.point, b.point, c.point, d.point);
+    let outward = select(turned, -turned, inverted);
     let normal = pack4x8snorm(unit(vec4f(outward.xyz, 0.0)));
     let own = color_of(live.cluster, primitive);
-    let color = resolve_color(pose, p.value, select(own, color_of_normal(pose.rows * outward), own == 0u));
+    let in_bulk = (pose.rows * outward) * unpack_bfloat16(pose.semi_axes);
+    let color = resolve_color(pose, p.value, select(own, color_of_normal(in_bulk), own == 0u));
     store_vertex(index, 3u, 0u, SectionVertex(p.point.xyz, p.value, normal, color, origin.instance, origin.source));
     store_vertex(index, 3u, 1u, SectionVertex(q.point.xyz, q.value, normal, color, origin.instance, origin.source));
     store_vertex(index, 3u, 2u, SectionVertex(r.point.xyz, r.value, normal, color, origin.instance, origin.source));

@@ -17,6 +17,17 @@ struct Pose {
     tint: u32,
     mirrored: u32,
     edge_count: u32,
+    // Of the mesh's bulk, as four bfloat16s.
+    semi_axes: vec2u,
+}
+
+fn pack_bfloat16(v: vec4f) -> vec2u {
+    let bits = bitcast<vec4u>(v) >> vec4u(16u);
+    return bits.xy | (bits.zw << vec2u(16u));
+}
+
+fn unpack_bfloat16(packed: vec2u) -> vec4f {
+    return bitcast<vec4f>(vec4u(packed << vec2u(16u), packed & vec2u(0xffff0000u)));
 }
 
 // Reset for each run of items. A counter that many invocations add to shares no cache line with one that

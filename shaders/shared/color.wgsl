@@ -14,9 +14,9 @@ fn ramp(row: u32, place: f32) -> vec3f {
 }
 
 // The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
-// they face.
-fn color_of_normal(object_normal: vec4f) -> u32 {
-    let n = unit(object_normal);
+// they face. The normal is in the space where the mesh's bulk is a ball, so no unit changes the colour.
+fn color_of_normal(bulk_normal: vec4f) -> u32 {
+    let n = unit(bulk_normal);
     let tint = (0.26 * n.xyz + vec3f(0.2, -0.04, -0.2) * n.w) * dot(n, vec4f(0.9, -0.7, 0.7, 0.9));
     return pack4x8unorm(vec4f(vec3f(0.62, 0.74, 0.76) + tint, 1.0));
 }

@@ -35,3 +35,11 @@ fn cross4(a: vec4f, b: vec4f, c: vec4f) -> vec4f {
         dot(a.xyz, cross(b.xyz, c.xyz)),
     );
 }
+
+// The direction of cross4(b - a, c - a, d - a), whatever the units of the axes and with one corner far away.
+fn tetrahedron_normal(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
+    let base = select(a, d, max4(abs(d)) < max4(abs(a)));
+    let edges = mat3x4f(b - base, c - base, d - a);
+    let per_size = 1.0 / max(max(abs(edges[0]), abs(edges[1])), max(abs(edges[2]), vec4f(1.0 / HUGE)));
+    return unit(per_size * unit(cross4(edges[0] * per_size, edges[1] * per_size, edges[2] * per_size)));
+}

@@ -1,8 +1,10 @@
 // What the passes read of each mesh, and the primitives that they append for the draws.
 
 struct MeshRecord {
-    // Of the vertices, about the mesh's centre.
+    // Of the vertices, about the mesh's centre, which is that of its bulk; see src/mesh/bulk.rs.
     mean: vec4f,
+    // Of the bulk.
+    semi_axes: vec4f,
     // As the sum of two f32s.
     least_value: vec2f,
     radius: f32,

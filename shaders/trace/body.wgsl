@@ -2,7 +2,7 @@
 //
 // Rays travel in view space, with w measured from the hyperplane. Its unit is the scene's size, so that
 // no square leaves the range of an f32.
-// A mesh is stored in box space, where its bounding box runs from -1 to 1 on every axis.
+// A mesh is stored in bulk space, where all of it but the outliers lies in the unit ball.
 
 struct MaterialRecord {
     mirror: f32,
@@ -16,13 +16,15 @@ const SPHERE = 0xffffffffu;
 
 // `body_at` reads it row by row.
 struct Body {
-    // `place_bodies` fills these two in for an instance.
-    box_from_view: mat4x4f,
+    // `place_bodies` fills these two in for an instance. The first starts as the map from object space.
+    bulk_from_view: mat4x4f,
     center: vec4f,
+    // Of the box that the mesh's hierarchy fills, in bulk space.
     half_extent: vec4f,
     material: MaterialRecord,
     // The instance's number, or `SPHERE`.
     instance: u32,
+    // Of a sphere.
     radius: f32,
     // The scene's size.
     unit_length: f32,
@@ -33,5 +35,7 @@ struct Body {
     first_color: u32,
     first_value: u32,
     // A stored value v lies at x * v + y on the colour map.
-    @size(16) value_place: vec2f,
+    value_place: vec2f,
+    // `unit_length` for w.
+    @size(8) unit_w: f32,
 }

@@ -54,7 +54,7 @@ fn start_walk(origin: vec4f, direction: vec4f, root: u32, bottom: u32) -> Traver
     return Traversal(rate / BOX_STEPS, (-BOX_ZERO / BOX_STEPS - origin) * rate, root, bottom, bottom);
 }
 
-// A coordinate x of box space is stored as BOX_ZERO + BOX_STEPS * x.
+// A coordinate x, from -1 to 1 across a hierarchy, is stored as BOX_ZERO + BOX_STEPS * x.
 const BOX_ZERO = 32768.0;
 const BOX_STEPS = 32760.0;
 
@@ -146,23 +146,24 @@ fn farther(own: vec4f, other: vec4f, wins_ties: vec4<bool>) -> vec4u {
     return vec4u((other < vec4f(HUGE)) & ((other > own) | (wins_ties & (other == own))));
 }
 
-// The first hit on a mesh that is nearer than `farthest`. `nearest` is where the ray passes the body's
-// centre, `along` from its origin: starting from there keeps the arithmetic as fine as the mesh.
-fn intersect_mesh(body: Body, nearest: Ray, along: f32, farthest: f32, any_hit: bool, bottom: u32) -> Hit {
-    let velocity = body.box_from_view * nearest.direction;
+// The first hit on a mesh that is nearer than `farthest`. The ray's origin is measured from the body's centre.
+fn intersect_mesh(body: Body, ray: Ray, farthest: f32, any_hit: bool, bottom: u32) -> Hit {
+    let velocity = body.bulk_from_view * ray.direction;
     let speed = max4(abs(velocity));
     let is_fastest = abs(velocity) == vec4f(speed);
     let fastest = select(select(3u, 2u, is_fastest.z), select(1u, 0u, is_fastest.x), is_fastest.x || is_fastest.y);
     let axis = vec4u(fastest) == vec4u(0u, 1u, 2u, 3u);
     let direction = select(velocity / speed, sign(velocity), axis);
     let heading = select(vec4f(), direction, axis);
-    let origin = body.box_from_view * nearest.origin;
+    // Starting where the ray passes the centre keeps the arithmetic as fine as the mesh.
+    let along = -dot(body.bulk_from_view * ray.origin, direction) / (speed * dot(direction, direction));
+    let origin = body.bulk_from_view * (ray.origin + along * ray.direction);
     let past = dot(origin, heading);
     let line = Line(origin - past * direction, direction, fastest);
 
-    // Distances along the line are in box space, from its own origin.
-    var range = vec2f(past - along * speed, min(past + min(farthest - along, 2.0) * speed, 2.0));
-    var walk = start_walk(line.origin, direction, body.first_node, bottom);
+    // Distances along the line are in bulk space, from its own origin.
+    var range = vec2f(past - along * speed, past + min((farthest - along) * speed, 0.5 * HUGE));
+    var walk = start_walk(line.origin / body.half_extent, direction / body.half_extent, body.first_node, bottom);
     var hit = Hit(0.0, NOTHING, 0u, vec4f());
     loop {
         visit_node(&walk, nodes, range);
@@ -187,11 +188,11 @@ fn intersect_mesh(body: Body, nearest: Ray, along: f32, farthest: f32, any_hit: 
 // The same for any body. The hit's `body` only tells whether there is one.
 fn intersect_body(body: Body, ray: Ray, farthest: f32, any_hit: bool, bottom: u32) -> Hit {
     let from_center = ray.origin - body.center;
+    if body.instance != SPHERE {
+        return intersect_mesh(body, Ray(from_center, ray.direction), farthest, any_hit, bottom);
+    }
     let along = -dot(from_center, ray.direction);
     let nearest = from_center + along * ray.direction;
-    if body.instance != SPHERE {
-        return intersect_mesh(body, Ray(nearest, ray.direction), along, farthest, any_hit, bottom);
-    }
     let squared = body.radius * body.radius - dot(nearest, nearest);
     let half_chord = sqrt(max(squared, 0.0));
     let reached = select(along + half_chord, along - half_chord, along > half_chord);

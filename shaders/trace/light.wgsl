@@ -91,7 +91,7 @@ fn body_transmittance(body: Body, ray: Ray, hit: Hit) -> vec3f {
     if color == 0u && material.transparency > 0.0 && body.first_value == 0u {
         color = attributes[body.first_color + hit.tetrahedron];
     }
-    let outward = (ray.origin + hit.distance * ray.direction - body.center) / body.radius;
+    let outward = unit(ray.origin + hit.distance * ray.direction - body.center);
     let cosine = select(1.0, min(abs(dot(outward, ray.direction)), 1.0), body.instance == SPHERE);
     let crossing = material.transparency * (1.0 - material.mirror) * (1.0 - fresnel(cosine, 1.0 / material.index));
     return select(linear_color(color), vec3f(1.0), color == 0u) * crossing * crossing;

@@ -23,11 +23,12 @@ fn place_bodies(thread: Thread) {
     let c = unit(rows[2]);
     let d = unit(rows[3]);
     var inverse = mat4x4f(-cross4(b, c, d), cross4(a, c, d), -cross4(a, b, d), cross4(a, b, c));
+    let units = vec4f(vec3f(body.unit_length), body.unit_w);
     for (var axis = 0u; axis < 4u; axis += 1u) {
-        inverse[axis] = inverse[axis] / dot(inverse[axis], rows[axis]) * body.unit_length / body.half_extent;
+        inverse[axis] = inverse[axis] / dot(inverse[axis], rows[axis]) * units[axis];
     }
-    bodies[index].box_from_view = inverse;
+    bodies[index].bulk_from_view = body.bulk_from_view * inverse;
     // The instance moves along W by its tie band, so that a ray in the hyperplane meets just the
     // tetrahedra that the slice pass cuts, even where whole cells lie in it.
-    bodies[index].center = vec4f(pose.offset.xyz, -pose.level) / body.unit_length;
+    bodies[index].center = vec4f(pose.offset.xyz, -pose.level) / units;
 }

@@ -38,7 +38,7 @@ fn node_at(rows: texture_2d<u32>, node: u32) -> Node {
 
 fn body_at(body: u32) -> Body {
     let first = 10u * body;
-    let box_from_view = mat4x4f(
+    let bulk_from_view = mat4x4f(
         float_row(body_rows, first),
         float_row(body_rows, first + 1u),
         float_row(body_rows, first + 2u),
@@ -48,8 +48,9 @@ fn body_at(body: u32) -> Body {
     let shares = bitcast<vec3f>(material.xyz);
     let own = row(body_rows, first + 7u);
     let firsts = row(body_rows, first + 8u);
+    let last = float_row(body_rows, first + 9u);
     return Body(
-        box_from_view,
+        bulk_from_view,
         float_row(body_rows, first + 4u),
         float_row(body_rows, first + 5u),
         MaterialRecord(shares.x, shares.y, shares.z, material.w),
@@ -61,7 +62,8 @@ fn body_at(body: u32) -> Body {
         firsts.y,
         firsts.z,
         firsts.w,
-        float_row(body_rows, first + 9u).xy,
+        last.xy,
+        last.z,
     );
 }
 

@@ -28,16 +28,18 @@ fn surface_at(ray: Ray, hit: Hit) -> Surface {
     var surface: Surface;
     surface.point = ray.origin + hit.distance * ray.direction;
     surface.cover = 1.0;
-    var size = max4(abs(world.floor_center));
+    // The lengths that went into the point, along each axis.
+    var lengths = abs(ray.origin) + hit.distance * abs(ray.direction);
     if hit.body == FLOOR {
         describe_floor(&surface);
+        lengths += abs(world.floor_center);
     } else {
         let body = body_at(hit.body);
-        size = body.radius;
         describe_body(&surface, body, hit);
+        lengths += abs(body.center);
     }
     surface.normal = select(surface.normal, -surface.normal, dot(surface.normal, ray.direction) > 0.0);
-    surface.clearance = ROUNDING * (size + max4(abs(ray.origin)) + hit.distance);
+    surface.clearance += ROUNDING * dot(abs(surface.normal), lengths);
     return surface;
 }
 
@@ -55,32 +57,33 @@ fn describe_floor(surface: ptr<function, Surface>) {
 fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit) {
     var color = unpack4x8unorm(body.material.color).rgb;
     var normal = (*surface).point - body.center;
+    // The body's own length along that normal.
+    var size = body.radius;
     if body.instance != SPHERE {
         let corners = corners_of(body, hit.tetrahedron);
-        let in_box = unit(cross4(
-            unit(corners[1] - corners[0]),
-            unit(corners[2] - corners[0]),
-            unit(corners[3] - corners[0]),
-        ));
-        normal = in_box * body.box_from_view;
+        let in_bulk = tetrahedron_normal(corners[0], corners[1], corners[2], corners[3]);
+        normal = in_bulk * body.bulk_from_view;
+        let remoteness = mat4x4f(abs(corners[0]), abs(corners[1]), abs(corners[2]), abs(corners[3])) * hit.weights;
+        size = (1.0 + max4(remoteness)) / magnitude(normal);
         if body.material.color == 0u {
-            color = mesh_color(body, hit, in_box / body.half_extent);
+            color = mesh_color(body, hit, in_bulk);
         }
     }
+    (*surface).clearance = ROUNDING * size;
     (*surface).normal = unit(normal);
     (*surface).material = body.material;
     (*surface).color = decode_srgb(color);
 }
 
 // The colour that the slice pass gives the same point.
-fn mesh_color(body: Body, hit: Hit, object_normal: vec4f) -> vec3f {
+fn mesh_color(body: Body, hit: Hit, bulk_normal: vec4f) -> vec3f {
     if body.first_value != 0u {
         let ids = corner_ids(body, hit.tetrahedron) + body.first_value;
         let values = bitcast<vec4f>(vec4u(attributes[ids.x], attributes[ids.y], attributes[ids.z], attributes[ids.w]));
         return ramp(VALUE_RAMP, dot(values, hit.weights) * body.value_place.x + body.value_place.y);
     }
     let own = attributes[body.first_color + hit.tetrahedron];
-    return unpack4x8unorm(select(own, color_of_normal(object_normal), own == 0u)).rgb;
+    return unpack4x8unorm(select(own, color_of_normal(bulk_normal), own == 0u)).rgb;
 }
 
 // The cosine of the refracted ray's angle, by Snell's law; zero under total internal reflection.

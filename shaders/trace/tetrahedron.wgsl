@@ -4,17 +4,20 @@
 // along the ray, which leaves asking whether a 3D tetrahedron holds the origin. The signs of four
 // determinants answer that, but rounding can flip them. So the projected corners are snapped to a grid,
 // alike for every tetrahedron that shares them, and the determinants are found exactly in integers.
+// Moving a corner along its line from the origin changes no sign, so each has a grid to suit its distance.
 // Faces count as inside. A tetrahedron that lies along the ray has no volume and is never hit; its
 // neighbours close over it.
 
 #import shared/math
 
-// Grid steps in a unit of box space. Projected corners lie within 4 units of a ray that meets the box.
-const GRID = 4194304.0;
+// A snapped corner's largest coordinate has this many bits.
+const GRID_BITS = 23u;
+// Corners nearer the ray than this share one grid.
+const NEAREST = 1e-6;
 const LIMB_BITS = 25u;
 const LIMB = 33554432.0;
 
-// A ray in box space, where its fastest coordinate is zero. That coordinate changes at a rate of ±1.
+// A ray in bulk space, where its fastest coordinate is zero. That coordinate changes at a rate of ±1.
 struct Line {
     origin: vec4f,
     direction: vec4f,
@@ -84,9 +87,17 @@ fn intersect_tetrahedron(line: Line, corners: mat4x4f) -> vec4f {
     ));
     let origin = leading(line.origin, k);
     let slope = leading(line.direction, k) * leading(line.direction, k).x;
-    let x = round((axes[1] - slope.y * axes[0] - origin.y) * GRID);
-    let y = round((axes[2] - slope.z * axes[0] - origin.z) * GRID);
-    let z = round((axes[3] - slope.w * axes[0] - origin.w) * GRID);
+    let projected = mat3x4f(
+        axes[1] - slope.y * axes[0] - origin.y,
+        axes[2] - slope.z * axes[0] - origin.z,
+        axes[3] - slope.w * axes[0] - origin.w,
+    );
+    let sizes = max(max(abs(projected[0]), abs(projected[1])), max(abs(projected[2]), vec4f(NEAREST)));
+    // A power of two for each corner, made from the exponent of its size.
+    let grids = bitcast<vec4f>(vec4u((253u + GRID_BITS) << 23u) - (bitcast<vec4u>(sizes) & vec4u(0x7f800000u)));
+    let x = round(projected[0] * grids);
+    let y = round(projected[1] * grids);
+    let z = round(projected[2] * grids);
 
     // Nearly every miss is plain in f32, by more than six rounded products could be off.
     let rough = expand(x, y, z, minors(y, z), minors(z, x), minors(x, y)) * ALTERNATING;
@@ -94,7 +105,7 @@ fn intersect_tetrahedron(line: Line, corners: mat4x4f) -> vec4f {
     if max4(rough) > doubt && max4(-rough) > doubt {
         return vec4f();
     }
-    let weights = exact_weights(x, y, z);
+    let weights = exact_weights(x, y, z) * grids;
     let inside = (max4(weights) > 0.0) != (max4(-weights) > 0.0);
     return select(vec4f(), weights / dot(weights, vec4f(1.0)), inside);
 }

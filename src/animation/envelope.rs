@@ -86,7 +86,7 @@ impl Bundle {
 /// Points whose convex hull holds a mesh however its moving axes turn.
 fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
     if still == DVec4::ONE {
-        return entry.vertices().to_vec();
+        return entry.used_vertices().into_owned();
     }
     // A turn moves two axes, so at most two are still.
     let axes: Vec<usize> = (0..4).filter(|&axis| still[axis] == 1.0).collect();
@@ -105,7 +105,7 @@ fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
         bundles
     };
     let join = |a: Vec<Bundle>, b: Vec<Bundle>| a.into_iter().zip(b).map(|(a, b)| a.join(b)).collect();
-    let bundles = entry.vertices().par_chunks(1 << 16).map(gather).reduce(none, join);
+    let bundles = entry.used_vertices().par_chunks(1 << 16).map(gather).reduce(none, join);
 
     let (directions, mut points) = (directions(still), Vec::new());
     for Bundle { low, high, radius } in bundles.into_iter().filter(|bundle| bundle.low.is_finite()) {

@@ -9,9 +9,18 @@ use super::project::Projector;
 use crate::accel::clusters::{Box4, Cluster, Group};
 use crate::plan::ViewUniforms;
 
+/// The rounding of a box's heights, as a share of the greatest. It outgrows the tie band about an outlier.
+const BOX_ROUNDING: f32 = 1e-6;
+
+/// How far a box may miss the hyperplane and still be kept.
+#[inline(always)]
+fn cull_margin(pose: &Pose, bounds: Box4) -> f32 {
+    pose.band + BOX_ROUNDING * pose.normal.abs().dot(bounds.center.abs() + bounds.extent)
+}
+
 #[inline(always)]
 pub(super) fn intersects_hyperplane(view: &ViewUniforms, pose: &Pose, bounds: Box4) -> bool {
-    let reach = pose.normal.abs().dot(bounds.extent) + pose.band + view.slab;
+    let reach = pose.normal.abs().dot(bounds.extent) + cull_margin(pose, bounds) + view.slab;
     (pose.normal.dot(bounds.center) - pose.level).abs() <= reach
 }
 
@@ -48,11 +57,10 @@ pub(super) fn cut_clusters<'a, S: Simd>(
 ) -> impl Iterator<Item = Cluster<'a>> + Clone {
     let bounds = group.bounds();
     let (height, reach) = (pose.normal.dot(bounds.center) - pose.level, pose.normal.abs().dot(bounds.extent));
-    let terms = pose.normal_as_sum.terms(bounds);
+    let (terms, margin) = (pose.normal_as_sum.terms(bounds), cull_margin(pose, bounds));
     let mut live = 0u128;
     for sixteen in 0..group.cluster_count().div_ceil(16) {
-        let (mut up, mut down) =
-            (f32x16::splat(simd, pose.band + height), f32x16::splat(simd, pose.band - height));
+        let (mut up, mut down) = (f32x16::splat(simd, margin + height), f32x16::splat(simd, margin - height));
         for (along, against, scale) in terms {
             up += f32x16::from_slice(simd, &group.supports(along)[sixteen].map(f32::from)) * scale;
             down += f32x16::from_slice(simd, &group.supports(against)[sixteen].map(f32::from)) * scale;

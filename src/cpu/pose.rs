@@ -3,7 +3,7 @@
 use glam::{DMat4, Mat4, Vec4};
 
 use crate::accel::clusters::Normal;
-use crate::math::Ties;
+use crate::math::{Hyperplane, Ties};
 use crate::mesh::Color;
 use crate::plan::{InstanceRecord, MeshRecord, ViewUniforms};
 use crate::scene::{InstanceId, MeshEntry, Placed};
@@ -17,6 +17,8 @@ pub(super) struct Pose {
     pub level: f32,
     pub normal_as_sum: Normal,
     pub band: f32,
+    /// Of the mesh's bulk.
+    pub semi_axes: Vec4,
     pub value_offset: f32,
     pub tint: Color,
     pub mirrored: bool,
@@ -34,7 +36,8 @@ impl Pose {
         }
         let matrix: DMat4 = view.basis.as_dmat4() * transform.to_affine().matrix;
         let mesh = MeshRecord::of(entry, 0);
-        let ties = Ties::new(placed.radius, matrix.row(3).dot(mesh.mean.as_dvec4()) + height);
+        let band = Hyperplane::TIE_BAND * (entry.bounds.bulk.reach(matrix.row(3)) + height.abs());
+        let ties = Ties::new(band, matrix.row(3).dot(mesh.mean.as_dvec4()) + height);
         Some(Self {
             matrix: matrix.as_mat4(),
             offset,
@@ -42,6 +45,7 @@ impl Pose {
             normal_as_sum: Normal::new(matrix.row(3).as_vec4()),
             level: (ties.threshold - height) as f32,
             band: ties.band as f32,
+            semi_axes: mesh.semi_axes,
             value_offset: (mesh.least_value - view.least_value).element_sum(),
             tint: Color(record.tint.to_le_bytes()),
             mirrored: transform.mirrors(),

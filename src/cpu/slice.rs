@@ -1,5 +1,7 @@
 //! The twin of `slice.wgsl`.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
@@ -99,12 +101,15 @@ fn corner_sides<S: Simd, const CORNERS: usize>(simd: S, sides: u128, cluster: Cl
 /// A point in view space whose w is its height above the hyperplane, and its value.
 type Corner = (Vec4, f32);
 
-/// Always runs from the lower end, so that every primitive on an edge finds the same point.
+/// Runs from the end that is nearer the hyperplane (the lower, if neither is), so every primitive on an edge
+/// finds the same point, and a far end costs no digits.
 #[inline(always)]
 fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
-    let (below, above) = if a_is_below { (a, b) } else { (b, a) };
-    let t = (-below.0.w / (above.0.w - below.0.w).max(1e-37)).clamp(0.0, 1.0);
-    ((below.0 * (1.0 - t) + above.0 * t).xyz(), below.1 + (above.1 - below.1) * t)
+    let (gap_a, gap_b) = (a.0.w.abs(), b.0.w.abs());
+    let from_a = (gap_a < gap_b) | ((gap_a == gap_b) & a_is_below);
+    let (near, far) = (select_unpredictable(from_a, &a, &b), select_unpredictable(from_a, &b, &a));
+    let t = near.0.w.abs() / (gap_a + gap_b).max(1e-37);
+    ((near.0 + (far.0 - near.0) * t).xyz(), near.1 + (far.1 - near.1) * t)
 }
 
 /// The corners in an order that starts with those on the lonelier side (above, if neither is), and
@@ -160,15 +165,18 @@ fn cut_primitive<const CORNERS: usize>(
     let d = load(3);
 
     // The tetrahedron's normal stays sound however thin its section is.
-    let turned = cross((b.0 - a.0).as_dvec4(), (c.0 - a.0).as_dvec4(), (d.0 - a.0).as_dvec4());
-    let outward =
-        (turned * (if inverted { -1.0 } else { 1.0 } / turned.abs().max_element().max(1e-300))).as_vec4();
-    let normal = (outward.with_w(0.0).normalize_or_zero() * 127.0).round().to_array().map(|part| part as i8);
+    let base = select_unpredictable(d.0.abs().max_element() < a.0.abs().max_element(), d.0, a.0);
+    let turned = cross((b.0 - base).as_dvec4(), (c.0 - base).as_dvec4(), (d.0 - a.0).as_dvec4());
+    let outward = turned * (if inverted { -1.0 } else { 1.0 } / turned.truncate().length().max(1e-150));
+    let normal = (outward.with_w(0.0).as_vec4() * 127.0).round().to_array().map(|part| part as i8);
     let color = match (pose.tint, values, cluster.color(primitive)) {
         (Color([.., 1..=255]), ..) => pose.tint,
         (_, Some(_), _) => Color::default(),
         (.., own @ Color([.., 1..=255])) => own,
-        _ => color_of_normal(pose.matrix.transpose_mul_vec4(outward)),
+        _ => color_of_normal(
+            pose.matrix.transpose_mul_vec4((outward / outward.abs().max_element()).as_vec4())
+                * pose.semi_axes,
+        ),
     };
     let (ac, ad) =
         (vertex(crossing(a, c, inverted), normal, color), vertex(crossing(a, d, inverted), normal, color));
@@ -184,8 +192,8 @@ fn cut_primitive<const CORNERS: usize>(
 /// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
 /// they face.
 #[inline(always)]
-fn color_of_normal(object_normal: Vec4) -> Color {
-    let n = (object_normal / object_normal.abs().max_element()).normalize_or_zero();
+fn color_of_normal(bulk_normal: Vec4) -> Color {
+    let n = (bulk_normal / bulk_normal.abs().max_element()).normalize_or_zero();
     let tint = (0.26 * n + Vec4::new(0.2, -0.04, -0.2, 0.0) * n.w) * n.dot(Vec4::new(0.9, -0.7, 0.7, 0.9));
     Color::from_vec4((Vec4::new(0.62, 0.74, 0.76, 0.0) + tint).with_w(1.0))
 }

@@ -109,7 +109,7 @@ impl DynamicVertices {
                     })
                     .collect()
             });
-        let center = entry.bounds.center();
+        let center = entry.bounds.bulk.center;
         let mut project_n = last.and_then(|last| last.project_n.clone());
         if let Some(source_n) = &entry.source_n {
             let outputs = windows.iter().map(|window| (&window.buffer, window.vertices.clone()));
@@ -146,7 +146,7 @@ impl DynamicVertices {
             offset: vertices.start * VERTEX_BYTES,
             vertices,
         };
-        let host_center = Some(entry.bounds.center().as_vec4());
+        let host_center = Some(entry.bounds.bulk.center.as_vec4());
         Ok(Self {
             windows: spans(gpu, entry).map(window).collect(),
             project_n: None,

@@ -14,8 +14,9 @@ pub struct Hyperplane {
 }
 
 impl Hyperplane {
-    /// A vertex this close to the hyperplane, as a share of the posed mesh's radius, is exactly on it.
-    pub const TIE_BAND: f64 = 8.0 * f32::EPSILON as f64;
+    /// In the passes, a vertex is on the hyperplane if it is nearer than this share of the mesh's reach along
+    /// the normal plus the hyperplane's distance from the mesh's middle. That is the rounding of an f32 height.
+    pub const TIE_BAND: f64 = 4.0 * f32::EPSILON as f64;
 
     /// A world point's view x, y and z, with its height above the hyperplane as w.
     pub(crate) fn locate(&self, point: DVec4) -> DVec4 {
@@ -36,8 +37,7 @@ pub(crate) struct Ties {
 }
 
 impl Ties {
-    pub fn new(posed_radius: f64, height_of_mean: f64) -> Self {
-        let band = Hyperplane::TIE_BAND * posed_radius;
+    pub fn new(band: f64, height_of_mean: f64) -> Self {
         Self { band, threshold: if height_of_mean > band { band } else { -band } }
     }
 }

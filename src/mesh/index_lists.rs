@@ -43,6 +43,11 @@ impl IndexLists {
         self.indices.len()
     }
 
+    /// The indices of all the lists, end to end.
+    pub(crate) fn as_flattened(&self) -> &[u32] {
+        &self.indices
+    }
+
     pub(crate) fn par_iter(&self) -> impl IndexedParallelIterator<Item = &[u32]> {
         (0..self.len()).into_par_iter().map(|list| &self[list])
     }

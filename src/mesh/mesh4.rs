@@ -1,5 +1,6 @@
 //! The mesh: checked once, then read-only.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use glam::DVec4;
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use super::corners::{distinct, edges_of};
 use super::fill::Nesting;
 use super::parts::Parts;
+use super::used::Used;
 use super::{Bounds, Color, Filling, IndexLists};
 use crate::error::{Error, Result, ensure};
 use crate::math::polygon::sides;
@@ -42,6 +44,7 @@ pub struct MeshData {
 #[derive(Clone, Debug, Default)]
 pub struct Mesh4 {
     data: MeshData,
+    used: Used,
     bounds: Bounds,
     value_range: Option<[f64; 2]>,
     all_edges: OnceLock<Vec<[u32; 2]>>,
@@ -61,7 +64,11 @@ impl Mesh4 {
         data.validate()?;
         let value_range =
             data.values.iter().map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        Ok(Self { bounds: Bounds::of(&data.vertices), value_range, data, ..Self::default() })
+        let (edges, tetrahedra) = (data.edges.as_flattened(), data.tetrahedra.as_flattened());
+        let corners = [edges, data.faces.as_flattened(), tetrahedra, data.pentatopes.as_flattened()];
+        let used = Used::of(data.vertices.len(), corners);
+        let bounds = Bounds::of(&used.pick(&data.vertices));
+        Ok(Self { used, bounds, value_range, data, ..Self::default() })
     }
 
     /// A wireframe.
@@ -125,7 +132,12 @@ impl Mesh4 {
         self.data.cell_colors.get(cell).copied().flatten().or_else(|| numbered.then(|| Color::of_cell(cell)))
     }
 
-    /// The extent of the vertices.
+    /// Of a position for each vertex, those of the vertices that an element uses: all, in a cloud.
+    pub(crate) fn used<'a>(&self, positions: &'a [DVec4]) -> Cow<'a, [DVec4]> {
+        self.used.pick(positions)
+    }
+
+    /// The extent of the vertices. In a mesh with edges, faces or cells, those that none uses are left out.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }

@@ -97,7 +97,7 @@ impl MeshN {
             TooLarge,
             "the posed mesh reaches beyond ±{MAX_COORDINATE:e}"
         );
-        let bounds = Bounds { min: center - radius, max: center + radius, mean: projection.origin, radius };
+        let bounds = Bounds::of_ball(center, radius, projection.origin, projection.reach(&self.region));
         Ok((projection, bounds))
     }
 

@@ -1,6 +1,7 @@
 //! Meshes, and what is derived from them once.
 
 mod bounds;
+mod bulk;
 pub(crate) mod circuit;
 mod color;
 mod compose;
@@ -19,8 +20,10 @@ mod section;
 mod spacetime;
 mod tetrahedra;
 mod topology;
+mod used;
 
 pub use bounds::Bounds;
+pub(crate) use bulk::Bulk;
 pub use color::Color;
 pub(crate) use fill::Filling;
 pub use index_lists::IndexLists;

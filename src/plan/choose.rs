@@ -2,7 +2,7 @@
 //!
 //! Nothing is read back to decide. The scene knows the total length of its edges, and that length over
 //! the scene's diameter says both how much of the picture they cover and, by Crofton's formula, about
-//! how many a hyperplane cuts.
+//! how many a hyperplane cuts. For a section, space and w are judged apart, so the unit of w plays no part.
 
 use glam::{UVec2, Vec2};
 
@@ -23,9 +23,8 @@ const MAX_WHITE_COVERAGE: f64 = 0.05;
 /// More primitives than this are not supersampled.
 const MAX_SMOOTHED: f64 = 400_000.0;
 
-/// Estimates how crowded a picture is if the scene fills it.
+/// Estimates how crowded a picture is if the scene fills it. It takes lengths as shares of the scene.
 struct Crowding {
-    diameter: f64,
     side_px: f64,
 }
 
@@ -36,12 +35,12 @@ impl Crowding {
 
     /// Edges are foreshortened to about half.
     fn length_px(&self, stats: PrimitiveStats) -> f64 {
-        0.5 * stats.length / self.diameter * self.side_px
+        0.5 * stats.length * self.side_px
     }
 
     /// An estimate of the cut primitives: fewer, and each about as long.
     fn cut(&self, stats: PrimitiveStats) -> PrimitiveStats {
-        stats.times((stats.depth / self.diameter / stats.count).min(1.0))
+        stats.times((stats.depth / stats.count).min(1.0))
     }
 
     /// How many times strokes one pixel wide would cover the scene's part of the picture.
@@ -59,12 +58,21 @@ impl Crowding {
 
 pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> {
     let style = &frame.style;
-    let crowding = Crowding {
-        diameter: (2.0 * summary.sphere().1).max(f64::MIN_POSITIVE),
-        side_px: size.min_element().into(),
-    };
+    let (crowding, extent) =
+        (Crowding { side_px: size.min_element().into() }, summary.extent(&frame.camera4));
     let colored = summary.tinted || summary.value_range().is_some();
-    let present = |layer| Some(summary.stats(layer)).filter(|stats| stats.count > 0.0);
+    let share = |part: f64, whole: f64| part / whole.max(f64::MIN_POSITIVE);
+    let present = |layer: Layer| {
+        let PrimitiveStats { count, length, depth } = summary.stats(layer);
+        let (length, depth) = match layer.is_cut() || layer == Layer::Slab {
+            true => (
+                length * share(extent.instance_radius, extent.radius),
+                depth * share(extent.instance_w_reach, extent.w_reach),
+            ),
+            false => (share(length, 2.0 * summary.sphere().1), 0.0),
+        };
+        (count > 0.0).then_some(PrimitiveStats { count, length, depth })
+    };
     let mut steps: Vec<Step> = Vec::new();
 
     // There is one density buffer, and it holds no colours.
@@ -114,7 +122,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     }
     if let Some(stats) = present(Layer::Slab).filter(|_| frame.show.slice() && style.thickness > 0.0) {
         let within =
-            stats.times(((2.0 * style.thickness + stats.length / stats.count) / crowding.diameter).min(1.0));
+            stats.times((share(style.thickness, extent.w_reach) + stats.depth / stats.count).min(1.0));
         let radius = style.radius_px.unwrap_or(crowding.radius_px(within, 0.2, 0.004));
         steps.push(strokes(&steps, Layer::Slab, within, radius).with(|params| params.depth_bias = 1.0));
     } else if let Some(stats) = present(Layer::LoneEdges).filter(|_| cuts) {

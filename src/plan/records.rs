@@ -53,6 +53,7 @@ impl InstanceRecord {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct MeshRecord {
     pub mean: Vec4,
+    pub semi_axes: Vec4,
     pub least_value: Vec2,
     pub radius: f32,
     /// Zero until the trail needs it, because counting the edges of faces and cells takes a while.
@@ -62,9 +63,10 @@ pub(crate) struct MeshRecord {
 impl MeshRecord {
     pub fn of(entry: &MeshEntry, edge_count: u32) -> Self {
         Self {
-            mean: (entry.bounds.mean - entry.bounds.center()).as_vec4(),
+            mean: (entry.bounds.mean - entry.bounds.bulk.center).as_vec4(),
+            semi_axes: entry.bounds.bulk.semi_axes.as_vec4(),
             least_value: split_in_two(entry.mesh.value_range().unwrap_or_default()[0]),
-            radius: entry.bounds.radius as f32,
+            radius: entry.bounds.radius_about_bulk() as f32,
             edge_count,
         }
     }

@@ -57,8 +57,8 @@ impl ViewUniforms {
     /// middle of the scene.
     pub(super) fn geometry(summary: &Summary, frame: &Frame, origin: Option<DVec3>) -> (Self, Anchor) {
         let camera = frame.projector();
-        let (center, radius) = summary.sphere();
-        let middle = camera.basis() * (center - camera.center());
+        let (extent, radius) = (summary.extent(&camera), summary.sphere().1);
+        let middle = extent.center;
 
         // On the hyperplane if that comes near the scene, so that heights above it lose nothing.
         let wanted_w = if frame.show.slice() { frame.at } else { middle.w };
@@ -86,7 +86,8 @@ impl ViewUniforms {
             value_scale: (most - least).recip().min(HUGE) as f32,
             at: if frame.show.slice() { (frame.at - anchor.w) as f32 } else { 0.0 },
             slab: if frame.show.slice() { frame.style.thickness as f32 } else { 0.0 },
-            flat_w: (1e-5 * radius) as f32,
+            flat_w: (1e-5 * extent.w_reach + 1e-6 * (middle.w - anchor.w).abs() + 1e-15 * extent.radius)
+                as f32,
             stereographic: (camera.projection() == Projection::Stereographic).into(),
             tolerance: 1.0,
             pose_all: (frame.show.wire() || frame.style.steady_radius.is_some()).into(),
@@ -108,9 +109,10 @@ impl ViewUniforms {
         let (view, anchor) = Self::geometry(summary, frame, steady.is_none().then_some(target));
 
         // Steady framing moves the scene to the 3D origin; otherwise space starts at the anchor's image.
-        let (center, radius) = summary.sphere();
+        let ((center, radius), extent) = (summary.sphere(), summary.extent(&frame.camera4));
         let (origin, (middle, reach)) = match steady {
             Some(radius) => (DVec3::ZERO, (DVec3::ZERO, radius)),
+            None if !frame.show.wire() => (anchor.space, (extent.center.truncate(), extent.radius)),
             None => (anchor.space, frame.projector().project_sphere(center, radius, 4.0)),
         };
         let clip_from_space = about_target * DMat4::from_translation(origin - target);

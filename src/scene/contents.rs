@@ -201,8 +201,9 @@ impl Scene {
     fn place(&self, instance: Instance) -> Result<(Placed, Summary)> {
         let entry = self.entry(instance.mesh)?;
         instance.transform.validate()?;
-        let center = instance.transform.to_affine().transform_point(entry.bounds.center());
-        let radius = entry.bounds.radius * instance.transform.max_scale();
+        let world_from_object = instance.transform.to_affine();
+        let center = world_from_object.transform_point(entry.bounds.bulk.center);
+        let radius = entry.bounds.radius_about_bulk() * instance.transform.max_scale();
         ensure!(
             in_range(center.abs() + radius),
             TooLarge,
@@ -215,7 +216,7 @@ impl Scene {
             "the mesh is too small for the f32 passes: its radius, posed and not, must be at least {least:.0e}"
         );
         let placed = Placed { instance, center, radius };
-        Ok((placed, Summary::of(&placed, entry)))
+        Ok((placed, Summary::of(&placed, entry, world_from_object.matrix)))
     }
 
     fn instances_of(&self, mesh: MeshId) -> Vec<(InstanceId, Instance)> {

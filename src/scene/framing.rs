@@ -53,7 +53,7 @@ impl Scene {
             let of_points = |points: &[DVec4]| {
                 points
                     .iter()
-                    .map(|&point| of(pose.transform_point(point - bounds.center())))
+                    .map(|&point| of(pose.transform_point(point - bounds.bulk.center)))
                     .fold(none, greater)
             };
             let corner = |bits: usize| {
@@ -62,7 +62,7 @@ impl Scene {
                 }))
             };
             match exact {
-                true => entry.vertices().par_chunks(1 << 14).map(of_points).reduce(|| none, greater),
+                true => entry.used_vertices().par_chunks(1 << 14).map(of_points).reduce(|| none, greater),
                 false => of_points(&std::array::from_fn::<_, 16, _>(corner)),
             }
         });

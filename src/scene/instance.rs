@@ -45,7 +45,7 @@ impl Instance {
     }
 }
 
-/// An instance with its bounding sphere in the world.
+/// An instance with its bounding sphere in the world, which is about the centre of the mesh's bulk.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
     pub instance: Instance,
@@ -54,7 +54,7 @@ pub(crate) struct Placed {
 }
 
 impl Placed {
-    /// To view coordinates, from the mesh's own about its centre: an offset as large as a time stamp then
+    /// To view coordinates, from the mesh's own about that centre: an offset as large as a time stamp then
     /// costs no digits.
     pub fn view_from_centered(&self, camera: &Camera4) -> Affine4 {
         Affine4 {

@@ -128,16 +128,22 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// A tiled floor just under everything in a scene, as a frame's 4D camera sees it.
+    /// A tiled floor just under everything in a scene, as a frame's 4D camera sees it. If the frame shows a
+    /// section, the floor's centre is on the hyperplane, or as near to it as the scene comes.
     pub fn under(scene: &Scene, frame: &Frame) -> Self {
-        let (center, radius) = scene.bounding_sphere();
-        let (normal, size) = (frame.camera4.basis().row(1), if radius > 0.0 { radius } else { 1.0 });
-        let [depth] = scene.greatest(&frame.camera4, true, |view| [-view.y]);
-        let height = normal.dot(center - frame.camera4.center()) + depth;
+        let (camera, extent) = (&frame.camera4, scene.summary().extent(&frame.camera4));
+        let (middle, size) = (extent.center, if extent.radius > 0.0 { extent.radius } else { 1.0 });
+        let [depth] = scene.greatest(camera, true, |view| [-view.y]);
+        let along_w = if frame.show.slice() {
+            (frame.at - middle.w).clamp(-extent.w_reach, extent.w_reach)
+        } else {
+            0.0
+        };
+        // The gap keeps it apart from a cell that lies flat on it.
+        let in_view = middle.with_y(middle.y.min(-depth) - 1e-3 * size) + DVec4::W * along_w;
         Self {
-            // The gap keeps it apart from a cell that lies flat on it.
-            center: center - normal * (height.max(0.0) + 1e-3 * size),
-            normal,
+            center: camera.center() + camera.basis().transpose() * in_view,
+            normal: camera.basis().row(1),
             radius: Some(7.0 * size),
             tile: Some(0.5 * size),
             color: Color::rgb(150, 156, 172),
@@ -168,6 +174,10 @@ pub struct Lighting {
     pub floor: Option<Floor>,
     /// Instances that are not here are matte.
     pub materials: BTreeMap<InstanceId, Material>,
+    /// Lights a slice as if the instances were as long in the view's w as they are wide, so that the picture
+    /// does not depend on the unit of w. A sphere or a point light ties that unit to the others, and turns
+    /// this off.
+    pub normalize_w: bool,
 }
 
 impl Lighting {
@@ -191,7 +201,12 @@ impl Lighting {
             light([-0.62, 0.72, 0.42, key_w], 4.0, Color::rgb(255, 246, 232), 0.85),
             light([0.7, 0.25, 0.65, fill_w], 12.0, Color::rgb(214, 226, 255), 0.22),
         ];
-        Self { lights, sky: Color::rgb(124, 132, 152), ..Self::default() }
+        Self { lights, sky: Color::rgb(124, 132, 152), normalize_w: true, ..Self::default() }
+    }
+
+    pub(crate) fn normalizes_w(&self) -> bool {
+        let is_directional = |light: &Light| matches!(light.lamp, Lamp::Directional { .. });
+        self.normalize_w && self.spheres.is_empty() && self.lights.iter().all(is_directional)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A mesh as a scene holds it.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
@@ -9,7 +10,7 @@ use crate::accel::clusters::Narrowed;
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::{Descent, ProjectionN};
 use crate::math::polygon::sides;
-use crate::mesh::{Bounds, Mesh4, MeshData, MeshN, Rank, cached, check_positions};
+use crate::mesh::{Bounds, Bulk, Mesh4, MeshData, MeshN, Rank, cached, check_positions};
 
 #[derive(Debug)]
 pub(crate) struct MeshEntry {
@@ -20,6 +21,9 @@ pub(crate) struct MeshEntry {
     pub motion: u64,
     /// Estimates of the primitives with two, three and four corners.
     pub stats: [PrimitiveStats; 3],
+    /// The same for a section, with lengths as shares of the bulk's diameter in bulk space, where no axis
+    /// has a unit.
+    pub relative_stats: [PrimitiveStats; 3],
     /// If the vertices come from more dimensions. `mesh` is then only a stand-in for their positions.
     pub source_n: Option<SourceN>,
     moved: Vec<DVec4>,
@@ -36,8 +40,9 @@ pub(crate) struct SourceN {
 
 impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
-        let (bounds, stats) = (mesh.bounds(), estimate_stats(&mesh, mesh.vertices(), mesh.bounds()));
-        Self { mesh, bounds, motion: 0, stats, source_n: None, moved: Vec::new() }
+        let bounds = mesh.bounds();
+        let [stats, relative_stats] = both_stats(&mesh, mesh.vertices(), &bounds.bulk);
+        Self { mesh, bounds, motion: 0, stats, relative_stats, source_n: None, moved: Vec::new() }
     }
 
     /// The entry of an N-dimensional mesh under a descent. It reads only a sample of the vertices.
@@ -62,8 +67,8 @@ impl MeshEntry {
         ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
         check_positions(positions)?;
         positions.clone_into(&mut self.moved);
-        self.bounds = Bounds::of(positions);
-        self.stats = estimate_stats(&self.mesh, positions, self.bounds);
+        self.bounds = Bounds::of(&self.mesh.used(positions));
+        [self.stats, self.relative_stats] = both_stats(&self.mesh, positions, &self.bounds.bulk);
         self.motion = next_serial();
         Ok(())
     }
@@ -79,6 +84,11 @@ impl MeshEntry {
         }
     }
 
+    /// Where those that can be drawn or cut are now.
+    pub fn used_vertices(&self) -> Cow<'_, [DVec4]> {
+        self.mesh.used(self.vertices())
+    }
+
     pub fn current_mesh(&self) -> Result<Arc<Mesh4>> {
         let moved = || MeshData { vertices: self.vertices().to_vec(), ..self.mesh.data().clone() };
         if self.motion == 0 { Ok(self.mesh.clone()) } else { Mesh4::new(moved()).map(Arc::new) }
@@ -92,23 +102,30 @@ impl MeshEntry {
     pub fn narrowed(&self, rank: Rank) -> Result<Narrowed<'_>> {
         Ok(Narrowed {
             vertices: self.vertices(),
-            center: self.bounds.center(),
+            center: self.bounds.bulk.center,
             filling: self.mesh.filling_for(rank)?,
         })
     }
 }
 
-/// From a sample, and without finding the edges of faces and cells, which a slice never needs.
-fn estimate_stats(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [PrimitiveStats; 3] {
-    let data = mesh.data();
-    let side = |a: u32, b: u32| vertices[a as usize].distance(vertices[b as usize]);
-    let span = |edge: usize| vertices[data.edges[edge][0] as usize] - vertices[data.edges[edge][1] as usize];
-    let mut listed = sampled(data.edges.len(), |edge| span(edge).length());
-    for axis in (0..4).filter(|&axis| bounds.min[axis] < bounds.max[axis]) {
-        let crossings =
-            sampled(data.edges.len(), |edge| span(edge)[axis].abs()).length / (bounds.max - bounds.min)[axis];
-        listed.depth = listed.depth.max(crossings * 2.0 * bounds.radius);
+/// In the mesh's units, and relative to its bulk.
+fn both_stats(mesh: &Mesh4, vertices: &[DVec4], bulk: &Bulk) -> [[PrimitiveStats; 3]; 2] {
+    let in_bulk =
+        |vertex: u32| 0.5 * bulk.normalize(vertices[vertex as usize]).clamp(DVec4::NEG_ONE, DVec4::ONE);
+    let mut relative = estimate_stats(mesh, in_bulk);
+    let (edges, sides) = (&mesh.data().edges, bulk.half / bulk.semi_axes);
+    for axis in (0..4).filter(|&axis| sides[axis] > 0.0) {
+        let span = |edge: usize| (in_bulk(edges[edge][0]) - in_bulk(edges[edge][1]))[axis].abs();
+        relative[0].depth = relative[0].depth.max(sampled(edges.len(), span).length / sides[axis]);
     }
+    [estimate_stats(mesh, |vertex| vertices[vertex as usize]), relative]
+}
+
+/// From a sample, and without finding the edges of faces and cells, which a slice never needs.
+fn estimate_stats(mesh: &Mesh4, position: impl Fn(u32) -> DVec4) -> [PrimitiveStats; 3] {
+    let data = mesh.data();
+    let side = |a: u32, b: u32| position(a).distance(position(b));
+    let listed = sampled(data.edges.len(), |edge| side(data.edges[edge][0], data.edges[edge][1]));
     let faces = sampled(data.faces.len(), |face| {
         sides(&data.faces[face]).map(|[a, b]| side(a, b)).sum::<f64>() / 3.0
     });
@@ -117,7 +134,7 @@ fn estimate_stats(mesh: &Mesh4, vertices: &[DVec4], bounds: Bounds) -> [Primitiv
 
     // An edge lies on about three faces, and a mesh has a little over one for each tetrahedron.
     let edges = listed + faces.times(if data.cells.is_empty() { 1.5 } else { 1.0 }) + loose.times(1.2);
-    let points = PrimitiveStats { count: vertices.len() as f64, ..PrimitiveStats::default() };
+    let points = PrimitiveStats { count: data.vertices.len() as f64, ..PrimitiveStats::default() };
     let filled = if data.cells.is_empty() { PrimitiveStats::default() } else { faces.times(2.0) };
     [if edges.count > 0.0 { edges } else { points }, faces, filled + loose]
 }

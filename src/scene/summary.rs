@@ -2,9 +2,10 @@
 
 use std::ops::Add;
 
-use glam::DVec4;
+use glam::{DMat4, DVec4};
 
 use super::{Layer, MeshEntry, Placed};
+use crate::math::Camera4;
 
 /// The layers with statistics of their own, in the order of [`Layer`].
 const COUNTED: [Layer; 6] =
@@ -48,6 +49,13 @@ pub(crate) struct Summary {
     /// A box around the bounding spheres.
     low: DVec4,
     high: DVec4,
+    /// A box around the meshes' bulks.
+    bulk_low: DVec4,
+    bulk_high: DVec4,
+    /// Half the sides of each bulk's own box, summed with the number of its edges as a weight.
+    weighted_reach: DVec4,
+    weight: f64,
+    /// Those of a layer that is cut are [relative](MeshEntry::relative_stats).
     stats: [PrimitiveStats; COUNTED.len()],
     values: [f64; 2],
     pub max_radius: f64,
@@ -61,6 +69,10 @@ impl Summary {
     pub(super) const EMPTY: Self = Self {
         low: DVec4::INFINITY,
         high: DVec4::NEG_INFINITY,
+        bulk_low: DVec4::INFINITY,
+        bulk_high: DVec4::NEG_INFINITY,
+        weighted_reach: DVec4::ZERO,
+        weight: 0.0,
         stats: [PrimitiveStats { count: 0.0, length: 0.0, depth: 0.0 }; COUNTED.len()],
         values: [f64::INFINITY, f64::NEG_INFINITY],
         max_radius: 0.0,
@@ -68,20 +80,26 @@ impl Summary {
         tinted: false,
     };
 
-    pub(super) fn of(placed: &Placed, entry: &MeshEntry) -> Self {
+    pub(super) fn of(placed: &Placed, entry: &MeshEntry, world_from_object: DMat4) -> Self {
         let instance = &placed.instance;
         if !instance.visible || entry.vertex_count() == 0 {
             return Self::EMPTY;
         }
         let (max_scale, clustered) = (instance.transform.max_scale(), entry.mesh.bounds().radius);
         let stats_of = |layer: Layer| {
-            entry.stats[layer.rank().corners() - 2]
-                .scaled(max_scale)
-                .times(f64::from(layer.holds(instance, &entry.mesh)))
+            let rank = layer.rank().corners() - 2;
+            let stats =
+                if layer.is_cut() { entry.relative_stats[rank] } else { entry.stats[rank].scaled(max_scale) };
+            stats.times(f64::from(layer.holds(instance, &entry.mesh)))
         };
+        let (reach, weight) = (entry.bounds.bulk.reaches(world_from_object), entry.stats[0].count);
         Self {
             low: placed.center - placed.radius,
             high: placed.center + placed.radius,
+            bulk_low: placed.center - reach,
+            bulk_high: placed.center + reach,
+            weighted_reach: weight * reach,
+            weight,
             stats: COUNTED.map(stats_of),
             values: entry.mesh.value_range().unwrap_or(Self::EMPTY.values),
             max_radius: placed.radius,
@@ -95,6 +113,10 @@ impl Summary {
         Self {
             low: self.low.min(other.low),
             high: self.high.max(other.high),
+            bulk_low: self.bulk_low.min(other.bulk_low),
+            bulk_high: self.bulk_high.max(other.bulk_high),
+            weighted_reach: self.weighted_reach + other.weighted_reach,
+            weight: self.weight + other.weight,
             stats: std::array::from_fn(|layer| self.stats[layer] + other.stats[layer]),
             values: [self.values[0].min(other.values[0]), self.values[1].max(other.values[1])],
             max_radius: self.max_radius.max(other.max_radius),
@@ -125,6 +147,39 @@ impl Summary {
         let alone = half.max_element() <= self.max_radius * (1.0 + 1e-6);
         (self.low.midpoint(self.high), if alone { self.max_radius } else { half.length() })
     }
+
+    /// The scene's size as a section sees it.
+    pub fn extent(&self, camera: &Camera4) -> ViewExtent {
+        if self.weight == 0.0 {
+            return ViewExtent { center: -(camera.basis() * camera.center()), ..ViewExtent::default() };
+        }
+        let basis = camera.basis();
+        let in_view =
+            |half: DVec4| DVec4::from_array([0, 1, 2, 3].map(|axis| (basis.row(axis) * half).length()));
+        let typical = in_view(self.weighted_reach / self.weight);
+        let whole = in_view(0.5 * (self.bulk_high - self.bulk_low)).max(typical);
+        let instance_radius = typical.truncate().max_element();
+        ViewExtent {
+            center: basis * (self.bulk_low.midpoint(self.bulk_high) - camera.center()),
+            radius: instance_radius + (whole - typical).truncate().length(),
+            w_reach: whole.w,
+            instance_radius,
+            instance_w_reach: typical.w,
+        }
+    }
+}
+
+/// The size of a scene in view coordinates, less its outliers. Space and w are kept apart, because their
+/// units may have nothing in common.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ViewExtent {
+    pub center: DVec4,
+    /// In x, y and z.
+    pub radius: f64,
+    pub w_reach: f64,
+    /// The same two for a typical instance.
+    pub instance_radius: f64,
+    pub instance_w_reach: f64,
 }
 
 /// A complete binary tree with a leaf for each instance slot.

@@ -211,6 +211,7 @@ impl SceneFile {
             spheres: spheres.clone(),
             floor: has_floor.then(|| floor.clone().unwrap_or_default().floor(usual_floor)).transpose()?,
             materials,
+            normalize_w: lights.is_empty(),
         };
         lighting.validate()?;
         Ok((self.start(shot)?, lighting, spec))

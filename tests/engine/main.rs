@@ -8,4 +8,5 @@ mod projection;
 mod references;
 mod sections;
 mod support;
+mod units;
 mod uploads;

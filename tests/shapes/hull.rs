@@ -103,10 +103,13 @@ fn copies_of_a_corner_that_differ_by_rounding_are_one_corner() {
 }
 
 #[test]
-fn random_points_have_the_cells_that_brute_force_finds() {
+fn random_points_have_the_cells_that_brute_force_finds_in_any_units_and_with_an_outlier() {
     let mut rng = Rng::with_seed(4);
-    for _ in 0..30 {
-        let points: Vec<_> = (0..rng.usize(5..17)).map(|_| in_cube(&mut rng)).collect();
+    for round in 0..120 {
+        let mut points: Vec<_> = (0..rng.usize(5..16)).map(|_| in_cube(&mut rng)).collect();
+        let direction = if rng.bool() { in_cube(&mut rng) } else { DVec4::AXES[rng.usize(..4)] };
+        points.push(if round % 2 == 0 { in_cube(&mut rng) } else { direction * 10f64.powi(rng.i32(2..=12)) });
+        let stretch = DVec4::from([(); 4].map(|()| 10f64.powi(if round < 40 { 0 } else { rng.i32(-9..=9) })));
         let members = |set: u32| (0..points.len() as u32).filter(move |point| set >> point & 1 == 1);
         let supports = |&set: &u32| {
             let corners: Vec<_> = members(set).map(|point| points[point as usize]).collect();
@@ -118,13 +121,48 @@ fn random_points_have_the_cells_that_brute_force_finds() {
         let sets = (0..1_u32 << points.len()).filter(|set| set.count_ones() == 4);
         let expected: Vec<u32> = sets.filter(supports).collect();
 
-        let data = hull_of(points.clone()).unwrap().into_data();
+        let data = hull_of(points.iter().map(|&point| point * stretch)).unwrap().into_data();
         let set_of = |cell: &[u32]| {
             cell.iter().flat_map(|&face| &data.faces[face as usize]).fold(0, |set, point| set | 1 << point)
         };
         let mut cells: Vec<u32> = data.cells.iter().map(set_of).collect();
         cells.sort_unstable();
-        assert_eq!(cells, expected);
+        assert_eq!(cells, expected, "round {round}");
+    }
+}
+
+#[test]
+fn a_tesseract_and_a_far_point_keep_their_true_cells() {
+    let mut rng = Rng::with_seed(9);
+    for distance in [1e2, 1e5, 1e9, 1e12] {
+        // Four cubes face away, and each of the 12 squares on their rim is joined to the far point.
+        // Along an axis, seven do, with six squares on their rim.
+        for (direction, expected) in [(DVec4::ONE, [16, 42, 42, 16]), (DVec4::W, [17, 40, 36, 13])] {
+            for (matrix, place) in [(DMat4::IDENTITY, 16), (turn(&mut rng), 0)] {
+                let mut points = shape("tesseract").vertices().to_vec();
+                points.insert(place, distance * direction);
+                let hull = hull_of(points.iter().map(|&point| matrix * point)).unwrap();
+                assert_closed(&hull);
+                // From very far, the cells along an axis differ from the tesseract's sides by less than rounding.
+                assert!(
+                    counts(&hull) == expected || distance > 1e9,
+                    "{distance} along {direction}: {:?}",
+                    counts(&hull)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pyramid_on_a_noisy_base_is_whole_with_one_apex_or_copies_of_it() {
+    let mut rng = Rng::with_seed(10);
+    for (noise, copies) in [1e-4, 1e-6, 1e-9, 1e-12].into_iter().flat_map(|noise| [(noise, 1), (noise, 3)]) {
+        let base = shape("tesseract").vertices().repeat(4).into_iter().map(|corner| corner.with_w(0.0));
+        let points = base.chain(vec![DVec4::W; copies]).map(|point| point + noise * in_cube(&mut rng));
+        let hull = hull_of(points).unwrap();
+        assert_closed(&hull);
+        assert_close(convex_volume(&hull), 0.25, 20.0 * noise + 1e-10);
     }
 }
 

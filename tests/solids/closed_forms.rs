@@ -22,9 +22,9 @@ fn the_tesseract_is_a_cube_at_both_ends_and_between_after_any_quarter_turn() {
 }
 
 #[test]
-fn past_the_band_of_ties_there_is_nothing() {
+fn past_an_end_cell_there_is_nothing() {
     let faces = |w| shape("tesseract").section(&Transform4::IDENTITY, &at(w)).unwrap().faces.len();
-    assert_eq!([0.5 + 9e-7, -0.5 - 9e-7, 0.5 + 1e-6, -0.5 - 1e-6].map(faces), [6, 6, 0, 0]);
+    assert_eq!([0.5 + 1e-15, -0.5 - 1e-15, 0.500000001, -0.500000001].map(faces), [6, 6, 0, 0]);
 }
 
 #[test]

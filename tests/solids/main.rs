@@ -3,6 +3,7 @@
 mod closed_forms;
 mod joins;
 mod kinds;
+mod levels;
 mod measure;
 mod output;
 mod properties;

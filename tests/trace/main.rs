@@ -6,4 +6,5 @@ mod host;
 mod light;
 mod scene_files;
 mod support;
+mod units;
 mod watertight;

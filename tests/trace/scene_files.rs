@@ -28,6 +28,7 @@ fn every_key_reaches_the_lighting() {
     let lamp = Lamp::Point { position: DVec4::new(0.0, 5.0, 0.0, 1.0), radius: 0.1 };
     let material = Material { mirror: 0.25, ..Material::MATTE };
     let expected = Lighting {
+        normalize_w: false,
         lights: vec![Light { lamp, color: WHITE, intensity: 90.0 }, sun(DVec4::Y, 1.0)],
         sky: WHITE,
         spheres: vec![Sphere { center: DVec4::new(1.0, 2.0, 3.0, 4.0), radius: 0.5, color: RED, material }],

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec4, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-pub(crate) use self::solid::{SolidHierarchy, box_half_extent};
+pub(crate) use self::solid::{SolidHierarchy, hierarchy_half_extent};
 
 /// `trace_cast.wgsl` describes these and has room for this many levels.
 const MOST_LEVELS: u32 = 20;

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::{Bounds, Mesh4, Tetrahedra};
 
-/// It is in box space, where the mesh's bounding box runs from −1 to 1 on every axis. That keeps all
-/// four coordinates precise, however unlike their ranges are.
+/// Vertices are in bulk space, which keeps all four coordinates precise however unlike their ranges are and
+/// wherever an outlier lies. The boxes of nodes are shares of [`hierarchy_half_extent`].
 pub(crate) struct SolidHierarchy {
     pub nodes: Vec<Node>,
     pub tetrahedra: Vec<[u32; 4]>,
@@ -20,9 +20,9 @@ pub(crate) struct SolidHierarchy {
     pub attributes: Vec<u32>,
 }
 
-/// What box space calls 1 on each axis. Even a flat mesh's box has some thickness.
-pub(crate) fn box_half_extent(bounds: &Bounds) -> DVec4 {
-    (0.5 * (bounds.max - bounds.min)).max(DVec4::splat((1e-12 * bounds.radius).max(1e-37)))
+/// Of a box about the origin of bulk space that holds every vertex. Even a flat mesh's has some thickness.
+pub(crate) fn hierarchy_half_extent(bounds: &Bounds) -> Vec4 {
+    (bounds.extent_about_bulk() / bounds.bulk.semi_axes).max(DVec4::splat(1e-3)).as_vec4()
 }
 
 impl SolidHierarchy {
@@ -32,13 +32,14 @@ impl SolidHierarchy {
         // A tetrahedron has its box, its share of the nodes while they are built and after, its corners and its colour.
         let bytes = 128.0 * solid.count() as f64 + bytes_of::<[f32; 5]>(positions.count());
         ensure_room(bytes, format_args!("preparing {} tetrahedra for rays", solid.count()))?;
-        let half_extent = box_half_extent(bounds).as_vec4();
+        let half_extent = hierarchy_half_extent(bounds);
         let ids = || (0..positions.count() as u32).into_par_iter().with_min_len(PARALLEL_ITEMS);
-        // Filling may add a vertex a rounding error outside the box.
-        let in_box = |id| (positions.position(id) / half_extent).clamp(Vec4::NEG_ONE, Vec4::ONE);
-        let vertices: Vec<Vec4> = ids().map(in_box).collect();
+        let in_bulk = |vertex: u32| bounds.bulk.normalize(positions.vertices[vertex as usize]);
+        let vertices: Vec<Vec4> = ids().map(|id| positions.blend(id, in_bulk).as_vec4()).collect();
 
-        let extent_of = |number| Extent::around(solid.corners(number).map(|id| vertices[id as usize]));
+        // Filling may add a vertex a rounding error outside the box.
+        let in_box = |id: u32| (vertices[id as usize] / half_extent).clamp(Vec4::NEG_ONE, Vec4::ONE);
+        let extent_of = |number| Extent::around(solid.corners(number).map(in_box));
         let Hierarchy { nodes, order } = Hierarchy::new(solid.count(), Hierarchy::FULLEST_LEAF, extent_of);
         let mut attributes: Vec<u32> =
             order.iter().map(|&number| solid.paint_of_cell(solid.cell(number)).to_bits()).collect();

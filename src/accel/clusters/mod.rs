@@ -81,7 +81,7 @@ impl Clusters {
     pub fn of(mesh: &Mesh4, rank: Rank, movable: bool) -> Result<Self> {
         let data = mesh.data();
         let filling = mesh.filling_for(rank)?;
-        let vertices = Narrowed { vertices: mesh.vertices(), center: mesh.bounds().center(), filling };
+        let vertices = Narrowed { vertices: mesh.vertices(), center: mesh.bounds().bulk.center, filling };
         let edges = |edges: &[[u32; 2]]| {
             Self::build(mesh, vertices, movable, plain(edges.len(), |edge| edges[edge as usize]))
         };
@@ -133,9 +133,7 @@ impl Clusters {
                 .into_iter()
                 .fold(Vec4::MAX, |least, id| least.min(vertices.position(id)))
         };
-        let bounds = mesh.bounds();
-        let mut entries =
-            order::by_group(primitives.count, (0.5 * (bounds.max - bounds.min)).as_vec4(), &corner);
+        let mut entries = order::by_group(primitives.count, mesh.bounds().bulk.half.as_vec4(), &corner);
 
         let value_of = mesh.value_range().map(|range| {
             let above_least = move |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - range[0]);

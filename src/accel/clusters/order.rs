@@ -18,7 +18,7 @@ pub(super) struct Entry {
     pub primitive: u32,
 }
 
-/// Orders primitives whose places lie within `extent` of the origin, down to whole groups.
+/// Orders primitives, all but a few of which lie within `extent` of the origin, down to whole groups.
 pub(super) fn by_group(count: usize, extent: Vec4, place: &(impl Fn(u32) -> Vec4 + Sync)) -> Vec<Entry> {
     let grid = Grid::new(-extent, extent);
     let entry = |primitive| Entry { cell: grid.cell(place(primitive)), primitive };

@@ -1,5 +1,7 @@
 //! From view space to the page, as `shared/projection.wgsl` goes to the canvas.
 
+use std::borrow::Cow;
+
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 
 use super::clip::{Corner, part, polygon_part, span};
@@ -56,7 +58,11 @@ impl<'a> Projector<'a> {
             clip_from_space: frame.camera3.clip_from_world(size.x / size.y, true)?,
             px_per_depth: f64::from(sample_depth * plan.samples as f32).recip(),
         };
-        let views = |layer| scene.layer(layer).flat_map(|(_, placed, entry)| views_of(camera, placed, entry));
+        let views = |layer| {
+            scene
+                .layer(layer)
+                .flat_map(|(_, placed, entry)| views_of(camera, placed, entry, entry.used_vertices()))
+        };
         projector.w_range = views(Layer::Wires)
             .fold(projector.w_range, |[low, high], view| [low.min(view.w), high.max(view.w)]);
         if let Some(radius) = frame.style.steady_radius {
@@ -74,7 +80,7 @@ impl<'a> Projector<'a> {
 
     /// An instance's vertices in view space.
     pub fn views(&self, placed: &Placed, entry: &MeshEntry) -> impl Iterator<Item = DVec4> {
-        views_of(self.camera, placed, entry)
+        views_of(self.camera, placed, entry, entry.vertices().into())
     }
 
     /// The depth that the passes would give a corner on the page.
@@ -149,7 +155,12 @@ impl<'a> Projector<'a> {
     }
 }
 
-fn views_of(camera: Camera4, placed: &Placed, entry: &MeshEntry) -> impl Iterator<Item = DVec4> {
-    let (pose, center) = (placed.view_from_centered(&camera), entry.bounds.center());
-    entry.vertices().iter().map(move |&vertex| pose.transform_point(vertex - center))
+fn views_of(
+    camera: Camera4,
+    placed: &Placed,
+    entry: &MeshEntry,
+    points: Cow<[DVec4]>,
+) -> impl Iterator<Item = DVec4> {
+    let (pose, center) = (placed.view_from_centered(&camera), entry.bounds.bulk.center);
+    (0..points.len()).map(move |number| pose.transform_point(points[number] - center))
 }

@@ -230,7 +230,7 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(&validated("passes/project_n").0, encase ProjectionN: blocks recession origin);
     assert_same_layout!(refit, Blend: vertices weights);
     assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
-    assert_same_layout!(passes, MeshRecord: mean least_value radius edge_count);
+    assert_same_layout!(passes, MeshRecord: mean semi_axes least_value radius edge_count);
     assert_same_layout!(passes, SectionVertex: position value normal color instance source);
     assert_same_layout!(passes, ProbeHit: point direction instance source layer value space w_depth);
     assert_same_layout!(passes, FrameState: measured probe_hit best_stroke best_surface claimed emitted band extremes
@@ -242,8 +242,8 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(trace, encase Light: place color size is_point);
     assert_same_layout!(trace, encase Batch: first_tile sample);
     assert_same_layout!(trace, MaterialRecord: mirror transparency index color);
-    assert_same_layout!(trace, Body: box_from_view center half_extent material instance radius unit_length
-        first_node first_tetrahedron first_vertex first_color first_value value_place);
+    assert_same_layout!(trace, Body: bulk_from_view center half_extent material instance radius unit_length
+        first_node first_tetrahedron first_vertex first_color first_value value_place unit_w);
     assert_same_layout!(trace, Node: spans links);
     let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
     assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);

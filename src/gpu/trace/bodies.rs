@@ -9,7 +9,7 @@ use super::material::MaterialRecord;
 use super::rows::{Rows, check_room};
 use super::solids::{Solid, Solids};
 use super::world::RaySpace;
-use crate::accel::bvh::{Extent, Hierarchy, box_half_extent};
+use crate::accel::bvh::{Extent, Hierarchy, hierarchy_half_extent};
 use crate::error::Result;
 use crate::gpu::context::Gpu;
 use crate::gpu::keys::Kernel;
@@ -26,7 +26,7 @@ const MARGIN: f64 = 1e-5;
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(in crate::gpu) struct Body {
-    pub box_from_view: Mat4,
+    pub bulk_from_view: Mat4,
     pub center: Vec4,
     pub half_extent: Vec4,
     pub material: MaterialRecord,
@@ -38,7 +38,9 @@ pub(in crate::gpu) struct Body {
     pub first_vertex: u32,
     pub first_color: u32,
     pub first_value: u32,
-    pub value_place: [Vec2; 2],
+    pub value_place: Vec2,
+    pub unit_w: f32,
+    padding: u32,
 }
 
 /// A body with its box in the space of rays.
@@ -74,26 +76,28 @@ impl Boxed {
         [least, most]: [f64; 2],
         space: &RaySpace,
     ) -> Self {
-        let (half_extent, radius) = (box_half_extent(&entry.bounds), placed.radius / space.unit_length);
+        let bounds = &entry.bounds;
         let [first_node, first_tetrahedron, first_vertex, first_color] = solid.firsts;
         let per_value = (most - least).recip().min(1e37);
         let least_place = (entry.mesh.value_range().unwrap_or([least; 2])[0] - least) * per_value;
         let body = Body {
-            half_extent: half_extent.as_vec4(),
+            bulk_from_view: Mat4::from_diagonal(bounds.bulk.semi_axes.recip().as_vec4()),
+            half_extent: hierarchy_half_extent(bounds),
             material: MaterialRecord::new(material, placed.instance.color),
             instance: id.index(),
-            radius: radius as f32,
             unit_length: space.unit_length as f32,
+            unit_w: space.unit_w as f32,
             first_node,
             first_tetrahedron,
             first_vertex,
             first_color,
             first_value: solid.first_value().unwrap_or(0),
-            value_place: [Vec2::new(per_value as f32, least_place as f32), Vec2::ZERO],
+            value_place: Vec2::new(per_value as f32, least_place as f32),
             ..Body::default()
         };
         let matrix = space.basis * placed.instance.transform.to_affine().matrix;
-        let reach = (matrix.abs() * half_extent / space.unit_length).min(DVec4::splat(radius));
+        let reach =
+            (matrix.abs() * bounds.extent_about_bulk()).min(DVec4::splat(placed.radius)) / space.units();
         Self::new(body, space.point(placed.center), reach)
     }
 }

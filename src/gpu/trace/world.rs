@@ -27,11 +27,12 @@ pub(super) fn plan(scene: &Scene, frame: &Frame, spec: &TraceSpec, limits: Canva
     Ok(plan)
 }
 
-/// View space about the anchor, with w measured from the hyperplane. Every body lies within one
-/// unit of its origin.
+/// View space about the anchor, with w measured from the hyperplane. Its unit is the size of what is seen.
 pub(super) struct RaySpace {
     pub basis: DMat4,
     pub unit_length: f64,
+    /// The same, unless the lighting [normalises w](Lighting::normalize_w).
+    pub unit_w: f64,
     camera_center: DVec4,
     /// In the 4D camera's view coordinates.
     origin: DVec4,
@@ -41,17 +42,36 @@ impl RaySpace {
     pub fn new(scene: &Scene, frame: &Frame, lighting: &Lighting, plan: &Plan, sight: Sight) -> Self {
         let origin = if sight == Sight::Slice { plan.anchor.view.with_w(frame.at) } else { plan.anchor.view };
         let camera = &frame.camera4;
-        let space = Self { basis: camera.basis(), unit_length: 1.0, camera_center: camera.center(), origin };
-        let instances = scene.layer(Layer::Solids).map(|(_, placed, _)| (placed.center, placed.radius));
-        let balls = instances.chain(lighting.spheres.iter().map(|sphere| (sphere.center, sphere.radius)));
-        let reach = balls.map(|(center, radius)| space.point(center).length() + radius).fold(0.0, f64::max);
-        let unit_length = if reach > 0.0 { reach } else { plan.view.eye.as_dvec3().length() };
-        Self { unit_length: unit_length.max(GREATEST.recip()), ..space }
+        let (basis, camera_center) = (camera.basis(), camera.center());
+        let space = Self { basis, unit_length: 1.0, unit_w: 1.0, camera_center, origin };
+        let extent = scene.summary().extent(camera);
+        let spheres = lighting.spheres.iter().map(|sphere| (space.point(sphere.center), sphere.radius));
+        let reach = if sight == Sight::Slice {
+            let bulk = (extent.radius > 0.0).then_some((extent.center - origin, extent.radius));
+            spheres
+                .chain(bulk)
+                .map(|(center, radius)| center.truncate().length() + radius)
+                .fold(0.0, f64::max)
+        } else {
+            let instances =
+                scene.layer(Layer::Solids).map(|(_, placed, _)| (space.point(placed.center), placed.radius));
+            spheres.chain(instances).map(|(center, radius)| center.length() + radius).fold(0.0, f64::max)
+        };
+        let unit_length =
+            if reach > 0.0 { reach } else { plan.view.eye.as_dvec3().length() }.max(GREATEST.recip());
+        let is_normalized = sight == Sight::Slice && lighting.normalizes_w() && extent.instance_radius > 0.0;
+        let stretch = if is_normalized { extent.instance_w_reach / extent.instance_radius } else { 1.0 };
+        Self { unit_length, unit_w: (stretch * unit_length).clamp(GREATEST.recip(), 1e37), ..space }
+    }
+
+    /// The unit of each axis.
+    pub fn units(&self) -> DVec4 {
+        DVec4::splat(self.unit_length).with_w(self.unit_w)
     }
 
     /// Where a point of the world is.
     pub fn point(&self, world: DVec4) -> DVec4 {
-        (self.basis * (world - self.camera_center) - self.origin) / self.unit_length
+        (self.basis * (world - self.camera_center) - self.origin) / self.units()
     }
 
     fn direction(&self, world: DVec4) -> DVec4 {
@@ -155,7 +175,7 @@ impl World {
         if let Some(floor) = &lighting.floor {
             let per = |length: Option<f64>| length.map_or(0.0, |length| (unit / length).min(GREATEST));
             world.floor_center = space.point(floor.center).clamp_length_max(GREATEST).as_vec4();
-            world.floor_normal = space.direction(floor.normal).as_vec4();
+            world.floor_normal = (space.direction(floor.normal) * space.units()).normalize().as_vec4();
             world.tiles_from_view = (space.basis.transpose() * per(floor.tile)).as_mat4();
             world.floor_material = MaterialRecord::new(floor.material, Some(floor.color));
             world.floor_fade = per(floor.radius) as f32;

@@ -119,11 +119,14 @@ impl ProjectionN {
     pub fn ball(&self, region: &Region) -> (DVec4, f64) {
         let (middle, shape) = self.ellipsoid(region.radius);
         // The box is far tighter where a long axis is out of sight.
-        let reach: DVec4 =
-            self.columns.iter().zip(&region.extent).map(|(column, extent)| column.abs() * *extent).sum();
-        let least_divisor = 1.0 - region.radius * dot(&self.recession, &self.recession).sqrt();
-        let (of_ball, of_box) = (greatest_eigenvalue(shape).sqrt(), reach.length() / least_divisor);
+        let (of_ball, of_box) = (greatest_eigenvalue(shape).sqrt(), self.reach(region).length());
         if of_box < of_ball { (self.origin, of_box) } else { (middle, of_ball) }
+    }
+
+    /// How far from `origin` the image of a region's box reaches along each axis.
+    pub fn reach(&self, region: &Region) -> DVec4 {
+        let reaches = self.columns.iter().zip(&region.extent).map(|(column, extent)| column.abs() * *extent);
+        reaches.sum::<DVec4>() / (1.0 - region.radius * dot(&self.recession, &self.recession).sqrt())
     }
 
     /// The image of a ball: its centre, and a matrix whose eigenvalues are its squared semi-axes.

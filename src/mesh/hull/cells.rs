@@ -35,7 +35,8 @@ impl<'a> Cells<'a> {
             if of_facet[seed] != FREE {
                 continue;
             }
-            let (cell, anchor) = (normals.len() as u32, grid.point(facets[seed].corners[0]));
+            let (cell, corners) = (normals.len() as u32, facets[seed].corners);
+            let anchor = corners[grid.anchor(&corners)];
             // Weighted by volume, the normal gets better as the cell grows.
             let mut normal = DVec4::ZERO;
             of_facet[seed] = cell;
@@ -43,7 +44,10 @@ impl<'a> Cells<'a> {
             while let Some(facet) = frontier.pop() {
                 normal += volumes[facet] * facets[facet].normal;
                 let limit = tolerance * normal.length();
-                let in_cell = |&corner: &u32| normal.dot(grid.point(corner) - anchor).abs() <= limit;
+                let in_cell = |&corner: &u32| {
+                    let height = normal.dot(grid.point(corner) - grid.point(anchor));
+                    height.abs() <= limit * grid.remoteness(corner).max(grid.remoteness(anchor))
+                };
                 for neighbor in facets[facet].neighbors.map(|neighbor| neighbor as usize) {
                     if of_facet[neighbor] == FREE && facets[neighbor].corners.iter().all(in_cell) {
                         of_facet[neighbor] = cell;
@@ -107,7 +111,8 @@ impl<'a> Cells<'a> {
 
     /// Two cells that meet almost flat can share triangles that are far from one plane.
     fn is_planar(&self, polygon: &[u32]) -> bool {
-        self.grid.frame_of(polygon).extents[2] <= 4.0 * self.tolerance
+        let remoteness = polygon.iter().map(|&corner| self.grid.remoteness(corner)).fold(1.0, f64::max);
+        self.grid.simplex_of(polygon).1[2] <= 4.0 * self.tolerance * remoteness
     }
 }
 

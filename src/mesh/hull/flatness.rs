@@ -24,7 +24,7 @@ pub(super) fn tolerance(grid: &Grid, facets: &[Facet]) -> f64 {
     let widths_at = |(number, facet): (usize, &Facet)| {
         let facet = *facet;
         let later = facet.neighbors.into_iter().filter(move |&neighbor| neighbor as usize > number);
-        later.map(move |neighbor| width(grid, &facet, &facets[neighbor as usize]))
+        later.filter_map(move |neighbor| width(grid, &facet, &facets[neighbor as usize]))
     };
     let mut widths: Vec<f64> = facets
         .par_iter()
@@ -43,13 +43,22 @@ pub(super) fn tolerance(grid: &Grid, facets: &[Facet]) -> f64 {
     (gap[0] * gap[1]).sqrt().min(MARGIN * gap[0])
 }
 
-/// The height of one of the five corners above the largest tetrahedron that the others form.
-fn width(grid: &Grid, facet: &Facet, neighbor: &Facet) -> f64 {
+/// The height of one of the five corners above the largest tetrahedron that the others form. `None` if
+/// some are far more remote than others, since slight bends toward an outlier say nothing about rounding.
+fn width(grid: &Grid, facet: &Facet, neighbor: &Facet) -> Option<f64> {
     let apex = neighbor.corners.into_iter().find(|corner| !facet.corners.contains(corner));
-    let apex = grid.point(apex.expect("neighbouring facets differ in one corner"));
-    let [a, b, c, d] = facet.corners.map(|corner| grid.point(corner) - apex);
-    let others = [cross(a, b, c), cross(a, b, d), cross(a, c, d), cross(b, c, d)];
+    let apex = apex.expect("neighbouring facets differ in one corner");
+    let [a, b, c, d] = facet.corners;
+    let (five, triangles) = ([a, b, c, d, apex], [[a, b, c], [a, b, d], [a, c, d], [b, c, d]]);
+    let remoteness = grid.remoteness(five[grid.anchor(&five)]);
+    if five.iter().any(|&corner| grid.remoteness(corner) > LEAST_GAP * remoteness) {
+        return None;
+    }
+    let others = triangles.map(|[a, b, c]| {
+        let arm = |corner| grid.point(corner) - grid.point(apex);
+        if grid.any_outlier(&five) { grid.normal([apex, a, b, c]) } else { cross(arm(a), arm(b), arm(c)) }
+    });
     let own = grid.normal(facet.corners).length_squared();
     let largest = others.iter().map(|normal| normal.length_squared()).fold(own, f64::max);
-    facet.height_of(apex).abs() * (own / largest).sqrt()
+    Some(facet.height_of(grid.point(apex)).abs() * (own / largest).sqrt() / remoteness)
 }

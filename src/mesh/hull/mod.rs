@@ -13,9 +13,9 @@ mod quickhull;
 use self::cells::Cells;
 use self::grid::Grid;
 use self::quickhull::Quickhull;
-use super::fill::Frame;
 use super::{Mesh4, MeshData};
 use crate::error::{Error, Result, ensure};
+use crate::progress::Meter;
 
 /// One rebuild leaves a single copy of each corner, and the next drops what lies between corners.
 const REBUILDS: usize = 3;
@@ -35,13 +35,16 @@ impl Mesh4 {
     pub fn convex_hull(&self) -> Result<Self> {
         let count = self.vertices().len();
         ensure!(count >= 5, Invalid, "a convex hull in four dimensions needs at least 5 points, not {count}");
-        let grid = Grid::new(self.vertices(), self.bounds());
-        let all = 0..count as u32;
-        let Frame { farthest, extents: heights, .. } = Frame::of(&grid.points);
-        let simplex = simplex_of(farthest, |point| point as u32);
+        let grid = Grid::new(self.vertices());
+        let all: Vec<u32> = (0..count as u32).collect();
+        let (simplex, heights) = grid.simplex_of(&all);
         // Points thinner than this may owe all their thickness to rounding.
         let least_height = (2.0 * grid.most_error).max(grid.least_error);
-        if let Some(dimensions) = heights.iter().position(|&height| height <= least_height) {
+        let dimensions_of = |[a, b, c, d, e]: [u32; 5], heights: [f64; 4]| {
+            let has_volume = grid.is_above([a, b, c, d], e) || grid.is_above([b, a, c, d], e);
+            heights.iter().position(|&height| height <= least_height).unwrap_or(3 + usize::from(has_volume))
+        };
+        if let dimensions @ ..4 = dimensions_of(simplex, heights) {
             let place = ["at one point", "on one line", "in one plane", "in one hyperplane"][dimensions];
             return Err(Error::Invalid(message!(
                 "the {count} points lie {place}; a convex hull needs them to span four dimensions"
@@ -49,19 +52,25 @@ impl Mesh4 {
         }
 
         let mut hull = Quickhull::new(&grid, simplex, grid.least_error);
-        hull.enclose(all.clone())?;
+        hull.enclose(&all)?;
+        let _merging = Meter::start("finding the cells of the convex hull", 0);
         let facets = hull.finish();
-        let tolerance = flatness::tolerance(&grid, &facets).min(heights[3] / 64.0).max(grid.least_error);
+        // Between two outliers the tolerance grows with their remoteness, and must still not swallow the rest.
+        let outliers: Vec<f64> =
+            all.iter().map(|&point| grid.remoteness(point)).filter(|&remoteness| remoteness > 1.0).collect();
+        let growth = if outliers.len() > 1 { outliers.into_iter().fold(1.0, f64::max) } else { 1.0 };
+        let tolerance =
+            flatness::tolerance(&grid, &facets).min(heights[3] / 64.0 / growth).max(grid.least_error);
         let mut cells = Cells::new(&grid, facets, tolerance);
         for _ in 0..REBUILDS {
             let Some(corners) = cells.fewer_corners() else { break };
-            let frame = grid.frame_of(&corners);
-            let solid = frame.extents[3] > least_height;
-            let simplex = if solid { simplex_of(frame.farthest, |corner| corners[corner]) } else { simplex };
+            let of_corners = (corners.len() >= 5).then(|| grid.simplex_of(&corners));
+            let solid = of_corners.filter(|&(simplex, heights)| dimensions_of(simplex, heights) == 4);
+            let simplex = solid.map_or(simplex, |(simplex, _)| simplex);
             let mut hull = Quickhull::new(&grid, simplex, tolerance);
-            hull.enclose(corners)?;
+            hull.enclose(&corners)?;
             // A corner that was misjudged comes back here, so no point is ever left outside.
-            hull.enclose(all.clone())?;
+            hull.enclose(&all)?;
             cells = Cells::new(&grid, hull.finish(), tolerance);
         }
 
@@ -69,9 +78,4 @@ impl Mesh4 {
         let (vertices, values) = (self.vertices().to_vec(), self.data().values.clone());
         Self::new(MeshData { vertices, values, faces, cells, ..MeshData::default() })
     }
-}
-
-/// The five points that span a [`Frame`].
-fn simplex_of([a, b, c, d]: [usize; 4], vertex: impl Fn(usize) -> u32) -> [u32; 5] {
-    [0, a, b, c, d].map(vertex)
 }

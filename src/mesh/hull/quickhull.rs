@@ -11,10 +11,11 @@ use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use crate::error::{Result, ensure};
+use crate::progress::Meter;
 
 /// Points along a curve have a hull that grows with the square of their number.
 const MAX_FACETS: usize = 1 << 25;
-/// A height computed in f64 is off by less than this many steps of the grid.
+/// A height computed in f64 is off by less than this many steps of the grid, times its [`Quickhull::doubt`].
 const HEIGHT_ERROR: f64 = 1.0 / 16.0;
 const NONE: u32 = u32::MAX;
 
@@ -31,6 +32,8 @@ pub(super) struct Facet {
     level: f64,
     /// The farthest of its points, which heads the list of them.
     outside: u32,
+    /// That of the corner that `level` was taken from.
+    remoteness: f32,
     /// Whether it has been replaced, so that its slot is free.
     removed: bool,
 }
@@ -85,12 +88,13 @@ impl<'a> Quickhull<'a> {
     }
 
     /// Grows the hull until it holds these points, each of which may be named once.
-    pub fn enclose(&mut self, points: impl IntoIterator<Item = u32>) -> Result<()> {
+    pub fn enclose(&mut self, points: &[u32]) -> Result<()> {
         let all: Vec<u32> = self.live().collect();
-        points.into_iter().for_each(|point| self.assign(point, &all));
+        let outside = points.iter().filter(|&&point| self.assign(point, &all)).count();
+        let meter = Meter::start("finding the convex hull", outside as u64);
         while let Some(facet) = self.pending.pop_front() {
             if self.facets[facet as usize].outside != NONE {
-                self.raise(facet);
+                meter.advance(self.raise(facet));
             }
             ensure!(
                 self.facets.len() <= MAX_FACETS,
@@ -116,8 +120,8 @@ impl<'a> Quickhull<'a> {
         (0..).zip(&self.facets).filter(|(_, facet)| !facet.removed).map(|(slot, _)| slot)
     }
 
-    /// Makes a facet's farthest point a vertex of the hull.
-    fn raise(&mut self, first: u32) {
+    /// Makes a facet's farthest point a vertex of the hull. Returns how many points are no longer outside.
+    fn raise(&mut self, first: u32) -> u64 {
         let apex = self.facets[first as usize].outside;
         let (mut seen, mut cone) = (Vec::with_capacity(64), Vec::with_capacity(64));
         self.facets[first as usize].removed = true;
@@ -137,21 +141,30 @@ impl<'a> Quickhull<'a> {
                 }
             }
         }
+        let mut enclosed = 0;
         for &slot in &seen {
             let mut point = std::mem::replace(&mut self.facets[slot as usize].outside, NONE);
             while point != NONE {
                 let following = self.next[point as usize];
-                self.assign(point, &cone);
+                enclosed += u64::from(!self.assign(point, &cone));
                 point = following;
             }
         }
         self.free.extend(seen);
+        enclosed
     }
 
     fn sees(&self, point: u32, facet: u32) -> bool {
         let facet = &self.facets[facet as usize];
         let height = facet.height_of(self.grid.point(point));
-        if height.abs() > HEIGHT_ERROR { height > 0.0 } else { self.grid.is_above(facet.corners, point) }
+        let is_plain = height.abs() > HEIGHT_ERROR * self.doubt(point, facet);
+        if is_plain { height > 0.0 } else { self.grid.is_above(facet.corners, point) }
+    }
+
+    /// How many times less sure than usual a point's height above a facet is.
+    #[inline]
+    fn doubt(&self, point: u32, facet: &Facet) -> f64 {
+        self.grid.remoteness(point).max(facet.remoteness.into())
     }
 
     /// Adds the facet between the apex and one triangle of a removed facet.
@@ -179,8 +192,9 @@ impl<'a> Quickhull<'a> {
 
     fn add_facet(&mut self, corners: [u32; 4], neighbors: [u32; 4]) -> u32 {
         let normal = self.grid.normal(corners).normalize();
-        let level = normal.dot(self.grid.point(corners[0]));
-        let facet = Facet { corners, neighbors, normal, level, outside: NONE, removed: false };
+        let anchor = corners[self.grid.anchor(&corners)];
+        let (level, remoteness) = (normal.dot(self.grid.point(anchor)), self.grid.remoteness(anchor) as f32);
+        let facet = Facet { corners, neighbors, normal, level, outside: NONE, remoteness, removed: false };
         if let Some(slot) = self.free.pop() {
             self.facets[slot as usize] = facet;
             return slot;
@@ -189,11 +203,14 @@ impl<'a> Quickhull<'a> {
         self.facets.len() as u32 - 1
     }
 
-    /// Lists a point with the first of these facets that it is clearly above, if any.
-    fn assign(&mut self, point: u32, facets: &[u32]) {
+    /// Lists a point with the first of these facets that it is clearly above, and says whether there is one.
+    fn assign(&mut self, point: u32, facets: &[u32]) -> bool {
         let position = self.grid.point(point);
         let mut heights = facets.iter().map(|&slot| (slot, self.facets[slot as usize].height_of(position)));
-        let Some((slot, height)) = heights.find(|&(_, height)| height > self.slack) else { return };
+        let is_clear = |&(slot, height): &(u32, f64)| {
+            height > self.slack && height > self.slack * self.doubt(point, &self.facets[slot as usize])
+        };
+        let Some((slot, height)) = heights.find(is_clear) else { return false };
         let facet = &mut self.facets[slot as usize];
         let farthest = facet.outside;
         if farthest == NONE {
@@ -205,5 +222,6 @@ impl<'a> Quickhull<'a> {
             &mut self.next[farthest as usize]
         };
         self.next[point as usize] = std::mem::replace(link, point);
+        true
     }
 }

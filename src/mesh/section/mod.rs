@@ -6,6 +6,7 @@
 //! makes mirrored poses and the orientation of the input irrelevant.
 
 mod cells;
+mod level;
 mod posed;
 mod surface;
 mod volume;

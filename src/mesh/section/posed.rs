@@ -4,11 +4,15 @@ use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::level::{Doubt, Level};
 use crate::error::{Result, ensure};
 use crate::math::polygon::sides;
 use crate::math::{Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
 use crate::mesh::Mesh4;
 use crate::mesh::corners::edges_of;
+
+/// The vertices or elements in one piece of parallel work.
+const RUN: usize = 1 << 14;
 
 /// A point of the section, named by the ends of its edge in rising order. A vertex on the hyperplane is
 /// named twice, so that all its edges meet in one point.
@@ -31,10 +35,10 @@ impl Sample {
     }
 }
 
-/// Works about the mesh's centre, so that a mesh far from the origin loses no digits to its offset.
+/// Works about the centre of the mesh's bulk, so that no offset and no outlier costs it digits.
 pub(super) struct Posed<'a> {
     pub mesh: &'a Mesh4,
-    /// The view x, y and z of the mesh's centre.
+    /// The view x, y and z of that centre.
     pub origin: DVec3,
     view_from_object: DMat4,
     center: DVec4,
@@ -55,20 +59,40 @@ impl<'a> Posed<'a> {
             "the hyperplane is at {at}; that must be finite and within ±{MAX_COORDINATE:e}"
         );
         let (bounds, world_from_object) = (mesh.bounds(), transform.to_affine());
-        let center = bounds.center();
+        let center = bounds.bulk.center;
         let located = hyperplane.locate(world_from_object.transform_point(center));
         let view_from_object = hyperplane.camera.basis() * world_from_object.matrix;
         let upward = view_from_object.row(3);
-        let height = |point: DVec4| upward.dot(point - center) + located.w;
-        let ties = Ties::new(bounds.radius * transform.max_scale(), height(bounds.mean));
+        let height = |point: &DVec4| upward.dot(point - center) + located.w;
+        let doubt = Doubt::new(&bounds.bulk, transform, hyperplane, upward, located.w);
+
+        let mut above = vec![false; mesh.vertices().len()];
+        // Returns whether any vertex is close to the hyperplane.
+        let mut find_sides = |level: Level| {
+            let threshold =
+                level.height + Ties::new(level.band, height(&bounds.mean) - level.height).threshold;
+            let runs = above.par_chunks_mut(RUN).zip(mesh.vertices().par_chunks(RUN));
+            let runs = runs.map(|(above, vertices)| {
+                above.iter_mut().zip(vertices.iter().map(height)).fold(false, |any_close, (above, height)| {
+                    *above = height > threshold;
+                    any_close | (height.abs() <= doubt.widest())
+                })
+            });
+            runs.reduce(|| false, |a, b| a | b)
+        };
+        let mut level = doubt.unmoved();
+        if find_sides(level) {
+            level = doubt.resolve(mesh.used(mesh.vertices()).par_iter().with_min_len(RUN).map(height));
+            find_sides(level);
+        }
         Ok(Self {
             mesh,
             origin: located.truncate(),
             view_from_object,
             center,
-            center_height: located.w,
-            band: ties.band,
-            above: mesh.vertices().par_iter().map(|&vertex| height(vertex) > ties.threshold).collect(),
+            center_height: located.w - level.height,
+            band: level.band,
+            above,
             twins: FxHashMap::default(),
         })
     }
@@ -126,7 +150,10 @@ impl<'a> Posed<'a> {
     }
 
     pub fn sample(&self, cut: Cut) -> Sample {
-        let [from, to] = cut.map(|end| self.locate(end));
+        // From the end that is nearer the hyperplane, since the other may be an outlier.
+        let [a, b] = cut.map(|end| self.locate(end));
+        let ([from, to], cut) =
+            if a.w.abs() <= b.w.abs() { ([a, b], cut) } else { ([b, a], [cut[1], cut[0]]) };
         let value = |end: usize| self.mesh.data().values.get(cut[end] as usize).copied().unwrap_or_default();
         let start = Sample { position: from.truncate(), value: value(0) };
         let share = if from.w == to.w { 0.0 } else { from.w / (from.w - to.w) };
@@ -139,7 +166,6 @@ impl<'a> Posed<'a> {
         elements: &[[u32; N]],
         visit: impl Fn(usize, [u32; N]) -> T + Sync,
     ) -> Vec<T> {
-        const RUN: usize = 1 << 14;
         let runs = elements.par_chunks(RUN).enumerate().flat_map_iter(|(run, elements)| {
             let cut = (run * RUN..).zip(elements).filter(|(_, corners)| self.straddles(*corners));
             cut.map(|(number, &corners)| visit(number, corners)).collect::<Vec<_>>()
