@@ -14,6 +14,8 @@ struct Line {
     @location(0) w_depth_and_value: vec2f,
     @location(1) @interpolate(flat, either) tint: u32,
     @location(2) @interpolate(flat, either) weight: f32,
+    // Of the run: its first sample along and across the longer axis, its slope, and 1 if it is steep.
+    @location(3) @interpolate(flat, either) course: vec4f,
 }
 
 // Two triangles make a quadrilateral: -1 or 1 along it, and across.
@@ -21,8 +23,8 @@ fn quad_corner(index: u32) -> vec2f {
     return vec2f((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) * 2.0 - 1.0;
 }
 
-// A parallelogram one sample wide that covers just the stroke's run. Drivers differ in what a line
-// primitive covers. The nudge settles a stroke between two rows the way the rasteriser does.
+// A parallelogram around the stroke's run, because drivers differ in what a line primitive covers. They may
+// also round its corners to a sixteenth of a sample, so it is that much too wide, and `is_on_run` trims it.
 @vertex
 fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
     load_uniforms();
@@ -30,7 +32,7 @@ fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
     let run = run_of(stroke);
     let corner = quad_corner(index);
     let k = max(corner.x, 0.0) * run.count - 0.5;
-    let point = run.first + k * run.step + vec4f(0.0, 0.5 * corner.y + 0.0021, 0.0, 0.0);
+    let point = run.first + k * run.step + vec4f(0.0, 0.57 * corner.y, 0.0, 0.0);
     let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
     let depth = point.z + depth_offset(point.z, job.params.depth_bias);
     return Line(
@@ -38,12 +40,21 @@ fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
         vec2f(point.w, value),
         stroke.tint,
         run.weight,
+        vec4f(run.first.xy, run.step.y, f32(run.steep)),
     );
+}
+
+fn is_on_run(line: Line) -> bool {
+    let sample = select(line.position.xy, line.position.yx, line.course.w != 0.0);
+    return floor(line.course.y + (sample.x - line.course.x) * line.course.z) == floor(sample.y);
 }
 
 @fragment
 fn line_fragment(line: Line) -> @location(0) vec4f {
     load_uniforms();
+    if !is_on_run(line) {
+        discard;
+    }
     return stroke_color(saturate(line.w_depth_and_value.x), line.position.z, line.w_depth_and_value.y, line.tint);
 }
 
@@ -51,6 +62,9 @@ fn line_fragment(line: Line) -> @location(0) vec4f {
 @fragment
 fn density_fragment(line: Line) -> @location(0) vec4f {
     load_uniforms();
+    if !is_on_run(line) {
+        discard;
+    }
     let sample = u32(line.position.y) * u32(view.canvas.x) + u32(line.position.x);
     count_at(sample, line.weight, saturate(line.w_depth_and_value.x));
     if KEEP_NEAREST {
