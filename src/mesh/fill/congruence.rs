@@ -21,9 +21,9 @@ const SORT_AXIS: DVec3 = DVec3::new(0.5281, 0.3419, 0.7773);
 /// The earlier kinds that a piece is compared with, and the maps that are tried for each.
 const MOST_TRIALS: [usize; 2] = [8, 120];
 
-/// How a piece follows from an earlier one.
+/// How a piece or a face follows from another.
 pub(super) struct Image {
-    /// The number of that piece.
+    /// The number of that one.
     pub model: usize,
     /// The vertex that each of the model's becomes.
     pub vertices: FxHashMap<u32, u32>,

@@ -8,6 +8,8 @@ mod arrangement;
 mod carve;
 mod congruence;
 mod face;
+mod faces;
+mod focus;
 mod frame;
 mod hollow;
 mod nesting;
@@ -16,6 +18,7 @@ mod piece;
 mod planar;
 mod polyhedron;
 mod rays;
+mod share;
 mod shell;
 mod simplex;
 mod solid;
@@ -27,13 +30,14 @@ use std::slice::from_ref;
 use glam::DVec4;
 use rayon::prelude::*;
 
-use self::congruence::Image;
-use self::face::FilledFace;
+use self::faces::Faces;
+pub(crate) use self::focus::Focus;
 pub(super) use self::frame::Frame;
 pub(super) use self::nesting::Nesting;
 pub(super) use self::orient::{Contact, Joined, Sheets};
-use self::piece::{Piece, outward_flips, simple_pieces};
+use self::piece::{Piece, outward_flips};
 pub(super) use self::planar::Region;
+use self::share::Share;
 pub(super) use self::shell::Shell;
 pub(super) use self::simplex::Simplex;
 use self::solid::Solid;
@@ -93,23 +97,16 @@ impl AddedVertex {
 /// About what a corner of a face, and a face of a cell, take until they are merged into a filling.
 const WORKING_BYTES: [f64; 2] = [40.0, 64.0];
 
-/// The tetrahedra of one piece, before they are numbered among all.
-struct Share<'a> {
-    cell: u32,
-    tetrahedra: &'a [[u32; 4]],
-    added: &'a [AddedVertex],
-    /// If they are those of another piece.
-    image: Option<&'a Image>,
-}
-
 impl Filling {
-    /// Fails where a cell is open or spans four dimensions, or an element crosses itself past all reason.
-    pub fn of(mesh: &Mesh4) -> Result<Self> {
+    /// Of what is in focus. Fails where any cell is open or spans four dimensions, or an element crosses
+    /// itself past all reason.
+    pub fn of(mesh: &Mesh4, focus: &Focus) -> Result<Self> {
         let data = mesh.data();
         let working =
             WORKING_BYTES[0] * data.faces.total() as f64 + WORKING_BYTES[1] * data.cells.total() as f64;
         ensure_room(working, "filling the mesh")?;
-        let (faces, pieces) = simple_pieces(mesh)?;
+        let faces = Faces::of(mesh)?;
+        let pieces = Piece::all(mesh, &faces, focus)?;
 
         let hard: Vec<&Shell> = pieces.iter().filter_map(Piece::hard).collect();
         let meter = Meter::start("filling cells that are not convex", hard.len() as u64);
@@ -121,38 +118,39 @@ impl Filling {
         }))?;
 
         let mut kinds = images.iter().enumerate();
-        let shares = pieces.iter().filter_map(|piece| {
-            let (cell, solid, image) = match piece {
-                Piece::Simplex(cell, Simplex { corners, .. }) => {
-                    return Some(Share {
-                        cell: *cell,
-                        tetrahedra: from_ref(corners),
-                        added: &[],
-                        image: None,
-                    });
-                }
-                Piece::Coned(coned) => (coned.cell, &coned.solid, None),
+        let of_pieces = pieces.iter().zip(outward_flips(mesh, &pieces)).filter_map(|(piece, flip)| {
+            let share = match piece {
+                Piece::Simplex(cell, simplex) => Share::new(*cell, from_ref(&simplex.corners), &[]),
+                Piece::Coned(coned) => Share::new(coned.cell, &coned.solid.tetrahedra, &coned.solid.added),
                 Piece::Hard(shell) => {
                     let (own, image) = kinds.next()?;
-                    (shell.cell, &solids[image.as_ref().map_or(own, |image| image.model)], image.as_ref())
+                    let solid = &solids[image.as_ref().map_or(own, |image| image.model)];
+                    Share { image: image.as_ref(), ..Share::new(shell.cell, &solid.tetrahedra, &solid.added) }
                 }
             };
-            Some(Share { cell, tetrahedra: &solid.tetrahedra, added: &solid.added, image })
+            Some(Share { flip, ..share })
         });
-        let shares: Vec<Share> = shares.collect();
-        let flips = outward_flips(mesh, &pieces);
-
-        let mut filling = Self::with_room(&faces, &shares)?;
-        filling.add_faces(mesh, &faces);
-        shares.iter().zip(flips).for_each(|(share, flip)| filling.add_piece(mesh, share, flip));
-        Ok(filling)
+        let of_faces =
+            (0..).zip(data.faces.iter()).filter(|(_, ring)| focus.meets(mesh, ring)).map(|(face, _)| {
+                let (filled, image) = faces.model(face);
+                Share { image, ..Share::new(face, filled.triangles(), filled.added()) }
+            });
+        Self::merged(mesh, focus, of_faces.collect(), of_pieces.collect())
     }
 
-    fn with_room(faces: &[FilledFace], shares: &[Share]) -> Result<Self> {
-        let triangles = faces.iter().map(|face| face.triangles().len()).sum();
-        let tetrahedra = shares.iter().map(|share| share.tetrahedra.len()).sum();
-        let added = faces.iter().map(FilledFace::added).chain(shares.iter().map(|share| share.added));
-        let (added, most) = (added.map(<[_]>::len).sum(), Mesh4::MAX_ELEMENTS);
+    fn merged(
+        mesh: &Mesh4,
+        focus: &Focus,
+        mut faces: Vec<Share<3>>,
+        mut pieces: Vec<Share<4>>,
+    ) -> Result<Self> {
+        faces.par_iter_mut().for_each(|share| share.narrow(mesh, focus));
+        pieces.par_iter_mut().for_each(|share| share.narrow(mesh, focus));
+
+        let triangles = faces.iter().map(|share| share.simplices.len()).sum();
+        let tetrahedra = pieces.iter().map(|share| share.simplices.len()).sum();
+        let added = faces.iter().map(|share| &share.added).chain(pieces.iter().map(|share| &share.added));
+        let (added, most) = (added.map(|added| added.len()).sum(), Mesh4::MAX_ELEMENTS);
         for (name, count) in [("new vertices", added), ("triangles", triangles), ("tetrahedra", tetrahedra)] {
             ensure!(count <= most, TooLarge, "filling the mesh needs {count} {name}; the limit is {most}");
         }
@@ -160,43 +158,22 @@ impl Filling {
             + bytes_of::<[u32; 4]>(triangles)
             + bytes_of::<[u32; 5]>(tetrahedra);
         ensure_room(bytes, format_args!("filling the mesh with {tetrahedra} tetrahedra"))?;
-        Ok(Self {
+
+        let mut all = Self {
             added: Vec::with_capacity(added),
             triangles: Vec::with_capacity(triangles),
             triangle_faces: Vec::with_capacity(triangles),
             tetrahedra: Vec::with_capacity(tetrahedra),
             tetrahedron_cells: Vec::with_capacity(tetrahedra),
-        })
-    }
-
-    fn add_faces(&mut self, mesh: &Mesh4, faces: &[FilledFace]) {
-        for (number, face) in (0..).zip(faces) {
-            let renumber = self.adopt(mesh, face.added(), None);
-            self.triangles.extend(face.triangles().iter().map(|triangle| triangle.map(&renumber)));
-            self.triangle_faces.resize(self.triangles.len(), number);
+        };
+        let own = mesh.vertices().len() as u32;
+        for share in &faces {
+            share.append_to((&mut all.triangles, &mut all.triangle_faces), own, &mut all.added);
         }
-    }
-
-    fn add_piece(&mut self, mesh: &Mesh4, share: &Share, flip: bool) {
-        let renumber = self.adopt(mesh, share.added, share.image);
-        let flip = flip != share.image.is_some_and(|image| image.reversed);
-        let turned =
-            share.tetrahedra.iter().map(|&[a, b, c, d]| if flip { [a, b, d, c] } else { [a, b, c, d] });
-        self.tetrahedra.extend(turned.map(|corners| corners.map(&renumber)));
-        self.tetrahedron_cells.resize(self.tetrahedra.len(), share.cell);
-    }
-
-    /// Takes over the vertices that one face or piece added, and tells the new number of each of its corners.
-    fn adopt<'a>(
-        &mut self,
-        mesh: &Mesh4,
-        added: &[AddedVertex],
-        image: Option<&'a Image>,
-    ) -> impl Fn(u32) -> u32 + use<'a> {
-        let (own, shift) = (mesh.vertices().len() as u32, self.added.len() as u32);
-        let mapped = move |vertex: u32| image.map_or(vertex, |image| image.vertices[&vertex]);
-        self.added.extend(added.iter().map(|new| AddedVertex { vertices: new.vertices.map(mapped), ..*new }));
-        move |corner| if corner < own { mapped(corner) } else { corner + shift }
+        for share in &pieces {
+            share.append_to((&mut all.tetrahedra, &mut all.tetrahedron_cells), own, &mut all.added);
+        }
+        Ok(all)
     }
 }
 

@@ -2,15 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::face::FilledFace;
 use super::shell::fans;
 use super::solid::Solid;
-use super::{Contact, Joined, Shell, Simplex};
+use super::{Contact, Faces, Focus, Joined, Shell, Simplex};
 use crate::error::{Result, in_order};
 use crate::mesh::Mesh4;
 use crate::progress::Meter;
 
-/// The faces or cells in one thread's piece of work.
+/// The cells in one thread's piece of work.
 const RUN: usize = 64;
 
 /// A connected piece of a cell.
@@ -29,49 +28,34 @@ pub(super) struct Coned {
 }
 
 impl Piece {
-    fn push_of_cell(pieces: &mut Vec<Self>, mesh: &Mesh4, cell: u32, faces: &[FilledFace]) -> Result<()> {
-        match Simplex::of(mesh, cell as usize) {
-            Some(simplex) => pieces.push(Self::Simplex(cell, simplex)),
-            None => {
-                pieces.extend(Shell::of_cell(mesh, cell as usize)?.into_iter().map(
-                    |shell| match Solid::coned(mesh, &shell, faces) {
-                        Some(solid) => Self::Coned(Coned { cell, faces: shell.faces, solid }.into()),
-                        None => Self::Hard(shell.into()),
-                    },
-                ))
+    /// Those of every cell, in order. Those out of focus count as coned, with no tetrahedra.
+    pub fn all(mesh: &Mesh4, faces: &Faces, focus: &Focus) -> Result<Vec<Self>> {
+        let count = mesh.data().cells.len();
+        let meter = Meter::start("filling cells", count as u64);
+        let of_shell = |shell: Shell| {
+            let is_needed = focus.meets(mesh, &shell.vertices);
+            match if is_needed { Solid::coned(mesh, &shell, faces) } else { Some(Solid::default()) } {
+                Some(solid) => Self::Coned(Coned { cell: shell.cell, faces: shell.faces, solid }.into()),
+                None => Self::Hard(shell.into()),
             }
-        }
-        Ok(())
+        };
+        let runs = (0..count).into_par_iter().step_by(RUN).map(|first| {
+            let (run, mut pieces) = (first..count.min(first + RUN), Vec::with_capacity(RUN));
+            for cell in run.clone() {
+                match Simplex::of(mesh, cell) {
+                    Some(simplex) => pieces.push(Self::Simplex(cell as u32, simplex)),
+                    None => pieces.extend(Shell::of_cell(mesh, cell)?.into_iter().map(of_shell)),
+                }
+            }
+            meter.advance(run.len() as u64);
+            Ok(pieces)
+        });
+        Ok(in_order(runs)?.into_iter().flatten().collect())
     }
 
     pub fn hard(&self) -> Option<&Shell> {
         if let Self::Hard(shell) = self { Some(shell) } else { None }
     }
-}
-
-/// Fills every face, and every piece that needs no carving.
-pub(super) fn simple_pieces(mesh: &Mesh4) -> Result<(Vec<FilledFace>, Vec<Piece>)> {
-    let (face_count, cell_count) = (mesh.data().faces.len(), mesh.data().cells.len());
-    let meter = Meter::start("filling faces and cells", (face_count + cell_count) as u64);
-    let faces = in_runs(face_count, &meter, |faces, face| FilledFace::of(mesh, face).map(|f| faces.push(f)))?;
-    let pieces =
-        in_runs(cell_count, &meter, |pieces, cell| Piece::push_of_cell(pieces, mesh, cell as u32, &faces))?;
-    Ok((faces, pieces))
-}
-
-/// All that `push` gives for each number below `count`, in order.
-fn in_runs<T: Send>(
-    count: usize,
-    meter: &Meter,
-    push: impl Fn(&mut Vec<T>, usize) -> Result<()> + Sync,
-) -> Result<Vec<T>> {
-    let runs = (0..count).into_par_iter().step_by(RUN).map(|first| {
-        let (run, mut made) = (first..count.min(first + RUN), Vec::with_capacity(RUN));
-        run.clone().try_for_each(|number| push(&mut made, number))?;
-        meter.advance(run.len() as u64);
-        Ok(made)
-    });
-    Ok(in_order(runs)?.into_iter().flatten().collect())
 }
 
 /// Which pieces to turn over. Any cone on a piece's faces bounds what its tetrahedra do, so one stands for them.

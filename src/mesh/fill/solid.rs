@@ -10,10 +10,9 @@ use glam::{DMat3, DVec3, DVec4};
 use rustc_hash::FxHashMap;
 
 use super::carve::{Fragment, carve};
-use super::face::FilledFace;
 use super::polyhedron::THICKNESS;
 use super::shell::directed;
-use super::{AddedVertex, Rule, Shell};
+use super::{AddedVertex, Faces, Rule, Shell};
 use crate::error::Result;
 use crate::math::polygon::fan;
 use crate::mesh::Mesh4;
@@ -32,11 +31,11 @@ pub(super) struct Solid {
 
 impl Solid {
     /// None for a piece that must be [carved](Self::carved).
-    pub fn coned(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Option<Self> {
+    pub fn coned(mesh: &Mesh4, shell: &Shell, faces: &Faces) -> Option<Self> {
         if shell.frame.spans(3) { Piece { mesh, shell, faces }.coned() } else { Some(Self::default()) }
     }
 
-    pub fn carved(mesh: &Mesh4, shell: &Shell, faces: &[FilledFace]) -> Result<Self> {
+    pub fn carved(mesh: &Mesh4, shell: &Shell, faces: &Faces) -> Result<Self> {
         Piece { mesh, shell, faces }.carved()
     }
 }
@@ -44,7 +43,7 @@ impl Solid {
 struct Piece<'a> {
     mesh: &'a Mesh4,
     shell: &'a Shell,
-    faces: &'a [FilledFace],
+    faces: &'a Faces,
 }
 
 impl Piece<'_> {
@@ -63,11 +62,11 @@ impl Piece<'_> {
 
     fn coned(&self) -> Option<Solid> {
         let Shell { faces, vertices, frame, rule, .. } = self.shell;
-        if *rule == Rule::EvenOdd || faces.iter().any(|&(face, _)| !self.faces[face as usize].is_simple()) {
+        if *rule == Rule::EvenOdd || faces.iter().any(|&(face, _)| !self.faces.model(face).0.is_simple()) {
             return None;
         }
         let of_face = |&(face, forward): &(u32, bool)| {
-            self.faces[face as usize].triangles().iter().map(move |&triangle| directed(triangle, forward))
+            self.faces.model(face).0.triangles().iter().map(move |&triangle| directed(triangle, forward))
         };
         let triangles: Vec<[u32; 3]> = faces.iter().flat_map(of_face).collect();
         let corners: Vec<[DVec3; 3]> = triangles.iter().map(|t| t.map(|vertex| self.local(vertex))).collect();
@@ -100,7 +99,7 @@ impl Piece<'_> {
         let Shell { cell, faces, vertices, frame, rule, .. } = self.shell;
         let mut fragments = Vec::new();
         for &(face, forward) in faces {
-            let filled = &self.faces[face as usize];
+            let filled = self.faces.model(face).0;
             let slack = (4.0 * filled.warp() / frame.extents[2]).min(MOST_SLACK);
             let fragment = |t| Fragment::new(directed(t, forward).map(|vertex| self.local(vertex)), slack);
             // A plain fan winds round a point as often as its face does.

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, DVec4, Vec4Swizzles, dvec2};
 
 use super::*;
 use crate::math::polygon::sides;
-use crate::math::{Euler4, cross};
+use crate::math::{Euler4, Hyperplane, Transform4, cross};
 use crate::mesh::MeshData;
 
 /// The product of two polygons: a prism over either for each side of the other.
@@ -74,7 +74,7 @@ fn filled(mut data: MeshData) -> (Mesh4, Filling) {
     let turn = "xy=11,yz=23,xz=37,xw=41,yw=53,zw=67".parse::<Euler4>().unwrap().to_matrix();
     data.vertices.iter_mut().for_each(|vertex| *vertex = turn * *vertex);
     let mesh = Mesh4::new(data).unwrap();
-    let filling = Filling::of(&mesh).unwrap();
+    let filling = Filling::of(&mesh, &Focus::default()).unwrap();
     (mesh, filling)
 }
 
@@ -249,7 +249,7 @@ fn the_units_of_an_axis_and_far_vertices_change_no_filling_and_no_limit() {
             data.vertices.iter_mut().for_each(|vertex| *vertex *= factors);
             Mesh4::new(data).unwrap()
         };
-        let filling = Filling::of(&stretched(plain.clone())).unwrap();
+        let filling = stretched(plain.clone()).filling().cloned().unwrap();
         let mut unstretched = plain.clone();
         unstretched.vertices.push(DVec4::ZERO);
         let solid = (Mesh4::new(unstretched).unwrap(), filling);
@@ -258,7 +258,7 @@ fn the_units_of_an_axis_and_far_vertices_change_no_filling_and_no_limit() {
 
         let mut bent = plain;
         bent.vertices[0] += DVec4::new(0.3, 0.2, 0.25, -0.2);
-        assert!(Filling::of(&stretched(bent)).unwrap_err().to_string().contains("spans four dimensions"));
+        assert!(stretched(bent).filling().unwrap_err().to_string().contains("spans four dimensions"));
     }
 }
 
@@ -307,6 +307,34 @@ fn cells_on_the_same_vertices_with_other_faces_are_not_congruent() {
 }
 
 #[test]
+fn a_focus_keeps_all_that_is_cut_and_little_else() {
+    let whole = filled(duoprism(&star(17, 7), &star(9, 4)));
+    let area = |solid: &(Mesh4, Filling), at| {
+        slice(solid, at).iter().map(|&[a, b, c]| (b - a).cross(c - a).length()).sum::<f64>()
+    };
+    let poses = [0.0, 0.9].map(|w| Transform4::from_translation(DVec4::W * w));
+    let focus = Focus::new(&whole.0, &poses, &Hyperplane { at: 0.6, ..Hyperplane::default() });
+    let near = (whole.0.clone(), Filling::of(&whole.0, &focus).unwrap());
+    assert_near(area(&near, 0.6), area(&whole, 0.6));
+    assert_near(area(&near, -0.3), area(&whole, -0.3));
+    assert!(2 * near.1.tetrahedra.len() < whole.1.tetrahedra.len());
+
+    let crossing = |(mesh, filling): &(Mesh4, Filling)| {
+        let is_above = |corner| position(mesh, &filling.added, corner).w * mesh.units().w > 0.6;
+        filling.triangles.iter().filter(|t| t.iter().any(|&c| is_above(c) != is_above(t[0]))).count()
+    };
+    assert!(crossing(&near) > 0 && crossing(&near) == crossing(&whole));
+}
+
+#[test]
+fn every_star_face_is_covered_though_one_is_filled() {
+    let solid = filled(duoprism(&star(8, 3), &square(1.0)));
+    let faces = Faces::of(&solid.0).unwrap();
+    assert_eq!((32..36).filter(|&face| faces.model(face).1.is_none()).count(), 1);
+    (32..36).for_each(|face| assert_near(face_area(&solid, face), star_area(8, 3)));
+}
+
+#[test]
 fn a_finely_divided_pipe_takes_few_tetrahedra() {
     let count = 1500;
     let rings = [(0.5, 0.0), (1.0, 0.0), (1.0, 1.0), (0.5, 1.0)];
@@ -326,7 +354,7 @@ fn a_finely_divided_pipe_takes_few_tetrahedra() {
 
 #[test]
 fn a_cell_with_no_inside_is_named() {
-    let fault = |data| Filling::of(&Mesh4::new(data).unwrap()).unwrap_err().to_string();
+    let fault = |data| Mesh4::new(data).unwrap().filling().unwrap_err().to_string();
     let mut open = duoprism(&square(1.0), &square(1.0));
     open.cells.push([0, 1]);
     assert!(fault(open).starts_with("cell 8 is open"));
