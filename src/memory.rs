@@ -57,3 +57,15 @@ pub(crate) fn readable(bytes: f64) -> String {
         gib => format!("{gib:.1e} GiB"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_than_any_machine_has_is_refused_with_its_size() {
+        let refusal = ensure_room(2f64.powi(49), "the work").unwrap_err().to_string();
+        assert!(refusal.starts_with("the work would need 524288.0 GiB of memory"), "{refusal}");
+        assert!(ensure_room(2.0 * SMALL, "the work").is_ok());
+    }
+}

@@ -267,6 +267,22 @@ impl Scene {
         self.meshes.get(id.0).ok_or_else(|| unknown("mesh"))
     }
 
+    /// Spares the filling of all that a hyperplane does not cut where the instances stand now. Call it before
+    /// the first picture, and only if every picture will be of this one section, with no glass.
+    pub(crate) fn fill_only_at(&mut self, hyperplane: &crate::Hyperplane) {
+        let mut poses = rustc_hash::FxHashMap::<MeshId, Vec<Transform4>>::default();
+        for (_, placed, entry) in self.placed() {
+            if entry.motion == 0 && !entry.mesh.data().faces.is_empty() {
+                poses.entry(placed.instance.mesh).or_default().push(placed.instance.transform);
+            }
+        }
+        for (id, poses) in poses {
+            if let Some(entry) = self.meshes.get_mut(id.0) {
+                Arc::make_mut(&mut entry.mesh).fill_only_at(&poses, hyperplane);
+            }
+        }
+    }
+
     pub(crate) fn mesh_at(&self, slot: u32) -> Option<(MeshId, &MeshEntry)> {
         self.meshes.at(slot).map(|(handle, entry)| (MeshId(handle), entry))
     }

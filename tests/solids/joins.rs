@@ -89,7 +89,21 @@ fn unwelded_solids_may_touch() {
         let section = unwelded(&row, 0.0).section(&Transform4::IDENTITY, &at(0.3)).unwrap();
         assert_manifold(&section, &format!("{step}"));
         assert_near(volume(&section), 3.0, 1e-12);
+        assert_near(area(&section), 18.0, 1e-12);
     }
+}
+
+#[test]
+fn welded_solids_may_share_a_wall_that_each_of_them_lists() {
+    let cube = hypercube(1);
+    let corners = [DVec4::ZERO, DVec4::X, DVec4::Y, DVec4::X + DVec4::Y, DVec4::new(2.0, 2.0, 0.0, 0.0)];
+    let mut data = Mesh4::compose(corners.map(|corner| (&cube, placed(1.0, corner)))).unwrap().into_data();
+    for corner in data.tetrahedra.as_flattened_mut() {
+        *corner = data.vertices.iter().position(|&v| v == data.vertices[*corner as usize]).unwrap() as u32;
+    }
+    let (mesh, pose) = (Mesh4::new(data).unwrap(), turned(OBLIQUE));
+    assert_manifold(&mesh.section(&pose, &at(1.1)).unwrap(), "five cubes");
+    assert_near(integrate(&mesh, &pose, 100), 5.0, 1e-4);
 }
 
 #[test]
@@ -127,6 +141,12 @@ fn extruded_solids_may_touch() {
         assert_prism(&boxes(&corners), content, case);
         assert_prism(&triangulated(&boxes(&corners), &mut rng), content, &format!("{case}, in triangles"));
     }
+}
+
+#[test]
+fn extruded_solids_that_share_whole_faces_become_one() {
+    let pair = extruded(&boxes(&[[[0.0; 3], [1.0; 3]], [[1.0, 0.0, 0.0], [2.0, 1.0, 1.0]]]));
+    assert_near(area(&pair.section(&Transform4::IDENTITY, &at(0.0)).unwrap()), 10.0, 1e-12);
 }
 
 #[test]

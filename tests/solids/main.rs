@@ -5,8 +5,12 @@ mod joins;
 mod kinds;
 mod levels;
 mod measure;
+#[cfg(all(target_os = "linux", feature = "cli"))]
+mod memory;
 mod output;
+mod pictures;
 mod properties;
 mod ranks;
+mod stretched;
 mod volumes;
 mod writers;

@@ -45,7 +45,8 @@ impl Surface {
                     open.len()
                 )));
             }
-            polygons.part_solids(&mut Joined::of::<u32>(count, Vec::new()));
+            polygons.drop_inner_walls(Joined::apart(count));
+            polygons.part_solids(&mut Joined::apart(count));
         }
         let units = polygons.units();
         polygons.split_faces(units, |_| true, triangles_if_warped);

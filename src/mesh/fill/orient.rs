@@ -19,6 +19,7 @@ pub(crate) struct Contact<Border> {
 }
 
 /// Patches joined into sheets: a union-find forest that also knows which are upside down.
+#[derive(Clone)]
 pub(crate) struct Sheets {
     /// A patch of the same sheet, and whether this one is flipped against it.
     parents: Vec<(u32, bool)>,
@@ -62,26 +63,25 @@ impl Sheets {
 /// Sheets that know where they have a rim.
 pub(crate) struct Joined {
     pub sheets: Sheets,
-    /// The patches at borders that an odd number share.
+    /// The patches at borders where no other is known to continue them.
     pub on_rim: Vec<u32>,
-    /// Whether exactly two patches share every border.
-    pub is_manifold: bool,
 }
 
 impl Joined {
+    /// Each patch on its own.
+    pub fn apart(patches: usize) -> Self {
+        Self { sheets: Sheets::new(patches), on_rim: Vec::new() }
+    }
+
     /// Joins patches wherever exactly two meet.
     pub fn of<Border: Ord + Send>(patches: usize, mut contacts: Vec<Contact<Border>>) -> Self {
         contacts.par_sort_unstable();
-        let mut joined = Self { sheets: Sheets::new(patches), on_rim: Vec::new(), is_manifold: true };
+        let mut joined = Self::apart(patches);
         for border in contacts.chunk_by(|a, b| a.border == b.border) {
             match border {
                 [a, b] => _ = joined.sheets.join(a, b),
-                _ if border.len() % 2 == 1 => {
-                    joined.on_rim.extend(border.iter().map(|contact| contact.patch))
-                }
-                _ => {}
+                _ => joined.on_rim.extend(border.iter().map(|contact| contact.patch)),
             }
-            joined.is_manifold &= border.len() == 2;
         }
         joined
     }

@@ -1,8 +1,8 @@
 //! Solids that touch, where four or more faces share an edge.
 //!
 //! Round such an edge solid and empty wedges alternate, so the order of the faces by angle says which turn
-//! alike. Two at the same angle are a double wall and are joined to each other alone. A wall between two
-//! solids is dropped, and solids that only share edges get vertices of their own.
+//! alike. Two at the same angle are a double wall, and face opposite ways. Once all face outward, the two
+//! faces of each solid wedge are a pair, and each solid gets vertices of its own.
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Polygons;
 use crate::math::polygon::{fan, sides};
 use crate::mesh::corners::sorted;
-use crate::mesh::fill::{Contact, Joined};
+use crate::mesh::fill::{Contact, Joined, Sheets};
 use crate::mesh::parts::Parts;
 
 /// Faces that part by less than this angle, in radians, coincide.
@@ -28,127 +28,155 @@ struct Side {
     corners: [u32; 2],
 }
 
+/// What the order of the faces round crowded edges tells.
+struct Wedges {
+    /// Patches joined along the edges that two faces share.
+    plain: Sheets,
+    /// For each patch, its plain sheet if that is closed on its own.
+    sealed: Vec<Option<u32>>,
+    /// The patches at crowded edges that are no part of a double wall there.
+    single: Vec<u32>,
+}
+
+fn edges(sides: &[Side]) -> impl Iterator<Item = &[Side]> {
+    sides.chunk_by(|a, b| a.contact.border == b.contact.border)
+}
+
+fn crowded(sides: &[Side]) -> impl Iterator<Item = &[Side]> {
+    edges(sides).filter(|edge| edge.len() > 2 && edge.len() % 2 == 0)
+}
+
 impl Polygons<'_> {
-    /// Joins the patches along every edge that an even number of faces share, and finds the rim anew.
-    pub fn part_solids(&mut self, joined: &mut Joined) {
+    /// Makes one solid of those that share whole faces. A double wall that touches nothing else stays.
+    pub fn drop_inner_walls(&mut self, mut joined: Joined) {
         let all = self.sides();
-        let edges = || all.chunk_by(|a, b| a.contact.border == b.contact.border);
+        let Wedges { mut plain, sealed, single } = self.join_wedges(&all, self.units(), &mut joined);
+        let mut clumps = Parts::of(sealed.len(), []);
+        for edge in crowded(&all) {
+            let open =
+                edge.iter().map(|side| side.contact.patch).filter(|&patch| sealed[patch as usize].is_none());
+            clumps.join(&Vec::from_iter(open.map(|patch| plain.find(patch).0)));
+        }
+        let mut clump_of = |patch: u32| clumps.find(plain.find(patch).0);
+        let outer_sheets: FxHashSet<u32> = single.iter().map(|&patch| joined.sheets.find(patch).0).collect();
+        let solid_clumps: FxHashSet<u32> = single.iter().map(|&patch| clump_of(patch)).collect();
+        let patches = self.patches.clone();
+        self.rewrite(|face, corners, faces| {
+            let patch = patches[face];
+            if outer_sheets.contains(&joined.sheets.find(patch).0) || !solid_clumps.contains(&clump_of(patch))
+            {
+                faces.push(corners.iter().copied());
+            }
+        });
+    }
+
+    /// Joins the patches of each solid along its edges, finds the rim anew, and leaves two faces on each edge
+    /// wherever new vertices can do that.
+    pub fn part_solids(&mut self, joined: &mut Joined) {
+        let (all, units) = (self.sides(), self.units());
+        let Wedges { plain, sealed, .. } = self.join_wedges(&all, units, joined);
+        let ends: FxHashSet<u32> = crowded(&all).flat_map(|edge| edge[0].contact.border).collect();
+        if ends.is_empty() {
+            return;
+        }
+        let flips = self.outward_flips(joined, |_| false);
+        joined.sheets = plain;
+
+        // The corners that stay one vertex.
+        let mut fans = Parts::of(self.faces.total(), []);
+        let mut share =
+            |a: &Side, b: &Side| (0..2).for_each(|end| fans.join(&[a.corners[end], b.corners[end]]));
+        for edge in edges(&all).filter(|edge| edge.len() == 2 || edge.len() % 2 == 1) {
+            edge.iter().for_each(|side| share(&edge[0], side));
+        }
+        for edge in crowded(&all) {
+            let (mut edge, group) = (edge.to_vec(), |side: &Side| sealed[side.contact.patch as usize]);
+            edge.sort_by_key(group);
+            for own in edge.chunk_by(|a, b| group(a) == group(b)) {
+                // A face that runs against the edge has its solid toward greater angles.
+                let opens = |side: &Side| side.contact.forward == flips[side.contact.patch as usize];
+                let mut round = self.round_edge(own.iter().copied(), units);
+                round.iter_mut().for_each(|same| same.sort_by_key(opens));
+                let mut round = round.concat();
+                let first = round.iter().position(opens).unwrap_or(0);
+                round.rotate_left(first);
+                for [a, b] in round.as_chunks().0 {
+                    share(a, b);
+                    joined.sheets.join(&a.contact, &b.contact);
+                }
+            }
+        }
+
+        let (mut places, mut copies, mut first) = (std::mem::take(&mut self.places), FxHashMap::default(), 0);
+        self.rewrite(|_, corners, faces| {
+            faces.push((first..).zip(corners).map(|(corner, vertex)| match ends.contains(vertex) {
+                false => *vertex,
+                true => *copies.entry(fans.find(corner)).or_insert_with(|| {
+                    places.push(places[*vertex as usize]);
+                    places.len() as u32 - 1
+                }),
+            }));
+            first += corners.len() as u32;
+        });
+        self.places = places;
+    }
+
+    /// Joins patches along plain edges, and then round crowded ones those that are not yet closed.
+    fn join_wedges(&self, all: &[Side], units: DVec3, joined: &mut Joined) -> Wedges {
         joined.on_rim.clear();
-        for edge in edges() {
+        for edge in edges(all) {
             match edge {
                 [a, b] => _ = joined.sheets.join(&a.contact, &b.contact),
                 _ if edge.len() % 2 == 1 => joined.on_rim.extend(edge.iter().map(|side| side.contact.patch)),
                 _ => {}
             }
         }
-        let crowded: Vec<&[Side]> = edges().filter(|edge| edge.len() > 2 && edge.len() % 2 == 0).collect();
-        if crowded.is_empty() {
-            return;
-        }
-        let units = self.units();
-        let walls = self.join_round(&crowded, units, joined);
-        let flips = self.outward_flips(joined, |_| false);
-
-        // The corners that stay one vertex.
-        let mut fans = Parts::of(self.faces.total(), []);
-        for edge in edges() {
-            let mut join =
-                |a: &Side, b: &Side| (0..2).for_each(|end| fans.join(&[a.corners[end], b.corners[end]]));
-            if edge.len() == 2 || edge.len() % 2 == 1 {
-                edge.iter().for_each(|side| join(&edge[0], side));
-                continue;
-            }
-            let mut by_sheet: Vec<_> =
-                edge.iter().map(|side| (joined.sheets.find(side.contact.patch).0, *side)).collect();
-            by_sheet.sort_unstable();
-            for own in by_sheet.chunk_by(|a, b| a.0 == b.0) {
-                let (twins, mut rest) = self.round_edge(own.iter().map(|&(_, side)| side), units);
-                // A face that runs against the edge has its solid toward greater angles.
-                let turn =
-                    rest.iter().position(|side| side.contact.forward == flips[side.contact.patch as usize]);
-                rest.rotate_left(turn.unwrap_or(0));
-                twins.iter().chain(rest.as_chunks().0).for_each(|[a, b]| join(a, b));
-            }
-        }
-
-        let ends: FxHashSet<u32> = crowded.iter().flat_map(|edge| edge[0].contact.border).collect();
-        let (patches, mut places) = (self.patches.clone(), std::mem::take(&mut self.places));
-        let (mut copies, mut first) = (FxHashMap::default(), 0);
-        self.rewrite(|face, corners, faces| {
-            let own = (first..).zip(corners).map(|(corner, vertex)| match ends.contains(vertex) {
-                false => *vertex,
-                true => *copies.entry(fans.find(corner)).or_insert_with(|| {
-                    places.push(places[*vertex as usize]);
-                    places.len() as u32 - 1
-                }),
-            });
-            if !walls[patches[face] as usize] {
-                faces.push(own);
-            }
-            first += corners.len() as u32;
-        });
-        self.places = places;
-    }
-
-    /// Joins the sheets that are not closed on their own. Tells which patches are walls within a solid.
-    fn join_round(&self, crowded: &[&[Side]], units: DVec3, joined: &mut Joined) -> Vec<bool> {
-        let (patches, sheets) = (joined.sheets.len(), &mut joined.sheets);
-        let before: Vec<(u32, bool)> = (0..patches as u32).map(|patch| sheets.find(patch)).collect();
-        let sheet_of = |side: &Side| before[side.contact.patch as usize].0;
-        let mut is_open = vec![false; patches];
-        for edge in crowded {
+        let mut plain = joined.sheets.clone();
+        let mut is_open = vec![false; plain.len()];
+        for edge in crowded(all) {
             let run = |side: &Side| {
-                if side.contact.forward == before[side.contact.patch as usize].1 { -1 } else { 1 }
+                let (sheet, flipped) = plain.find(side.contact.patch);
+                (sheet, if side.contact.forward == flipped { -1 } else { 1 })
             };
-            let mut runs: Vec<(u32, i32)> = edge.iter().map(|side| (sheet_of(side), run(side))).collect();
+            let mut runs: Vec<(u32, i32)> = edge.iter().map(run).collect();
             runs.sort_unstable();
             for own in runs.chunk_by(|a, b| a.0 == b.0) {
                 is_open[own[0].0 as usize] |= own.iter().map(|&(_, run)| run).sum::<i32>() != 0;
             }
         }
+        let sheets = (0..plain.len() as u32).map(|patch| plain.find(patch).0);
+        let sealed: Vec<Option<u32>> =
+            sheets.map(|sheet| (!is_open[sheet as usize]).then_some(sheet)).collect();
 
-        let (mut clumps, mut outer) = (Parts::of(patches, []), joined.on_rim.clone());
-        for edge in crowded {
-            let open = || edge.iter().copied().filter(|side| is_open[sheet_of(side) as usize]);
-            let (twins, rest) = self.round_edge(open(), units);
-            for [a, b] in twins.iter().chain(rest.array_windows()) {
-                sheets.join(&a.contact, &b.contact);
+        let mut single = Vec::new();
+        for edge in crowded(all) {
+            let open = edge.iter().copied().filter(|side| sealed[side.contact.patch as usize].is_none());
+            let round = self.round_edge(open, units);
+            let rest: Vec<Side> = round.iter().flat_map(|same| same.as_chunks::<2>().1).copied().collect();
+            for [a, b] in round.iter().flat_map(|same| same.as_chunks().0).chain(rest.array_windows()) {
+                joined.sheets.join(&a.contact, &b.contact);
             }
-            clumps.join(&Vec::from_iter(open().map(|side| sheet_of(&side))));
-            outer.extend(rest.iter().map(|side| side.contact.patch));
+            single.extend(rest.iter().map(|side| side.contact.patch));
         }
-
-        // A double wall that touches nothing else is all there is to see, and stays.
-        let outer_sheets: FxHashSet<u32> = outer.iter().map(|&patch| sheets.find(patch).0).collect();
-        let solid_clumps: FxHashSet<u32> =
-            outer.iter().map(|&patch| clumps.find(before[patch as usize].0)).collect();
-        let is_wall = |(patch, &(sheet, _)): (u32, _)| {
-            !outer_sheets.contains(&sheets.find(patch).0) && solid_clumps.contains(&clumps.find(sheet))
-        };
-        (0..).zip(&before).map(is_wall).collect()
+        Wedges { plain, sealed, single }
     }
 
-    /// The pairs of sides at one edge that coincide, and the rest counter-clockwise round it.
-    fn round_edge(&self, sides: impl Iterator<Item = Side>, units: DVec3) -> (Vec<[Side; 2]>, Vec<Side>) {
+    /// The sides at one edge, counter-clockwise round it, with those that coincide together.
+    fn round_edge(&self, sides: impl Iterator<Item = Side>, units: DVec3) -> Vec<Vec<Side>> {
         let angle = |side: Side| {
             let [from, to] = side.contact.border.map(|end| self.position(end));
             let local = |corner: u32| (self.position(corner) - from) / units;
             let triangles = fan(&self.faces[side.face as usize]).map(|triangle| triangle.map(local));
             let normal: DVec3 = triangles.map(|[a, b, c]| (b - a).cross(c - a)).sum();
-            let (axis, normal) =
-                (((to - from) / units).normalize(), if side.contact.forward { normal } else { -normal });
+            let normal = if side.contact.forward { normal } else { -normal };
+            let axis = ((to - from) / units).normalize();
             let across = axis.cross(ZERO_ANGLE);
             (normal.dot(axis.cross(across)).atan2(normal.dot(across)), side)
         };
         let mut by_angle: Vec<(f64, Side)> = sides.map(angle).collect();
         by_angle.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut twins, mut rest) = (Vec::new(), Vec::new());
-        for same in by_angle.chunk_by(|a, b| b.0 - a.0 < SAME_ANGLE) {
-            let (pairs, odd) = same.as_chunks();
-            twins.extend(pairs.iter().map(|pair: &[_; 2]| pair.map(|(_, side)| side)));
-            rest.extend(odd.iter().map(|&(_, side)| side));
-        }
-        (twins, rest)
+        let groups = by_angle.chunk_by(|a, b| b.0 - a.0 < SAME_ANGLE);
+        groups.map(|same| same.iter().map(|&(_, side)| side).collect()).collect()
     }
 
     /// In the order of their edges.

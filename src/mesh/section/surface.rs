@@ -137,9 +137,10 @@ impl Surface<'_> {
         let (positions, values) = welder.finish();
         let mut polygons = Polygons::new(&positions, polygons, owners);
         let mut joined = Joined::of(colors.len(), contacts);
+        let needs_repair = !joined.on_rim.is_empty() && !crosses_itself;
         // What only its positions hold together is in no part of the mesh.
-        let is_mended = !joined.on_rim.is_empty() && !crosses_itself && polygons.close_rims();
-        if !joined.is_manifold && !crosses_itself {
+        let is_mended = needs_repair && polygons.close_rims();
+        if needs_repair {
             polygons.part_solids(&mut joined);
         }
         let flips = polygons.outward_flips(&mut joined, |patches| {
