@@ -4,15 +4,15 @@ mod support;
 
 use std::f64::consts::TAU;
 
+use hyperslice::Source;
 use hyperslice::glam::{DVec2, DVec3, DVec4};
-use hyperslice::io::Source;
 use hyperslice::{Hyperplane, Mesh3, Mesh4, Result, Transform4, shapes};
 use support::{OBLIQUE, median, time_ms};
 
 fn main() -> Result<()> {
     let (pose, hyperplane) =
         (Transform4::from_rotation(OBLIQUE), Hyperplane { at: 0.1, ..Hyperplane::default() });
-    let fill = |mesh| Source::Shape(mesh).check_filling();
+    let fill = |mesh: hyperslice::Mesh4| Source::Shape(mesh.into()).check_filling();
     println!("| Work | ms |\n| --- | --- |");
     report("`section` of `hypersphere:60`", shapes::hypersphere(60)?, |mesh| {
         mesh.section(&pose, &hyperplane)

@@ -8,7 +8,8 @@
 use std::path::Path;
 use std::time::Instant;
 
-use hyperslice::io::{Film, Output, SceneFile, Shot, write_png};
+use hyperslice::Shot;
+use hyperslice::io::{Film, Output, SceneFile, write_png};
 use hyperslice::{Backend, Headless, Image, PendingImage, Result};
 
 const FRAMES: u32 = 24;

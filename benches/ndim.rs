@@ -4,7 +4,8 @@
 
 mod support;
 
-use hyperslice::io::{SceneFile, Shot};
+use hyperslice::Shot;
+use hyperslice::io::SceneFile;
 use hyperslice::{Backend, Headless, Hyperplane, Result, SectionKind};
 use support::{median, time_ms};
 

@@ -6,8 +6,8 @@ mod support;
 
 use std::process::ExitCode;
 
+use hyperslice::Shot;
 use hyperslice::io::SceneFile;
-use hyperslice::io::settings::TraceSettings;
 use hyperslice::trace::{Floor, Lighting, Sight, TraceSpec, Traced};
 use hyperslice::{Backend, Frame, Headless, Result, Scene, Show};
 use support::{Subject, median};
@@ -21,9 +21,10 @@ fn main() -> Result<ExitCode> {
     let mut headless = Headless::new(Backend::Gpu)?;
     println!("{}", headless.describe());
     let example = SceneFile::open(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/glass_and_shadow.toml"))?;
-    let (shot, lighting, spec) = example.load_traced(&TraceSettings::default())?;
+    let mut shot = Shot::new(&example)?;
+    let hyperslice::trace::TraceSetup { frame, lighting, spec } = shot.trace_setup()?;
     let spec = TraceSpec { size: [640, 360].into(), samples: 2, ..spec };
-    let rate = rays_a_second(&mut headless, &shot.scene, &shot.frame, &lighting, spec)?;
+    let rate = rays_a_second(&mut headless, &shot.scene, &frame, &lighting, spec)?;
     println!("the example scene: {:.2} million rays a second\n", rate / 1e6);
 
     println!(

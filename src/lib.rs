@@ -27,6 +27,8 @@
 
 #[macro_use]
 mod message;
+#[macro_use]
+mod choice;
 
 mod accel;
 pub mod animation;
@@ -42,10 +44,12 @@ mod mesh;
 mod plan;
 mod progress;
 mod scene;
+pub mod settings;
 pub mod shapes;
 mod shot;
 
 pub use error::{Error, Result};
+pub use figure::ColorBar;
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, request_device};
 pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
@@ -54,6 +58,7 @@ pub use message::{Message, Warning, WarningKind};
 pub use plan::{SectionKind, SectionVertex, value_color};
 pub use progress::{Activity, Progress};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
+pub use shot::{Explorer, Export, Orbit, Shot, Source};
 pub use {glam, wgpu};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.
@@ -67,6 +72,7 @@ pub mod trace {
     pub use crate::gpu::Tracer;
     pub use crate::headless::Traced;
     pub use crate::scene::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
+    pub use crate::shot::{TraceEffort, TraceSetup};
 }
 
 /// The pages of the manual that have Rust in them.

@@ -68,6 +68,11 @@ impl Message {
         })
     }
 
+    /// Whether it names a setting.
+    pub(crate) fn names(&self, key: Key) -> bool {
+        [KEY_VALUE, KEY_END].iter().any(|end| self.marked.contains(&format!("{KEY_START}{}{end}", key.0)))
+    }
+
     /// The text to put inside another message, which keeps its settings.
     pub(crate) fn marked(&self) -> &str {
         &self.marked

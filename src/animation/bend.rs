@@ -12,11 +12,9 @@ pub enum Space {
     Hyperbolic,
 }
 
-impl Space {
-    /// Every preset, with its name in lower case.
-    pub const NAMED: [(&str, Self); 3] =
-        [("euclidean", Self::Euclidean), ("elliptic", Self::Elliptic), ("hyperbolic", Self::Hyperbolic)];
+choices!(Space { Euclidean: "euclidean", Elliptic: "elliptic", Hyperbolic: "hyperbolic" });
 
+impl Space {
     /// 0, +0.01 or −0.01, times a multiplier.
     pub fn bend(self, multiplier: f64) -> f64 {
         [0.0, 0.01, -0.01][self as usize] * multiplier

@@ -51,8 +51,13 @@ impl Rhythm {
     }
 
     /// The seconds after which the rhythm repeats.
-    pub(super) fn period_s(&self) -> f64 {
+    pub fn period_s(&self) -> f64 {
         self.period_s
+    }
+
+    /// The first has the rhythm's own period.
+    pub fn harmonics(&self) -> &[Harmonic] {
+        &self.harmonics
     }
 
     /// The same speeds, spread over another period.

@@ -1,7 +1,6 @@
 //! Vector pictures and annotation.
 
 mod colorbar;
-mod svg;
+pub(crate) mod svg;
 
 pub use colorbar::ColorBar;
-pub use svg::{Captions, write_svg};

@@ -37,6 +37,8 @@ pub enum Backend {
     Cpu,
 }
 
+choices!(Backend { Auto: "auto", Gpu: "gpu", Cpu: "cpu" });
+
 /// Renders images and reads geometry back, waiting for each. It is a small host of [`Renderer`](crate::Renderer).
 ///
 /// ```

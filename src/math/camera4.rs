@@ -23,6 +23,8 @@ pub enum Projection {
     Stereographic,
 }
 
+choices!(Projection { Parallel: "parallel", Perspective: "perspective", Stereographic: "stereographic" });
+
 /// A model-view basis and a projection. View coordinates have their origin at the centre and +w
 /// toward the eye.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! A 4D rotation as six angles.
 
+use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
@@ -19,13 +20,15 @@ pub enum Plane {
     Zw,
 }
 
+choices!(Plane { Xy: "xy", Yz: "yz", Xz: "xz", Xw: "xw", Yw: "yw", Zw: "zw" });
+
 impl Plane {
     /// The planes in the order in which [`Euler4`] multiplies them.
     pub const ALL: [Self; 6] = [Self::Xy, Self::Yz, Self::Xz, Self::Xw, Self::Yw, Self::Zw];
 
     /// The name in lower case, such as `xw`.
     pub fn name(self) -> &'static str {
-        ["xy", "yz", "xz", "xw", "yw", "zw"][self as usize]
+        Self::NAMED[self as usize].0
     }
 
     /// The rotation by an angle in this plane. Quarter turns are exact.
@@ -125,7 +128,7 @@ impl FromStr for Euler4 {
         let (mut angles, mut seen) = (Self::IDENTITY, Vec::new());
         for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
             let (name, value) = part.split_once('=').unwrap_or((part, ""));
-            let plane = Plane::ALL.into_iter().find(|plane| plane.name().eq_ignore_ascii_case(name.trim()));
+            let plane = name.parse::<Plane>().ok();
             let angle = value.trim().parse().ok().filter(|angle: &f64| angle.is_finite());
             let (Some(plane), Some(angle)) = (plane, angle) else {
                 return Err(Error::Invalid(message!(
@@ -137,6 +140,14 @@ impl FromStr for Euler4 {
             angles[plane] = angle;
         }
         Ok(angles)
+    }
+}
+
+/// The angles that are not zero, as they are read.
+impl fmt::Display for Euler4 {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let turning = Plane::ALL.into_iter().filter(|&plane| self[plane] != 0.0);
+        out.pad(&turning.map(|plane| format!("{plane}={}", self[plane])).collect::<Vec<_>>().join(","))
     }
 }
 

@@ -6,6 +6,7 @@ mod euler4;
 mod hyperplane;
 pub(crate) mod ndim;
 pub(crate) mod polygon;
+mod stretch;
 mod transform4;
 
 pub use camera3::Camera3;
@@ -13,6 +14,7 @@ pub use camera4::{Camera4, Projection};
 pub use euler4::{Euler4, Plane};
 pub use hyperplane::Hyperplane;
 pub(crate) use hyperplane::Ties;
+pub(crate) use stretch::Stretch;
 pub use transform4::{Affine4, Transform4};
 
 use glam::{DVec4, Vec4Swizzles};

@@ -1,9 +1,11 @@
 //! Colours of faces, cells and instances.
 
+use std::fmt;
 use std::str::FromStr;
 
 use glam::Vec4;
 
+use crate::choice::choose;
 use crate::error::{Error, Result};
 
 /// An sRGB colour with straight alpha.
@@ -70,16 +72,28 @@ impl Color {
     }
 }
 
-/// Reads `#rrggbb` or `#rrggbbaa`; the `#` may be left out.
+/// Reads `#rrggbb`, `#rrggbbaa`, `black`, `white` or `transparent`. The `#` may be left out.
 impl FromStr for Color {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        let named = [("transparent", Self([0; 4])), ("black", Self::rgb(0, 0, 0)), ("white", Self([255; 4]))];
+        if let Ok(color) = choose(text, &named) {
+            return Ok(color);
+        }
         let digits = text.trim().trim_start_matches('#');
         match (digits.len(), u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))) {
             (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
             (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
             _ => Err(Error::Invalid(message!("`{text}` is not a colour such as #ff8800 or #ff880080"))),
         }
+    }
+}
+
+/// As `#rrggbb`, with alpha after it unless the colour is opaque.
+impl fmt::Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let digits = format!("#{:08x}", u32::from_be_bytes(self.0));
+        out.pad(if self.0[3] == u8::MAX { &digits[..7] } else { &digits })
     }
 }

@@ -65,6 +65,8 @@ pub enum SectionKind {
     Triangles,
 }
 
+choices!(SectionKind { Points: "points", Segments: "segments", Triangles: "triangles" });
+
 impl SectionKind {
     /// The vertices of one primitive.
     pub fn corners(self) -> u32 {

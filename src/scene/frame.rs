@@ -1,7 +1,11 @@
 //! Everything about one picture but the scene.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::Style;
-use crate::error::{Result, ensure};
+use crate::choice::choose;
+use crate::error::{Error, Result, ensure};
 use crate::math::{Camera3, Camera4, Hyperplane, MAX_COORDINATE, Projection};
 
 /// What is drawn of a mesh.
@@ -25,6 +29,23 @@ impl Show {
     /// Whether the section is drawn.
     pub fn slice(self) -> bool {
         self != Self::Wire
+    }
+}
+
+/// Reads `wire`, `slice`, or both with a comma between.
+impl FromStr for Show {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let part = |name| choose(name, &[("wire", Self::Wire), ("slice", Self::Slice)]);
+        let parts = text.split(',').map(part).collect::<Result<Vec<_>>>()?;
+        Ok(if parts.iter().all(|&part| part == parts[0]) { parts[0] } else { Self::Both })
+    }
+}
+
+impl fmt::Display for Show {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(["wire", "slice", "wire,slice"][*self as usize])
     }
 }
 

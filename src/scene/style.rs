@@ -19,6 +19,8 @@ pub enum EdgeStyle {
     Density,
 }
 
+choices!(EdgeStyle { Auto: "auto", Tubes: "tubes", Lines: "lines", Density: "density" });
+
 /// How the GPU path draws lines and density.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Raster {
@@ -30,6 +32,8 @@ pub enum Raster {
     /// With indirect draws alone.
     Draw,
 }
+
+choices!(Raster { Auto: "auto", Compute: "compute", Draw: "draw" });
 
 /// Faces drawn as translucent sheets, with the wireframe.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +62,12 @@ pub struct Trail {
     pub laps: f64,
     /// The length of its fading tail, in edges.
     pub tail: f32,
+}
+
+impl Default for Trail {
+    fn default() -> Self {
+        Self { laps: 0.0, tail: 13.0 }
+    }
 }
 
 /// How a frame looks. The default suits any mesh. Features that are off cost nothing.

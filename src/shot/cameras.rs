@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::{Camera3Settings, Camera4Settings};
 use crate::error::{Result, ensure};
 use crate::math::{Camera3, Camera4};
-use crate::scene::{Frame, Scene, Style};
+use crate::scene::{Scene, Show, Style};
+use crate::settings::{Camera3Settings, Camera4Settings};
 
 impl Camera4Settings {
     /// The camera in whose coordinates `at` and exported sections are measured.
@@ -20,19 +20,20 @@ impl Camera4Settings {
         Ok(camera.with_projection(self.projection.unwrap_or_default()))
     }
 
-    /// Places whatever the settings leave open, and keeps the cut.
-    pub(super) fn fit(&self, frame: &mut Frame, scene: &Scene) -> Result<()> {
-        match (self.eye, self.center) {
-            (None, None) => frame.fit_camera4(scene)?,
-            (None, Some(center)) => {
-                let (middle, radius) = scene.bounding_sphere();
-                let distance = 3.0 * (middle.distance(center) + radius);
-                frame.camera4 =
-                    frame.camera4.moved_to(center, if distance > 0.0 { distance } else { 1.0 })?;
-            }
-            (Some(_), _) => {}
+    /// The camera of pictures: the hyperplane's, moved to wherever the settings leave open.
+    pub(super) fn fitted(&self, camera: Camera4, scene: &Scene, show: Show) -> Result<Camera4> {
+        if self.eye.is_some() {
+            return Ok(camera);
         }
-        Ok(())
+        let (middle, radius) = scene.bounding_sphere();
+        let (toward_eye, offset) = (camera.basis().row(3), middle - camera.center());
+        let (center, distance) = match self.center {
+            Some(center) => (center, 3.0 * (offset.length() + radius)),
+            None if show.wire() => (middle, 3.0 * radius),
+            // A section alone is not projected. Staying put along w keeps every digit of `at`.
+            None => (middle - toward_eye * toward_eye.dot(offset), 3.0 * radius),
+        };
+        camera.moved_to(center, if distance > 0.0 { distance } else { 1.0 })
     }
 }
 

@@ -2,22 +2,17 @@
 
 use glam::UVec2;
 
-use super::{Bend, PictureSettings, Settings};
-use crate::animation::{Ease, check_period};
-use crate::error::Result;
 use crate::headless::ImageSpec;
 use crate::scene::{Glass, Show, Style, Trail};
+use crate::settings::{Bend, PictureSettings, Settings};
 
 impl Settings {
     pub(super) fn show(&self) -> Show {
-        let cuts =
-            self.camera4.at.is_some() || self.picture.thickness.is_some() || self.animation.sweep.is_some();
-        self.picture.show.unwrap_or(if cuts { Show::Slice } else { Show::Wire })
+        self.picture.show.unwrap_or(if self.asks_for_a_cut() { Show::Slice } else { Show::Wire })
     }
 
-    pub(super) fn bend_ease(&self) -> Option<Ease> {
-        let from = self.picture.coefficient(self.animation.bend_from?);
-        Some(Ease { from, to: self.picture.style().bend, start_s: 0.0 })
+    pub(super) fn asks_for_a_cut(&self) -> bool {
+        self.camera4.at.is_some() || self.picture.thickness.is_some() || self.animation.sweep.is_some()
     }
 }
 
@@ -43,18 +38,16 @@ impl PictureSettings {
                 faces: self.glass_faces.clone().unwrap_or_default().into(),
             }),
             section_opacity: self.section_opacity.unwrap_or(plain.section_opacity),
-            trail: self.trail.map(|_| Trail { laps: 0.0, tail: self.tail.unwrap_or(13.0) }),
+            trail: self
+                .trail
+                .map(|_| Trail { tail: self.tail.unwrap_or(Trail::default().tail), ..Trail::default() }),
             bend: self.bend.map_or(plain.bend, |bend| self.coefficient(bend)),
             thickness: self.thickness.unwrap_or(plain.thickness),
             ..plain
         }
     }
 
-    pub(super) fn lap_s(&self) -> Result<Option<f64>> {
-        self.trail.map(|seconds| check_period("the trail", seconds)).transpose()
-    }
-
-    fn coefficient(&self, bend: Bend) -> f64 {
+    pub(super) fn coefficient(&self, bend: Bend) -> f64 {
         let multiplier = self.bend_multiplier.unwrap_or(1.0);
         match bend {
             Bend::Preset(space) => space.bend(multiplier),

@@ -1,211 +1,184 @@
-//! Scene files: meshes, instances, cameras, style and animation in TOML. A lone mesh is the simplest
-//! such scene, so the command's flags and a file's keys are the same settings.
+//! From settings to a framed scene, and from that to pictures, sections and films. Every host goes through
+//! here, so the same settings give the same bytes in all of them.
 
 mod cameras;
 mod close_up;
 mod contents;
-mod lighting;
-mod load;
+mod effects;
+mod explorer;
+mod export;
+mod framing;
+mod geometry;
 mod look;
 mod ndim;
-mod settings;
+mod orbit;
+mod overrides;
+mod picture;
 mod source;
-mod value;
+mod time;
+mod trace;
+mod unseen;
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use rustc_hash::FxHashMap;
 
-use serde::Deserialize;
-use toml::Spanned;
-
-pub use self::lighting::TraceSettings;
-use self::lighting::{FloorTable, LightTable, LightingTables, SphereTable};
-pub use self::load::Shot;
-pub use self::ndim::NdimSettings;
-pub use self::settings::{
-    AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, PictureSettings,
-    Settings,
-};
+pub use self::explorer::Explorer;
+pub use self::export::{Export, TraceEffort};
+pub use self::orbit::Orbit;
 pub use self::source::Source;
-pub use self::value::{Bend, Setting, SweepRange};
-use crate::error::{Error, Result, ensure};
+pub use self::trace::TraceSetup;
+use crate::animation::Animation;
+use crate::error::Result;
+use crate::figure::ColorBar;
+use crate::headless::ImageSpec;
+use crate::io::SceneFile;
+use crate::math::{Camera3, Camera4, Hyperplane};
+use crate::message::Warning;
+use crate::plan::{CanvasLimits, Plan};
+use crate::scene::{Frame, Instance, InstanceId, MeshId, Scene};
 
-/// The newest version of the format.
-const VERSION: u32 = 1;
-
-/// A scene as it is described, before any mesh is read.
+/// A scene with its settings, as it is at some moment. It gives the picture, the section, the SVG, the traced
+/// picture and the film that the command gives.
 ///
 /// ```
 /// use hyperslice::io::SceneFile;
+/// use hyperslice::settings::Settings;
+/// use hyperslice::{Backend, Headless, Shot, shapes};
 ///
-/// let text = r#"
-///     mesh.cube.input = "tesseract"
-///     instance = [{ mesh = "cube", spin = { xw = 10 } }]
-///     picture.size = [320, 240]
-/// "#;
-/// let mut shot = SceneFile::parse(text, ".")?.load()?;
-/// shot.seek(2.5)?;
-/// let image = hyperslice::Headless::new(Default::default())?.render(&shot.scene, &shot.frame, shot.spec)?;
-/// assert_eq!(image.size.x, 320);
+/// let mut settings = Settings::default();
+/// settings.set("rotate", "xw=20,yw=35")?;
+/// settings.set("at", "0.1")?;
+/// settings.set("size", "320x240")?;
+///
+/// let mut shot = Shot::new(&SceneFile::of(shapes::tesseract()).with(&settings))?;
+/// let image = shot.picture(&mut Headless::new(Backend::Auto)?)?;
+/// let (svg, section) = (shot.svg()?, shot.section()?);
+/// assert!(image.size.x == 320 && svg.contains("<polygon") && section.faces.len() >= 6);
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
-pub struct SceneFile {
-    meshes: Vec<(String, MeshSettings)>,
-    /// Each with the number of its mesh.
-    instances: Vec<(usize, InstanceSettings)>,
-    /// Those of `mesh` and `instance` come from flags alone.
-    settings: Settings,
-    lighting: LightingTables,
-}
-
-/// The file as TOML has it.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Tables {
-    #[serde(rename = "version")]
-    _version: u32,
-    mesh: BTreeMap<Spanned<String>, MeshSettings>,
-    instance: Vec<Spanned<InstanceSettings>>,
-    camera4: Camera4Settings,
-    camera3: Camera3Settings,
-    picture: PictureSettings,
-    animation: AnimationSettings,
-    trace: TraceSettings,
-    light: Vec<Spanned<LightTable>>,
-    sphere: Vec<Spanned<SphereTable>>,
-    floor: Option<Spanned<FloorTable>>,
-}
-
-/// Read first, so that a newer file is refused for its version and not for some new key.
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<Spanned<u32>>,
+#[derive(Debug)]
+pub struct Shot {
+    /// The meshes and their instances.
+    pub scene: Scene,
+    /// The cameras and the style of pictures. Its `at` follows from the [hyperplane](Self::hyperplane).
+    pub frame: Frame,
+    /// The size and background to render with. It leaves out the strip of the colour bar.
+    pub spec: ImageSpec,
+    /// To [attach](ColorBar::attach) to each picture, where values are shown.
+    pub color_bar: Option<ColorBar>,
+    /// What [`seek`](Self::seek) changes. Its sweep is measured as the hyperplane is.
+    pub animation: Animation,
+    /// Each mesh's name.
+    pub meshes: Vec<(String, MeshId)>,
+    /// What the values are called, if a file said.
+    pub value_name: Option<String>,
+    /// What was assumed, left out or without effect. Each call adds its own, unless they are here already.
+    pub warnings: Vec<Warning>,
+    file: SceneFile,
+    hyperplane: Hyperplane,
+    seconds: f64,
+    /// The 3D camera's direction and lens, before it is fitted.
+    aim: Camera3,
+    /// The 3D camera as framing left it, once it has been done.
+    fitted: Option<Camera3>,
+    /// Instances as they are described, where pictures show something else because a mesh cannot be filled.
+    described: FxHashMap<InstanceId, Instance>,
+    /// What rescaling made of `at`, to be said if anything is cut.
+    stretches: Vec<Warning>,
 }
 
 impl SceneFile {
-    /// Reads a `.toml` scene. Any other input is a scene of one mesh: a [shape](crate::shapes::parse), a
-    /// file, or `-` for standard input.
-    pub fn open(input: impl AsRef<Path>) -> Result<Self> {
-        let path = input.as_ref();
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            let mesh = MeshSettings { input: Some(path.into()), ..MeshSettings::default() };
-            return Ok(Self {
-                meshes: vec![(path.display().to_string(), mesh)],
-                instances: vec![Default::default()],
-                ..Self::default()
-            });
-        }
-        let folder = path.parent().unwrap_or(path);
-        let parse = |bytes: Vec<u8>| Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, folder);
-        std::fs::read(path).map_err(Error::from).and_then(parse).map_err(|error| error.in_file(path))
-    }
-
-    /// Reads the text of a scene whose paths start from `folder`. An error names its line.
-    pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        let fault = |span: Range<usize>, message: String| Error::Syntax {
-            line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
-            message: message.into(),
-        };
-        let of_toml = |error: toml::de::Error| {
-            fault(error.span().unwrap_or_default(), error.message().replace("unknown field", "unknown key"))
-        };
-        let Versioned { version } = toml::from_str(text).map_err(of_toml)?;
-        if let Some(version) = version.filter(|version| !(1..=VERSION).contains(version.get_ref())) {
-            return Err(fault(
-                version.span(),
-                format!("this hyperslice reads version {VERSION}, not {version}"),
-            ));
-        }
-        let Tables {
-            mesh, instance, camera4, camera3, picture, animation, trace, light, sphere, floor, ..
-        } = toml::from_str(text).map_err(of_toml)?;
-
-        ensure!(
-            !(mesh.is_empty() && sphere.is_empty()),
-            Invalid,
-            "the scene has no mesh; give it a [mesh.NAME] table with an `input`"
-        );
-        let mut meshes = Vec::new();
-        for (name, mut settings) in mesh {
-            if settings.input.as_ref().is_none_or(|input| input.as_os_str().is_empty()) {
-                return Err(fault(
-                    name.span(),
-                    format!("the mesh `{name}` needs an `input`: a shape or a file"),
-                ));
-            }
-            settings.start_paths_from(folder.as_ref());
-            meshes.push((name.into_inner(), settings));
-        }
-        let mut instances = Vec::new();
-        for table in instance {
-            let named = table.get_ref().mesh.as_ref();
-            let found = match named {
-                Some(name) => meshes.binary_search_by(|(other, _)| other.cmp(name.get_ref())).ok(),
-                None => (meshes.len() == 1).then_some(0),
-            };
-            let Some(mesh) = found else {
-                let names: Vec<_> = meshes.iter().map(|(name, _)| name).collect();
-                let message =
-                    format!("an instance's `mesh` must name a [mesh.NAME] table; there are {names:?}");
-                return Err(fault(named.map_or(table.span(), Spanned::span), message));
-            };
-            table.get_ref().transform().map_err(|error| fault(table.span(), error.to_string()))?;
-            instances.push((mesh, table.into_inner()));
-        }
-        if instances.is_empty() {
-            instances.extend((0..meshes.len()).map(|mesh| (mesh, InstanceSettings::default())));
-        }
-        let settings = Settings { camera4, camera3, picture, animation, ..Settings::default() };
-        let lighting = LightingTables::new(trace, &light, &sphere, floor, fault)?;
-        Ok(Self { meshes, instances, settings, lighting })
-    }
-
-    /// The same scene, with these settings in place of its own.
-    pub fn with(mut self, flags: &Settings) -> Self {
-        let Settings { mesh, ndim, instance, camera4, camera3, picture, animation } = &mut self.settings;
-        mesh.take_from(&flags.mesh);
-        ndim.take_from(&flags.ndim);
-        instance.take_from(&flags.instance);
-        camera4.take_from(&flags.camera4);
-        camera3.take_from(&flags.camera3);
-        picture.take_from(&flags.picture);
-        animation.take_from(&flags.animation);
-        self
-    }
-
-    /// What is set for the scene as a whole.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Reads or makes each mesh in turn, and gives its name.
-    pub fn sources(&self) -> impl Iterator<Item = Result<(&str, Source)>> {
-        self.meshes.iter().map(|(name, settings)| {
-            let mut settings = settings.clone();
-            settings.take_from(&self.settings.mesh);
-            Ok((name.as_str(), settings.read()?))
-        })
+    /// Reads the meshes and frames them, so that the shot's `scene`, `frame` and `spec` can go to any renderer.
+    /// The cameras suit the whole animation, whatever the time.
+    ///
+    /// A mesh that cannot be filled shows as a wireframe, with a warning that names the cell.
+    pub fn load(&self) -> Result<Shot> {
+        let mut shot = Shot::new(self)?;
+        shot.frame_once().map(|()| shot)
     }
 }
 
-impl MeshSettings {
-    fn start_paths_from(&mut self, folder: &Path) {
-        let is_file = |path: &&mut PathBuf| !source::names_shape(path) && **path != Path::new("-");
-        // The values may be a column of the vertices' table, which is no path.
-        let has_file = |values: &&mut PathBuf| {
-            let before_column = values.to_str().and_then(|text| text.rsplit_once(':'));
-            folder.join(&**values).is_file()
-                || before_column.is_some_and(|(file, _)| folder.join(file).is_file())
+impl Shot {
+    /// Reads the meshes and poses them, at the time that the settings give. They are framed when a picture
+    /// is first asked for.
+    pub fn new(file: &SceneFile) -> Result<Self> {
+        let settings = &file.settings;
+        let hyperplane =
+            Hyperplane { camera: settings.camera4.camera()?, at: settings.camera4.at.unwrap_or_default() };
+        let (aim, style) = (settings.camera3.camera()?, settings.picture.style());
+        let mut shot = Self {
+            scene: Scene::new(),
+            frame: Frame {
+                camera4: hyperplane.camera,
+                at: hyperplane.at,
+                camera3: aim,
+                show: settings.show(),
+                style,
+            },
+            spec: settings.picture.spec(),
+            color_bar: None,
+            animation: settings.animation()?,
+            meshes: Vec::new(),
+            value_name: None,
+            warnings: Vec::new(),
+            file: file.clone(),
+            hyperplane,
+            seconds: settings
+                .animation
+                .time_of(file.overrides.animation.frames.as_ref().map_or(0, |frames| frames.start))?,
+            aim,
+            fitted: None,
+            described: FxHashMap::default(),
+            stretches: Vec::new(),
         };
-        let paths = [
-            self.input.as_mut().filter(is_file),
-            self.values.as_mut().filter(has_file),
-            self.edges.as_mut(),
-            self.tets.as_mut(),
-            self.pentatopes.as_mut(),
-        ];
-        paths.into_iter().flatten().for_each(|path| *path = folder.join(&path));
+        // Planning the empty scene finds a bad size, lens or style before the slow part.
+        Plan::picture(&shot.scene, &shot.frame, shot.spec.size, false, CanvasLimits::LARGEST)?;
+        settings.trace_spec().validate()?;
+        shot.file.list_instances();
+        shot.populate()?;
+        shot.animation.sweep = settings.animation.sweep(&shot.animation, &shot.scene, &hyperplane.camera)?;
+        if let Some(length_s) = settings.animation.r#loop {
+            shot.animation = shot.animation.looped(length_s)?;
+        }
+        shot.seek(shot.seconds).map(|()| shot)
+    }
+
+    /// The description that the shot was made from.
+    pub fn file(&self) -> &SceneFile {
+        &self.file
+    }
+
+    /// Puts the scene, the hyperplane and the frame as they are at a time.
+    pub fn seek(&mut self, seconds: f64) -> Result<()> {
+        self.animation.apply(seconds, &mut self.scene, &mut self.frame)?;
+        self.seconds = seconds;
+        if self.animation.sweep.is_some() {
+            self.set_at(self.frame.at);
+        }
+        Ok(())
+    }
+
+    /// The hyperplane as the settings give it. Sections, `at` and the probe's w are in its camera's coordinates.
+    /// Framing never changes it: it fits the frame's own camera, which looks the same way.
+    pub fn hyperplane(&self) -> Hyperplane {
+        self.hyperplane
+    }
+
+    /// Moves the hyperplane.
+    pub fn set_at(&mut self, at: f64) {
+        self.hyperplane.at = at;
+        self.frame.at = self.at_seen_by(&self.frame.camera4);
+    }
+
+    /// The hyperplane's w for another camera that looks the same way.
+    fn at_seen_by(&self, camera: &Camera4) -> f64 {
+        self.hyperplane.at - camera.basis().row(3).dot(camera.center() - self.hyperplane.camera.center())
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
     }
 }

@@ -1,40 +1,51 @@
-//! From the settings of a mesh to the mesh.
+//! From the settings of meshes to the meshes.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::MeshSettings;
 use crate::error::{Error, Result, ensure};
-use crate::io::{Counts, Model, ReadOptions, read_model, read_model_from};
+use crate::io::{Counts, Input, Model, ReadOptions, SceneFile, read_input, read_model_from};
+use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshN, Rank};
+use crate::message::{Key, Warning};
+use crate::settings::{MeshInput, MeshSettings};
 use crate::shapes;
 
 /// A mesh of a scene file, by where it came from.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// It was generated.
-    Shape(Mesh4),
-    /// It was generated, in more dimensions.
-    ShapeN(MeshN),
+    /// It was generated, or given in memory.
+    Shape(Arc<Mesh4>),
+    /// The same, in more dimensions.
+    ShapeN(Arc<MeshN>),
     /// It was read.
-    File(Model),
+    File(Box<Model>),
 }
 
 impl Source {
     /// The geometry. Above four dimensions it has the elements, but not where they are drawn.
     pub fn mesh(&self) -> &Mesh4 {
         match self {
-            Self::Shape(mesh) | Self::File(Model { mesh, .. }) => mesh,
+            Self::Shape(mesh) => mesh,
             Self::ShapeN(mesh) => mesh.stand_in(),
+            Self::File(model) => &model.mesh,
         }
     }
 
-    /// Above four dimensions: how many coordinates a vertex has, and those of each in turn.
-    pub fn coordinates(&self) -> Option<(usize, &[f64])> {
+    /// How many coordinates a vertex has, at least four, and those of each vertex in turn.
+    pub fn coordinates(&self) -> (usize, &[f64]) {
         match self {
-            Self::ShapeN(mesh) => Some((mesh.dimension(), mesh.coordinates())),
-            Self::File(model) if model.dimension > 4 => Some((model.dimension, &model.coordinates)),
-            _ => None,
+            Self::ShapeN(mesh) => (mesh.dimension(), mesh.coordinates()),
+            Self::File(model) if model.dimension > 4 => (model.dimension, &model.coordinates),
+            _ => (4, bytemuck::cast_slice(self.mesh().vertices())),
         }
+    }
+
+    /// The least and the greatest coordinate on each axis.
+    pub fn ranges(&self) -> Vec<[f64; 2]> {
+        let ((width, coordinates), mut stretch) = (self.coordinates(), Stretch::default());
+        stretch.cover(coordinates, width, width);
+        stretch.0
     }
 
     /// How many elements there are.
@@ -46,65 +57,136 @@ impl Source {
     pub fn check_filling(&self) -> Result<()> {
         check_filling(self.mesh())
     }
+
+    fn stretched(self, stretch: &Stretch, axes: usize) -> Result<Self> {
+        let of_mesh = |mesh: Mesh4| {
+            let mut data = mesh.into_data();
+            stretch.apply(bytemuck::cast_slice_mut(&mut data.vertices), 4, axes.min(4));
+            Mesh4::new(data)
+        };
+        Ok(match self {
+            Self::Shape(mesh) => Self::Shape(of_mesh(Arc::unwrap_or_clone(mesh))?.into()),
+            Self::ShapeN(mesh) => {
+                let mut coordinates = mesh.coordinates().to_vec();
+                stretch.apply(&mut coordinates, axes, axes);
+                Self::ShapeN(MeshN::new(axes, coordinates, mesh.stand_in().data().clone())?.into())
+            }
+            Self::File(mut model) => {
+                model.mesh = of_mesh(model.mesh)?;
+                stretch.apply(&mut model.coordinates, axes, axes);
+                model.warnings.retain(|warning| !warning.message.names(Key("rescale")));
+                Self::File(model)
+            }
+        })
+    }
 }
 
 pub(super) fn check_filling(mesh: &Mesh4) -> Result<()> {
     mesh.filling_for(Rank::Tetrahedra).map(drop)
 }
 
-impl MeshSettings {
-    pub(super) fn read(&self) -> Result<Source> {
-        let input = self.input.as_deref().unwrap_or(Path::new(""));
-        let options = ReadOptions {
-            edges: self.edges.clone().map(Into::into),
-            tets: self.tets.clone().map(Into::into),
-            pentatopes: self.pentatopes.clone().map(Into::into),
-            values: self.values.clone().map(Into::into),
-            columns: self.columns.clone().unwrap_or_default().into(),
-            one_based: self.one_based.unwrap_or_default(),
-            rescale: self.rescale.unwrap_or_default(),
-            extrude: self.extrude,
-            ..ReadOptions::default()
+impl SceneFile {
+    /// Reads or makes each mesh, in the order of their names.
+    pub fn sources(&self) -> Result<Vec<Source>> {
+        self.read_meshes().map(|(sources, _)| sources)
+    }
+
+    /// Also says what each stretch made of w.
+    pub(super) fn read_meshes(&self) -> Result<(Vec<Source>, Vec<Warning>)> {
+        let as_one = self.settings.mesh.rescale == Some(true);
+        // The depth of an extrusion is given in the stretched units.
+        let axes = |mesh: &MeshSettings, source: &Source| mesh.extrude.map_or(source.coordinates().0, |_| 3);
+        let cover = |stretch: &mut Stretch, mesh: &MeshSettings, source: &Source| {
+            let (width, coordinates) = source.coordinates();
+            stretch.cover(coordinates, width, axes(mesh, source));
         };
-        ensure!(
-            !names_shape(input) || options == ReadOptions::default(),
-            Invalid,
-            "{} is a shape, and of the settings for reading only --hull applies to one",
-            input.display()
-        );
-        let name = input.to_str().unwrap_or_default();
-        let mut source = match (shapes::parse(name), shapes::parse_n(name)) {
-            (Some(mesh), _) => Source::Shape(mesh?),
-            (_, Some(mesh)) => Source::ShapeN(mesh?),
-            _ => Source::File(read(input, &options)?),
-        };
-        if self.hull == Some(true) {
-            let (Source::Shape(mesh) | Source::File(Model { mesh, dimension: ..=4, .. })) = &mut source
-            else {
-                let fault = "--hull needs a 4D mesh; `convert` writes the projection of this one as that";
-                return Err(Error::Invalid(fault.into()).in_file(input));
-            };
-            *mesh = mesh.convex_hull().map_err(|error| error.in_file(input))?;
+        let (mut sources, mut told, mut whole) = (Vec::new(), Vec::new(), Stretch::default());
+        for (name, mesh) in &self.meshes {
+            let mut source = mesh.read(name)?;
+            if as_one {
+                cover(&mut whole, mesh, &source);
+            } else if mesh.rescale == Some(true) {
+                let (mut own, axes) = (Stretch::default(), axes(mesh, &source));
+                cover(&mut own, mesh, &source);
+                told.extend(tell(&own).map(|warning| warning.about(name)));
+                source = source.stretched(&own, axes)?;
+            }
+            sources.push(source);
         }
-        Ok(source)
+        if as_one {
+            told.extend(tell(&whole));
+            let stretch = |(source, mesh): (Source, _)| {
+                let axes = axes(mesh, &source);
+                source.stretched(&whole, axes)
+            };
+            sources = sources.into_iter().zip(self.meshes.values()).map(stretch).collect::<Result<_>>()?;
+        }
+        Ok((sources, told))
     }
 }
 
-fn read(input: &Path, options: &ReadOptions) -> Result<Model> {
-    if input == Path::new("-") {
-        return read_model_from(std::io::stdin().lock(), options)
-            .map_err(|error| error.or_in_file("standard input"));
-    }
-    if input.extension().is_none() && matches!(input.try_exists(), Ok(false)) {
-        let shapes: Vec<_> = shapes::usages().map(|(usage, _)| usage).collect();
-        let message = format!("there is no such file or shape; the shapes are {}", shapes.join(", "));
-        return Err(Error::Invalid(message.into()).in_file(input));
-    }
-    read_model(input, options)
+fn tell(stretch: &Stretch) -> Option<Warning> {
+    let &[min, max] = stretch.0.get(3).filter(|[min, max]| min < max)?;
+    let (rescale, at) = (Key("rescale"), Key("at"));
+    Some(warning!(
+        Assumed,
+        "{rescale} takes w from {min} to {max} as −1 to 1, and {at} measures it on that scale"
+    ))
 }
 
-/// Whether an input is a shape, without making it.
-pub(super) fn names_shape(input: &Path) -> bool {
-    let name = |text: &str| text.split(':').next().unwrap_or_default().trim().to_ascii_lowercase();
-    input.to_str().is_some_and(|text| shapes::usages().any(|(usage, _)| name(usage) == name(text)))
+impl MeshSettings {
+    fn read(&self, name: &str) -> Result<Source> {
+        let (input, options) = (self.checked_input(name)?, self.read_options());
+        let label =
+            if let MeshInput::Shape(_) | MeshInput::File(_) = input { input.name() } else { name.as_ref() };
+        ensure!(
+            matches!(input, MeshInput::File(_) | MeshInput::Stdin) || options == ReadOptions::default(),
+            Invalid,
+            "{} is {}, and of the settings for reading only {} and {} apply to it",
+            label.display(),
+            if let MeshInput::Shape(_) = input { "a shape" } else { "a finished mesh" },
+            Key("hull"),
+            Key("rescale")
+        );
+        let source = match input {
+            MeshInput::Mesh(mesh) => Source::Shape(mesh.clone()),
+            MeshInput::MeshN(mesh) => Source::ShapeN(mesh.clone()),
+            MeshInput::Shape(text) => match (shapes::parse(text), shapes::parse_n(text)) {
+                (Some(mesh), _) => Source::Shape(mesh?.into()),
+                (_, Some(mesh)) => Source::ShapeN(mesh?.into()),
+                _ => return Err(unknown(label)),
+            },
+            MeshInput::File(Input::Path(path))
+                if path.extension().is_none() && matches!(path.try_exists(), Ok(false)) =>
+            {
+                return Err(unknown(path));
+            }
+            MeshInput::File(input) => Source::File(read_input(input, &options)?.into()),
+            MeshInput::Stdin => {
+                let model = read_model_from(std::io::stdin().lock(), &options);
+                Source::File(model.map_err(|error| error.or_in_file("standard input"))?.into())
+            }
+        };
+        if self.hull == Some(true) { hull(source).map_err(|error| error.in_file(label)) } else { Ok(source) }
+    }
+}
+
+fn hull(source: Source) -> Result<Source> {
+    match source {
+        Source::Shape(mesh) => Ok(Source::Shape(mesh.convex_hull()?.into())),
+        Source::File(mut model) if model.dimension <= 4 => {
+            model.mesh = model.mesh.convex_hull()?;
+            Ok(Source::File(model))
+        }
+        _ => Err(Error::Invalid(message!(
+            "{} needs a 4D mesh; convert this one first, which writes its projection as that",
+            Key("hull")
+        ))),
+    }
+}
+
+fn unknown(input: &Path) -> Error {
+    let shapes: Vec<_> = shapes::usages().map(|(usage, _)| usage).collect();
+    Error::Invalid(message!("there is no such file or shape; the shapes are {}", shapes.join(", ")))
+        .in_file(input)
 }

@@ -92,7 +92,8 @@ fn an_mp4_without_ffmpeg_says_so() {
 #[test]
 fn ffmpeg_gets_every_pixel_and_never_the_users_file_name() {
     let shell = Shell::new();
-    let install = |script: &str| {
+    let install = |encoders: &str, script: &str| {
+        let script = &format!(r#"[ "$2" = -encoders ] && echo " V..... {encoders} H.264" && exit; {script}"#);
         // Written by another process: an open handle of ours, inherited by a parallel test, would keep it from running.
         let mut writer = std::process::Command::new("sh");
         writer.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$2" && chmod +x "$2""#, "sh", script]);
@@ -106,7 +107,7 @@ fn ffmpeg_gets_every_pixel_and_never_the_users_file_name() {
             status,
         )
     };
-    install(r#"echo "$@" > arguments; for last; do :; done; cat > "$last""#);
+    install("libopenh264 libx264", r#"echo "$@" > arguments; for last; do :; done; cat > "$last""#);
     render(0);
     shell.run(&format!("{FILM} --frames 3..5 -o f_%d.png"));
     let frames: Vec<u8> = ["f_3.png", "f_4.png"]
@@ -117,7 +118,21 @@ fn ffmpeg_gets_every_pixel_and_never_the_users_file_name() {
     assert!(std::fs::read(shell.path(name)).unwrap() == frames);
     assert!(shell.read("arguments").contains("96x64") && !shell.read("arguments").contains("it's"));
 
-    install("echo no such encoder >&2; exit 3");
+    assert!(
+        shell.read("arguments").contains("-c:v libx264")
+            && shell.read("arguments").contains("color=0x0b0d16")
+    );
+
+    install("libopenh264", r#"echo "$@" > arguments; for last; do :; done; cat > "$last""#);
+    render(0);
+    assert!(shell.read("arguments").contains("-c:v libopenh264"));
+    let no_folder =
+        finish(shell.command(&format!("{FILM} -o film.mp4")).env("TMPDIR", shell.path("gone")), 1).err;
+    assert!(no_folder.contains("temporary folder") && no_folder.contains("gone"), "{no_folder}");
+    install("mpeg4 libx264rgb", "cat > /dev/null");
+    assert!(render(1).err.contains("no H.264 encoder"));
+
+    install("libx264", "echo no such encoder >&2; exit 3");
     assert!(render(1).err.contains("no such encoder"));
     assert!(std::fs::read(shell.path(name)).unwrap() == frames);
 }

@@ -4,9 +4,12 @@
 mod color_bar;
 mod failures;
 mod films;
+mod library;
 mod meshes;
+mod outputs;
 mod pictures;
 mod scene_files;
 mod shell;
 mod svg;
 mod time;
+mod warnings;

@@ -118,13 +118,15 @@ fn a_picture_that_shows_nothing_says_why() {
         ("tesseract --eye 1,1,1,1 --at 1", "only touches"),
         ("tesseract --translate 0,0,0,10 --eye 0,0,0,3", "the whole scene lies behind"),
         ("tesseract --eye 0,0,0,0.2 --at 0.4 --show wire,slice", "the section lies behind"),
-        ("tesseract --scale 1,1,1,1e-7 --at 0", "too thin to cut"),
     ] {
         assert!(said(line).contains(phrase), "{line}: {}", said(line));
     }
-    for line in
-        ["tesseract --at 0.5", "tesseract --scale 1,1,1,1e9 --at 0", "tesseract --eye 0,0,0,0.2 --at 0.4"]
-    {
+    for line in [
+        "tesseract --at 0.5",
+        "tesseract --scale 1,1,1,1e9 --at 0",
+        "tesseract --scale 1,1,1,1e-7 --at 0",
+        "tesseract --eye 0,0,0,0.2 --at 0.4",
+    ] {
         assert_eq!(said(line).lines().count(), 1, "{line}: {}", said(line));
     }
     shell.write("far.csv", "1000,0,0,0\n1001,1,1,1\n");

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use hyperslice::Plane;
+use hyperslice::Shot;
 use hyperslice::animation::{Ease, Harmonic, Rhythm, Space};
 use hyperslice::glam::{DMat4, DVec4};
-use hyperslice::io::{SceneFile, Shot};
+use hyperslice::io::SceneFile;
 
 use crate::shell::EXAMPLE;
 
@@ -47,7 +48,7 @@ fn thirty_and_a_hundred_and_twenty_frames_a_second_agree() {
         let file = SceneFile::parse(&format!("{scene}fps = {fps}"), ".").unwrap();
         let mut shot = file.load().unwrap();
         for frame in start_s * fps..=start_s * fps + 7 * fps / 10 {
-            shot.seek(file.settings().animation.time_of(frame).unwrap()).unwrap();
+            shot.seek(file.settings.animation.time_of(frame).unwrap()).unwrap();
         }
         (matrix(&shot), shot.frame)
     };
@@ -95,7 +96,7 @@ fn no_vertex_ever_leaves_the_picture_or_the_sweep() {
                 let on_page = clip_from_world.project_point3(camera.project(view).unwrap()).truncate();
                 assert!(
                     on_page.abs().max_element() < 1.0
-                        && (sweep.from - 1e-12..=sweep.to + 1e-12).contains(&view.w),
+                        && (sweep.from - 1e-12..=sweep.to + 1e-12).contains(&(matrix(&shot) * vertex).w),
                     "{instance}"
                 );
             }

@@ -1,7 +1,8 @@
 //! Scene files, and so the flags.
 
+use hyperslice::Shot;
 use hyperslice::glam::DVec4;
-use hyperslice::io::{SceneFile, Shot};
+use hyperslice::io::SceneFile;
 use hyperslice::{Projection, Result};
 
 use crate::assert_refused;

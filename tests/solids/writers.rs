@@ -19,7 +19,7 @@ fn oblique_section() -> Mesh3 {
     shape("24-cell").section(&turned("xw=20,yw=35"), &at(0.1)).unwrap()
 }
 
-fn through_4off(mesh: &Mesh4) -> (Mesh4, Vec<String>) {
+fn through_4off(mesh: &Mesh4) -> (Mesh4, Vec<hyperslice::Warning>) {
     let file = tempfile::NamedTempFile::with_suffix(".off").unwrap();
     let warnings = write_4off(&file, mesh).unwrap();
     (read_model(&file, &Default::default()).unwrap().mesh, warnings)
@@ -149,5 +149,5 @@ fn loose_tetrahedra_become_cells_and_values_are_not_dropped_silently() {
     let [before, after] =
         [&mesh, &back].map(|mesh| volume(&mesh.section(&Transform4::IDENTITY, &at(0.1)).unwrap()));
     assert_near(after, before, 1e-12);
-    assert!(matches!(&warnings[..], [warning] if warning.contains("values")));
+    assert!(matches!(&warnings[..], [warning] if warning.to_string().contains("values")));
 }

@@ -1,15 +1,22 @@
 //! Lights and materials in scene files, and the command.
 
 use hyperslice::glam::DVec4;
-use hyperslice::io::settings::TraceSettings;
-use hyperslice::io::{SceneFile, Shot};
+use hyperslice::io::SceneFile;
+use hyperslice::settings::Settings;
 use hyperslice::trace::*;
 use hyperslice::*;
 
 use crate::support::*;
 
 fn load(text: &str) -> Result<(Shot, Lighting, TraceSpec)> {
-    SceneFile::parse(text, ".")?.load_traced(&TraceSettings::default())
+    for_tracing(&SceneFile::parse(text, ".")?)
+}
+
+fn for_tracing(file: &SceneFile) -> Result<(Shot, Lighting, TraceSpec)> {
+    let mut shot = Shot::new(file)?;
+    let TraceSetup { frame, lighting, spec } = shot.trace_setup()?;
+    shot.frame = frame;
+    Ok((shot, lighting, spec))
 }
 
 #[test]
@@ -22,8 +29,9 @@ fn every_key_reaches_the_lighting() {
         floor = { center = [0, 0, 0, 0], radius = 0, tile = 0, color = "black", material = "glossy" }
         trace = { samples = 3, bounces = 2, layer = 0.5, exposure = 2, sky = "white", material = "mirror" }
     "##;
-    let flags = TraceSettings { samples: Some(5), ..TraceSettings::default() };
-    let (shot, lighting, spec) = SceneFile::parse(text, ".").unwrap().load_traced(&flags).unwrap();
+    let mut flags = Settings::default();
+    flags.trace.samples = Some(5);
+    let (shot, lighting, spec) = for_tracing(&SceneFile::parse(text, ".").unwrap().with(&flags)).unwrap();
     let ids = shot.scene.instances().map(|(id, _)| id);
     let lamp = Lamp::Point { position: DVec4::new(0.0, 5.0, 0.0, 1.0), radius: 0.1 };
     let material = Material { mirror: 0.25, ..Material::MATTE };
@@ -72,7 +80,7 @@ fn spheres_alone_are_framed_and_lit() {
 fn the_examples_tesseract_is_outside_the_slice_and_yet_changes_the_picture() {
     let file =
         SceneFile::open(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/glass_and_shadow.toml")).unwrap();
-    let (mut shot, lighting, spec) = file.load_traced(&TraceSettings::default()).unwrap();
+    let (mut shot, lighting, spec) = for_tracing(&file).unwrap();
     let spec = TraceSpec { size: [160, 90].into(), samples: 1, ..spec };
     let with = trace(&shot.scene, &shot.frame, &lighting, spec);
     let (tesseract, _) = shot.scene.instances().next().unwrap();

@@ -13,6 +13,13 @@ pub const SLICE: &str = "\
   hyperslice slice tesseract --rotate xw=20,yw=-35 --at 0.1 -o cut.obj
   hyperslice slice points.npy --edges edges.npy --at -2 -o crossings.csv";
 
+pub const TRACE: &str = "\
+  hyperslice trace 120-cell --rotate xw=20 --material glossy -o cut.png
+  hyperslice trace tesseract --rotate xw=30,yw=20 --layer 0 -o layer.png
+  hyperslice trace examples/glass_and_shadow.toml --size 960x540 --samples 24 -o glass.png";
+
+pub const CONVERT: &str = "hyperslice convert points.csv --hull -o hull.off";
+
 pub fn overview() -> String {
     with_examples(&format!("{RENDER}\n  {SLICE}\n  hyperslice info model.off --json"))
 }

@@ -3,15 +3,19 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use hyperslice::io::settings::{MeshSettings, Settings};
-use hyperslice::io::{Counts, SceneFile, Source};
-use hyperslice::{Result, Topology};
+use hyperslice::io::Counts;
+use hyperslice::{Result, Source, Topology};
 use serde::Serialize;
 
-use crate::{console, flags, help};
+use crate::flags::{self, Flags};
+use crate::{console, help};
+
+/// The heading of the only settings that change what is reported.
+const READING: &str = "Reading";
 
 #[derive(clap::Args)]
 #[command(after_help = help::with_examples("hyperslice info model.off --json"))]
+#[command(mut_args = flags::shown_if(|setting| setting.heading == READING))]
 pub struct Info {
     #[arg(help = flags::INPUT)]
     input: PathBuf,
@@ -19,7 +23,7 @@ pub struct Info {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    mesh: MeshSettings,
+    flags: Flags,
 }
 
 /// Of one mesh, or of a scene: the totals of its meshes, and each of them.
@@ -48,14 +52,7 @@ struct Bounds {
 
 impl Bounds {
     fn of(source: &Source) -> Self {
-        let Some((dimension, coordinates)) = source.coordinates() else {
-            let bounds = source.mesh().bounds();
-            return Self { min: bounds.min.to_array().into(), max: bounds.max.to_array().into() };
-        };
-        let (mut min, mut max) = (vec![f64::INFINITY; dimension], vec![f64::NEG_INFINITY; dimension]);
-        for (axis, &coordinate) in (0..dimension).cycle().zip(coordinates) {
-            (min[axis], max[axis]) = (min[axis].min(coordinate), max[axis].max(coordinate));
-        }
+        let (min, max) = source.ranges().into_iter().map(|[min, max]| (min, max)).unzip();
         Self { min, max }
     }
 }
@@ -69,11 +66,17 @@ struct Values {
 
 impl Info {
     pub fn run(self) -> Result<()> {
-        let file = SceneFile::open(&self.input)?.with(&Settings { mesh: self.mesh, ..Settings::default() });
-        let reports =
-            file.sources().map(|source| source.and_then(|(name, source)| Report::of_mesh(name, &source)));
-        let mut reports = reports.collect::<Result<Vec<_>>>()?;
-        let report = match reports.pop_if(|_| !flags::has_extension(&self.input, "toml")) {
+        for setting in self.flags.settings().given().filter(|setting| setting.heading != READING) {
+            console::note(format_args!(
+                "warning: --{} has no effect: meshes are described as read",
+                setting.key
+            ));
+        }
+        let file = self.flags.open(&self.input)?;
+        let sources = file.meshes.keys().zip(file.sources()?);
+        let mut reports =
+            sources.map(|(name, source)| Report::of_mesh(name, &source)).collect::<Result<Vec<_>>>()?;
+        let report = match reports.pop_if(|_| file.path().is_none()) {
             Some(only) => only,
             None => Report::of_scene(self.input.display().to_string(), reports),
         };
@@ -89,7 +92,7 @@ impl Report {
     fn of_mesh(name: &str, source: &Source) -> Result<Self> {
         let mesh = source.mesh();
         // Faces without their cells say nothing about whether a polytope is closed.
-        let topology = if source.coordinates().is_none() { mesh.topology()? } else { None };
+        let topology = if source.coordinates().0 == 4 { mesh.topology()? } else { None };
         mesh.try_edges()?;
         let (format, dimension, value_name, mut warnings) = match source {
             Source::Shape(_) => ("shape".into(), 4, None, Vec::new()),

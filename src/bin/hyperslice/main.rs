@@ -2,14 +2,12 @@
 
 mod bench;
 mod console;
-mod convert;
+mod export;
 mod flags;
 mod help;
 mod info;
 mod probe;
-mod render;
-mod slice;
-mod trace;
+mod progress;
 mod view;
 
 use std::process::ExitCode;
@@ -20,23 +18,24 @@ use clap::Parser;
 #[command(version, about, after_help = help::overview())]
 enum Command {
     /// Draw a picture or a film
-    Render(render::Render),
+    Render(export::Render),
     /// Write the section as geometry
-    Slice(slice::Slice),
+    Slice(export::Slice),
     /// Print counts, bounds and warnings
     Info(info::Info),
     /// Write a mesh, shape or scene as 4OFF
-    Convert(convert::Convert),
+    Convert(export::Convert),
     /// Time the GPU path beside the CPU path
     Bench(bench::Bench),
     /// Draw a picture or a film with light traced in four dimensions
-    Trace(trace::Trace),
+    Trace(export::Trace),
     /// Open a window to turn, cut and probe the input
     View(view::View),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    let outcome = progress::showing(|| match command {
         Command::Render(command) => command.run(),
         Command::Slice(command) => command.run(),
         Command::Info(command) => command.run(),
@@ -44,6 +43,6 @@ fn main() -> ExitCode {
         Command::Bench(command) => command.run(),
         Command::Trace(command) => command.run(),
         Command::View(command) => command.run(),
-    };
+    });
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,5 @@
 //! What the probe found, in words.
 
-use hyperslice::io::Shot;
 use hyperslice::{Element, Probe};
 use serde_json::json;
 
@@ -18,7 +17,7 @@ pub fn axis(probe: &Probe) -> Option<&'static str> {
     probe.axis.map(|axis| ["x", "y", "z", "w"][axis])
 }
 
-pub fn to_json(probe: &Probe, shot: &Shot) -> serde_json::Value {
+pub fn to_json(probe: &Probe) -> serde_json::Value {
     let (element, index) = element(probe);
     json!({
         "instance": probe.instance.index(),
@@ -27,7 +26,7 @@ pub fn to_json(probe: &Probe, shot: &Shot) -> serde_json::Value {
         "point": probe.point.to_array(),
         "direction": probe.direction.map(|direction| direction.to_array()),
         "axis": axis(probe),
-        "w": shot.unframed_w(probe.w),
+        "w": probe.w,
         "w_depth": probe.w_depth,
         "distance": probe.distance,
         "value": probe.value,

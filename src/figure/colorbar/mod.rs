@@ -4,7 +4,7 @@
 mod paint;
 mod ticks;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2};
 
@@ -20,7 +20,7 @@ const LEAST_EM_PX: f32 = 11.0;
 /// The key to a picture's values.
 ///
 /// ```
-/// use hyperslice::{Backend, Frame, Headless, ImageSpec, Scene, io::ColorBar};
+/// use hyperslice::{Backend, ColorBar, Frame, Headless, ImageSpec, Scene};
 ///
 /// let bar = ColorBar::new([0.0, 37.5], "pressure", ImageSpec::new(640, 360)).expect("there is room");
 /// let picture = Headless::new(Backend::Cpu)?.render(&Scene::new(), &Frame::default(), bar.picture())?;
@@ -31,22 +31,22 @@ const LEAST_EM_PX: f32 = 11.0;
 pub struct ColorBar {
     picture: ImageSpec,
     /// Of the strip. The places below are in pixels from its top left corner.
-    pub(super) size: UVec2,
-    pub(super) em_px: f32,
-    pub(super) ink: Color,
+    pub(crate) size: UVec2,
+    pub(crate) em_px: f32,
+    pub(crate) ink: Color,
     /// The corners of the ramp, whose greatest value is at the top.
-    pub(super) ramp: [Vec2; 2],
+    pub(crate) ramp: [Vec2; 2],
     /// The corners of each tick.
-    pub(super) ticks: Vec<[Vec2; 2]>,
-    pub(super) labels: Vec<Label>,
+    pub(crate) ticks: Vec<[Vec2; 2]>,
+    pub(crate) labels: Vec<Label>,
     /// Whether there is one value only.
     constant: bool,
     /// The strip's pixels, which every frame of a film shares.
-    strip: OnceLock<Vec<Color>>,
+    strip: Arc<OnceLock<Vec<Color>>>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Label {
+pub(crate) struct Label {
     pub text: String,
     /// Where the baseline starts.
     pub start: Vec2,
@@ -93,7 +93,7 @@ impl ColorBar {
             ticks,
             labels,
             constant: least == most,
-            strip: OnceLock::new(),
+            strip: Arc::default(),
         })
     }
 
@@ -112,7 +112,7 @@ impl ColorBar {
     }
 
     /// The ramp's colour, from 0 at its bottom to 1 at its top.
-    pub(super) fn color(&self, place: f32) -> Color {
+    pub(crate) fn color(&self, place: f32) -> Color {
         value_color(if self.constant { 0.0 } else { place })
     }
 }

@@ -6,7 +6,7 @@ use crate::math::polygon;
 
 /// A point, with what is interpolated along with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Corner {
+pub(crate) struct Corner {
     /// In view space; then in clip space; and last on the page, as x, y, nearness in pixels, and 1.
     pub place: DVec4,
     /// Depth in W, from 0 to 1.

@@ -1,14 +1,14 @@
 //! What each step of a plan leaves on the page, with the widths and colours of `shading.wgsl`. Where that
 //! dims a stroke, this makes it translucent.
 
-use glam::{DVec3, DVec4, Vec4Swizzles};
+use glam::{DVec3, DVec4};
 use rayon::prelude::*;
 
-use super::check_count;
 use super::clip::{Corner, part, polygon_part, span};
 use super::hidden::Occluders;
-use super::order::{FLAT_PX, area_vector, back_to_front};
+use super::order::back_to_front;
 use super::projector::Projector;
+use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
 use crate::error::Result;
 use crate::math::polygon::fan;
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
@@ -21,18 +21,13 @@ const BANDS: f64 = 48.0;
 
 /// In the order in which they are painted.
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(crate) struct Drawing {
     pub sheets: Vec<Sheet>,
     pub strokes: Vec<Stroke>,
 }
 
-pub(super) struct Sheet {
-    pub corners: Vec<Corner>,
-    pub color: Color,
-}
-
 /// A dot, a line or a curve.
-pub(super) struct Stroke {
+pub(crate) struct Stroke {
     pub corners: Vec<Corner>,
     pub radius_px: f32,
     /// At even steps from its start to its end.
@@ -52,7 +47,7 @@ struct Painter<'a> {
 }
 
 impl Drawing {
-    pub fn of(scene: &Scene, plan: &Plan, projector: &Projector, on_light: bool) -> Result<Self> {
+    pub(super) fn of(scene: &Scene, plan: &Plan, projector: &Projector, on_light: bool) -> Result<Self> {
         let value_range = scene.value_range().unwrap_or_default();
         let painters = |layers: &'static [Layer]| {
             plan.steps.iter().filter(|step| layers.contains(&step.layer)).flat_map(move |step| {
@@ -75,6 +70,11 @@ impl Drawing {
             drawing.sheets.extend(painter.solid()?);
         }
         let opaque = plan.steps.iter().any(|step| step.mode == DrawMode::Surface);
+        if opaque {
+            let all = Occluders::new(&drawing.sheets, projector.size);
+            let trim = |sheet: Sheet| Some(Sheet { corners: all.trim(&sheet.corners)?, ..sheet });
+            drawing.sheets = drawing.sheets.into_par_iter().filter_map(trim).collect();
+        }
         let occluders = Occluders::new(if opaque { &drawing.sheets } else { &[] }, projector.size);
         drawing.sheets = back_to_front(drawing.sheets, &occluders)?;
         drawing.sheets.splice(..0, painters(&[Layer::Faces]).flat_map(|painter| painter.glass()));
@@ -257,9 +257,7 @@ impl Painter<'_> {
             }
         }
         // What is seen edge on covers nothing, and has no side toward the camera.
-        sheets.retain(|sheet| {
-            area_vector(sheet.corners.iter().map(|corner| corner.place.xyz())).z.abs() > FLAT_PX
-        });
+        sheets.retain(|sheet| 2.0 * area_px(&sheet.corners) > FLAT_PX);
         Ok(sheets)
     }
 

@@ -3,13 +3,34 @@
 
 use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
 
-use super::clip::{Corner, part, span};
-use super::drawing::Sheet;
-use super::order::{FLAT_PX, area_vector, plane_of};
+use super::clip::{Corner, part, polygon_part, span};
+use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, plane_of};
 use crate::math::polygon;
 
 /// Shorter remains of a stroke are left out: they are where it passes behind an edge that it meets.
 const LEAST_PX: f64 = 0.25;
+
+/// Smaller remains of a polygon are the slivers between shadows.
+const LEAST_AREA_PX: f64 = 1e-3;
+/// A polygon that takes more pieces than this to trim is kept whole.
+const MOST_PIECES: usize = 1 << 12;
+/// A trimmed polygon reaches this far under what hides it, so that antialiasing leaves no seam.
+const OVERLAP_PX: f64 = 1.5;
+const OCTAGON: [DVec2; 8] = {
+    const fn way(x: f64, y: f64) -> DVec2 {
+        DVec2::new(x, y)
+    }
+    [
+        way(1., 0.),
+        way(1., 1.),
+        way(0., 1.),
+        way(-1., 1.),
+        way(-1., 0.),
+        way(-1., -1.),
+        way(0., -1.),
+        way(1., -1.),
+    ]
+};
 
 pub(super) struct Occluders {
     /// For each polygon, the planes around the space that it hides.
@@ -37,6 +58,54 @@ impl Occluders {
         let holds_all = |plane: &DVec4| corners.iter().all(|corner| plane.dot(corner.place) >= 0.0);
         let mut near = self.squares_under(&corners[..1]).flat_map(|square| &self.squares[square]);
         near.any(|&number| self.shadows[number as usize].iter().all(holds_all))
+    }
+
+    /// The polygon less most of what the others hide together, or `None` if none of it shows.
+    ///
+    /// A piece whose middle is hidden loses the shadow that hides it, and the rest is looked at again. The
+    /// polygon is then cut down to an octagon about the pieces whose middles show, so it stays convex.
+    pub fn trim(&self, corners: &[Corner]) -> Option<Vec<Corner>> {
+        let (mut pieces, mut reach) = (vec![corners.to_vec()], [f64::NEG_INFINITY; OCTAGON.len()]);
+        for _ in 0..MOST_PIECES {
+            let Some(mut piece) = pieces.pop() else { break };
+            let Some(shadow) = self.best_shadow(&piece) else {
+                for (reach, way) in reach.iter_mut().zip(OCTAGON) {
+                    *reach = piece.iter().map(|corner| way.dot(corner.place.xy())).fold(*reach, f64::max);
+                }
+                continue;
+            };
+            for plane in shadow {
+                pieces.push(polygon_part(&piece, |corner| -plane.dot(corner.place)));
+                pieces.pop_if(|outside| area_px(outside) < LEAST_AREA_PX);
+                piece = polygon_part(&piece, |corner| plane.dot(corner.place));
+            }
+        }
+        if !pieces.is_empty() {
+            return Some(corners.to_vec());
+        }
+        let within = |kept: Vec<Corner>, (reach, way): (f64, DVec2)| {
+            polygon_part(&kept, |corner| reach + OVERLAP_PX - way.dot(corner.place.xy()))
+        };
+        reach[0].is_finite().then(|| reach.into_iter().zip(OCTAGON).fold(corners.to_vec(), within))
+    }
+
+    /// Of the shadows that hold a polygon's middle, one that holds the most of its corners.
+    fn best_shadow(&self, corners: &[Corner]) -> Option<&[DVec4]> {
+        let holds =
+            |shadow: &[DVec4], corner: &Corner| shadow.iter().all(|plane| plane.dot(corner.place) >= 0.0);
+        let middle = Corner::mean(corners);
+        let near = self.squares_under(&[middle]).flat_map(|square| &self.squares[square]);
+        let over_middle =
+            near.map(|&number| &self.shadows[number as usize][..]).filter(|shadow| holds(shadow, &middle));
+        let mut best = None;
+        for shadow in over_middle {
+            let held = corners.iter().filter(|corner| holds(shadow, corner)).count();
+            if held == corners.len() {
+                return Some(shadow);
+            }
+            best = best.filter(|&(most, _)| most >= held).or(Some((held, shadow)));
+        }
+        best.map(|(_, shadow)| shadow)
     }
 
     /// The parts of a segment on the page that show, in order.

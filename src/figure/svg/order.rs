@@ -5,17 +5,13 @@
 //! convex solid, so a large set is first halved across the page, where the halves need no order.
 //! Polygons that all cross would be cut into cubically many pieces, so hidden ones are dropped as they appear.
 
-use glam::{DVec3, DVec4, Vec4Swizzles};
-use rayon::prelude::*;
+use glam::DVec4;
 
-use super::MAX_SVG_ELEMENTS;
-use super::clip::{Corner, polygon_part};
-use super::drawing::Sheet;
+use super::clip::polygon_part;
 use super::hidden::Occluders;
+use super::sheet::{FLAT_PX, MAX_SVG_ELEMENTS, Sheet, plane_of};
 use crate::error::{Result, ensure};
 
-/// Corners within this of a plane, in pixels, are on it.
-pub(super) const FLAT_PX: f64 = 0.01;
 /// More polygons than this are halved across the page.
 const MOST_UNHALVED: usize = 1024;
 
@@ -26,7 +22,6 @@ enum Task {
 
 pub(super) fn back_to_front(sheets: Vec<Sheet>, occluders: &Occluders) -> Result<Vec<Sheet>> {
     let shows = |sheet: &Sheet| !occluders.hide(&sheet.corners);
-    let sheets: Vec<_> = sheets.into_par_iter().filter(shows).collect();
     let (mut count, mut ordered) = (sheets.len(), Vec::new());
     let mut tasks = vec![Task::Order(sheets)];
     while let Some(task) = tasks.pop() {
@@ -69,19 +64,6 @@ pub(super) fn back_to_front(sheets: Vec<Sheet>, occluders: &Occluders) -> Result
         tasks.extend([Task::Order(before), Task::Done(within), Task::Order(behind)]);
     }
     Ok(ordered)
-}
-
-/// The plane of a polygon on the page, with the camera on its positive side.
-pub(super) fn plane_of(corners: &[Corner]) -> DVec4 {
-    let normal = area_vector(corners.iter().map(|corner| corner.place.xyz())).normalize_or(DVec3::Z);
-    normal.extend(-normal.dot(Corner::mean(corners).place.xyz())) * normal.z.signum()
-}
-
-/// Twice a polygon's area, along its normal.
-pub(super) fn area_vector(mut points: impl Iterator<Item = DVec3>) -> DVec3 {
-    let first = points.next().unwrap_or_default();
-    let add = |(sum, last): (DVec3, DVec3), point: DVec3| (sum + last.cross(point - first), point - first);
-    points.fold((DVec3::ZERO, DVec3::ZERO), add).0
 }
 
 /// Whether a polygon reaches behind a plane, and before it.

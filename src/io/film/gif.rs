@@ -1,15 +1,14 @@
 //! GIF. Each frame has a palette of its own, in which the background keeps its exact colour, so that it
 //! does not flicker and the other entries all go to the geometry.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Seek};
+use std::io;
 
 use color_quant::NeuQuant;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, ensure};
 use crate::headless::{Image, ImageSpec};
-use crate::io::Output;
+use crate::io::write::Output;
 use crate::mesh::Color;
 
 /// The background's place in a palette.
@@ -18,9 +17,7 @@ const BACKGROUND: u8 = 255;
 const TRAINING: usize = 1 << 15;
 
 pub(super) struct Gif {
-    output: Output,
-    /// It writes to a file with no name, so that an interrupted film leaves nothing behind.
-    encoder: gif::Encoder<BufWriter<File>>,
+    encoder: gif::Encoder<Output>,
     fps: f64,
 }
 
@@ -29,10 +26,10 @@ impl Gif {
         ensure!(fps <= 100.0, Invalid, "a GIF plays at most 100 frames a second, not {fps}");
         let side = spec.size.max_element();
         ensure!(side <= u16::MAX.into(), TooLarge, "a GIF has at most 65535 pixels along a side, not {side}");
-        let (scratch, size) = (BufWriter::new(tempfile::tempfile()?), spec.size);
-        let mut encoder = gif::Encoder::new(scratch, size.x as u16, size.y as u16, &[]).map_err(of_gif)?;
+        let mut encoder =
+            gif::Encoder::new(output, spec.size.x as u16, spec.size.y as u16, &[]).map_err(of_gif)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(of_gif)?;
-        Ok(Self { output, encoder, fps })
+        Ok(Self { encoder, fps })
     }
 
     pub fn write(&mut self, frame: u32, mut still: gif::Frame) -> Result<()> {
@@ -42,11 +39,8 @@ impl Gif {
         self.encoder.write_lzw_pre_encoded_frame(&still).map_err(of_gif)
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        let mut scratch = self.encoder.into_inner().map_err(of_gif)?;
-        scratch.rewind()?;
-        io::copy(scratch.get_mut(), &mut self.output)?;
-        self.output.commit()
+    pub fn finish(self) -> Result<()> {
+        self.encoder.into_inner().map_err(of_gif)?.commit()
     }
 }
 

@@ -8,7 +8,7 @@ mod ffmpeg;
 mod gif;
 mod numbered;
 
-use std::io::Write;
+use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -16,8 +16,9 @@ use std::thread::{self, ScopedJoinHandle};
 
 use self::ffmpeg::Ffmpeg;
 use self::gif::Gif;
-pub use self::numbered::Numbered;
-use super::{Output, write_png};
+pub(crate) use self::numbered::Numbered;
+use super::png::write_png;
+use super::write::Output;
 use crate::error::{Error, Result, ensure};
 use crate::headless::{Image, ImageSpec};
 
@@ -45,6 +46,16 @@ pub struct Film {
     sink: Sink,
 }
 
+/// What a [`Film`] is written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FilmFormat {
+    Png,
+    Gif,
+    Mp4,
+}
+
+choices!(FilmFormat { Png: "png", Gif: "gif", Mp4: "mp4" });
+
 enum Sink {
     Pngs(Numbered),
     Gif(Gif),
@@ -53,15 +64,27 @@ enum Sink {
 
 impl Film {
     /// Checks that the film can be written, so call it before the work starts. The path ends in `.gif`,
-    /// `.mp4` or `.png`; for more than one PNG it is [`Numbered`].
+    /// `.mp4` or `.png`; for more than one PNG it has a place for a number, as in `f_%04d.png`.
     pub fn create(path: impl AsRef<Path>, frames: Range<u32>, fps: f64, spec: ImageSpec) -> Result<Self> {
         let path = path.as_ref();
+        let format = path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|_| {
+            Error::Invalid("the name of a film must end in .png, .gif or .mp4".into()).in_file(path)
+        })?;
+        Self::create_as(format, path, frames, fps, spec)
+    }
+
+    pub(crate) fn create_as(
+        format: FilmFormat,
+        path: &Path,
+        frames: Range<u32>,
+        fps: f64,
+        spec: ImageSpec,
+    ) -> Result<Self> {
         ensure!(!frames.is_empty() && fps > 0.0, Invalid, "frames {frames:?} at {fps} a second make no film");
-        let sink = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Numbered::create(path, frames.clone()).map(Sink::Pngs),
-            Some("gif") => Gif::create(Output::create(path)?, fps, spec).map(Sink::Gif),
-            Some("mp4") => Ffmpeg::start(Output::create(path)?, fps, spec).map(Sink::Mp4),
-            _ => Err(Error::Invalid("the name of a film must end in .png, .gif or .mp4".into())),
+        let sink = match format {
+            FilmFormat::Png => Numbered::create(path, frames.clone()).map(Sink::Pngs),
+            FilmFormat::Gif => Gif::create(Output::create(path)?, fps, spec).map(Sink::Gif),
+            FilmFormat::Mp4 => Ffmpeg::start(Output::create(path)?, fps, spec).map(Sink::Mp4),
         };
         Ok(Self { path: path.into(), frames, spec, sink: sink.map_err(|error| error.or_in_file(path))? })
     }
@@ -75,16 +98,13 @@ impl Film {
         let Self { path, frames, spec, sink } = self;
         let line = Pipeline { frames, spec, path: &path };
         match sink {
-            Sink::Pngs(names) => {
+            Sink::Pngs(mut names) => {
                 let encode = |image| {
                     let mut bytes = Vec::new();
                     write_png(&mut bytes, &image).map(|()| bytes)
                 };
-                line.run(start, encode, |frame, bytes| {
-                    let mut output = Output::create(names.path(frame))?;
-                    output.write_all(&bytes)?;
-                    output.commit()
-                })
+                line.run(start, encode, |frame, bytes| names.write(frame, &bytes))?;
+                names.finish()
             }
             Sink::Gif(mut gif) => {
                 line.run(
@@ -99,6 +119,15 @@ impl Film {
                 ffmpeg.finish().map_err(|error| error.or_in_file(&path))
             }
         }
+    }
+}
+
+impl fmt::Debug for Film {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Film")
+            .field("path", &self.path)
+            .field("frames", &self.frames)
+            .finish_non_exhaustive()
     }
 }
 

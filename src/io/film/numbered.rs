@@ -1,32 +1,32 @@
-//! File names with a frame's number in them.
+//! A file for each frame, with the frame's number in its name.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::io::Output;
+use crate::io::write::Output;
 
-/// A file for each frame. In the file's name, `%d` stands for the frame's number and `%04d` for the same
-/// with zeros in front. Any other `%` is itself.
-#[derive(Clone, Debug)]
-pub struct Numbered {
-    path: PathBuf,
+/// In a file's name, `%d` stands for the frame's number and `%04d` for the same with zeros in front. Any
+/// other `%` is itself, and so is a `%d` that starts a word, as in `50%done.png`.
+#[derive(Debug)]
+pub(crate) enum Numbered {
+    Pattern(PathBuf),
+    /// A file for one frame, or a stream for all in turn.
+    Single(Output),
 }
 
 impl Numbered {
     /// Checks that the first file can be written, and that the frames' names differ.
-    pub fn create(path: impl Into<PathBuf>, frames: Range<u32>) -> Result<Self> {
-        let names = Self { path: path.into() };
-        if frames.len() > 1 && !Self::is_pattern(&names.path) {
-            let message = format!("{} frames need a name with a number, such as f_%04d.png", frames.len());
-            return Err(Error::Invalid(message.into()).in_file(names.path));
+    pub fn create(path: &Path, frames: Range<u32>) -> Result<Self> {
+        if Self::is_pattern(path) {
+            return Output::create(Self::path(path, frames.start)).map(|_| Self::Pattern(path.into()));
         }
-        // Opening a named pipe twice would end its reader's stream early.
-        let first = names.path(frames.start);
-        if !first.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            Output::create(first)?;
+        if frames.len() > 1 && !Output::is_stream(path) {
+            let fault = message!("{} frames need a name with a number, such as f_%04d.png", frames.len());
+            return Err(Error::Invalid(fault).in_file(path));
         }
-        Ok(names)
+        Output::create(path).map(Self::Single)
     }
 
     /// Whether a file's name has a place for a number.
@@ -35,13 +35,28 @@ impl Numbered {
     }
 
     /// The file of a frame.
-    pub fn path(&self, frame: u32) -> PathBuf {
-        match split(&self.path) {
-            Some((before, width, after)) => {
-                self.path.with_file_name(format!("{before}{frame:0width$}{after}"))
-            }
-            None => self.path.clone(),
+    pub fn path(path: &Path, frame: u32) -> PathBuf {
+        match split(path) {
+            Some((before, width, after)) => path.with_file_name(format!("{before}{frame:0width$}{after}")),
+            None => path.into(),
         }
+    }
+
+    pub fn write(&mut self, frame: u32, bytes: &[u8]) -> Result<()> {
+        let write = |output: &mut Output| {
+            output.write_all(bytes).map_err(|error| Error::from(error).in_file(output.path()))
+        };
+        match self {
+            Self::Pattern(path) => {
+                let mut output = Output::create(Self::path(path, frame))?;
+                write(&mut output).and_then(|()| output.commit())
+            }
+            Self::Single(output) => write(output),
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if let Self::Single(output) = self { output.commit() } else { Ok(()) }
     }
 }
 
@@ -51,7 +66,10 @@ fn split(path: &Path) -> Option<(&str, usize, &str)> {
     name.match_indices('%').find_map(|(place, _)| {
         let (digits, after) = name[place + 1..].split_once('d')?;
         // No file system takes a longer name than a byte can count.
-        let width: u8 = if digits.is_empty() { 0 } else { digits.strip_prefix('0')?.parse().ok()? };
+        let width: u8 = match digits {
+            "" => (!after.starts_with(char::is_alphabetic)).then_some(0)?,
+            _ => digits.strip_prefix('0')?.parse().ok()?,
+        };
         Some((&name[..place], width.into(), after))
     })
 }

@@ -31,8 +31,10 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     let mut primitives = Vec::from_iter(document.triangles(mesh, &positions));
     if !mesh.segments.is_empty() {
         primitives.push(document.primitive(Mode::Lines, &positions, mesh.segments.as_flattened()));
-    } else if mesh.faces.is_empty() && !positions.is_empty() {
-        primitives.push(document.primitive(Mode::Points, &positions, &[]));
+    }
+    let points: Vec<_> = mesh.points().into_iter().map(|point| positions[point as usize]).collect();
+    if !points.is_empty() {
+        primitives.push(document.primitive(Mode::Points, &points, &[]));
     }
 
     let Document { mut root, binary } = document;

@@ -5,6 +5,7 @@ mod obj;
 mod off;
 mod output;
 mod stl;
+mod svg;
 mod table;
 mod vtu;
 
@@ -15,9 +16,12 @@ use glam::DVec3;
 
 pub use self::off::write_4off;
 pub use self::output::Output;
+pub(super) use self::output::scratch_file;
+pub use self::svg::{Captions, write_svg};
 pub use self::vtu::write_vtu;
 use crate::error::{Error, Result, ensure};
 use crate::mesh::Mesh3;
+use crate::message::Key;
 
 /// A file format for a [`Mesh3`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,23 +41,14 @@ pub enum MeshFormat {
     Csv,
 }
 
-impl MeshFormat {
-    const EXTENSIONS: [(&str, Self); 6] = [
-        ("obj", Self::Obj),
-        ("stl", Self::Stl),
-        ("off", Self::Off),
-        ("glb", Self::Glb),
-        ("npy", Self::Npy),
-        ("csv", Self::Csv),
-    ];
+choices!(MeshFormat { Obj: "obj", Stl: "stl", Off: "off", Glb: "glb", Npy: "npy", Csv: "csv" });
 
+impl MeshFormat {
     /// The format that a file's extension names, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let extension = path.extension().unwrap_or_default();
-        let known = Self::EXTENSIONS.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-        known.map(|(_, format)| format).ok_or_else(|| {
-            let names = Self::EXTENSIONS.map(|(name, _)| name).join(", .");
+        path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|_| {
+            let names = Self::NAMED.map(|(name, _)| name).join(", .");
             Error::Invalid(message!("the name of a 3D mesh must end in one of .{names}")).in_file(path)
         })
     }
@@ -124,7 +119,8 @@ fn check_single_precision(vertices: &[DVec3], origin: DVec3) -> Result<()> {
         worst <= MOST_ROUNDING * size,
         Invalid,
         "this format's single precision would move vertices by {worst:.1e} in a mesh of size {size:.1e}; \
-         bring it to the origin with --center, or write .obj or .off, which are in double precision"
+         bring it to the origin with {}, or write .obj or .off, which are in double precision",
+        Key("center")
     );
     Ok(())
 }

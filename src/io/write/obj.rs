@@ -13,10 +13,7 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     }
     mesh.faces.iter().try_for_each(|face| write_element(out, 'f', face))?;
     mesh.segments.iter().try_for_each(|segment| write_element(out, 'l', segment))?;
-    if mesh.faces.is_empty() && mesh.segments.is_empty() {
-        (0..mesh.vertices.len() as u32).try_for_each(|point| write_element(out, 'p', &[point]))?;
-    }
-    Ok(())
+    mesh.points().into_iter().try_for_each(|point| write_element(out, 'p', &[point]))
 }
 
 fn write_element(out: &mut impl Write, keyword: char, corners: &[u32]) -> Result<()> {

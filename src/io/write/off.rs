@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::math::polygon::sides;
 use crate::mesh::corners::{distinct, packed, sorted, triangles_of};
 use crate::mesh::{Color, Mesh3, Mesh4};
+use crate::message::Warning;
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
     let edges =
@@ -25,7 +26,7 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> io::Result<()> {
 /// that are on no face become faces of two corners, which read back as edges.
 ///
 /// Returns a warning for each thing that the format has no place for.
-pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
+pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<Warning>> {
     let data = mesh.data();
     let triangles = distinct(data.tetrahedra.par_iter().copied().map(triangles_of));
     let face_number = |triangle| {
@@ -58,8 +59,9 @@ pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<String>> {
     out.flush()?;
 
     let left_out = [(data.values.len(), "values"), (data.pentatopes.len(), "pentatopes")];
-    let warning =
-        |(count, name)| format!("4OFF has no place for the mesh's {count} {name}; they are left out");
+    let warning = |(count, name)| {
+        warning!(LeftOut, "4OFF has no place for the mesh's {count} {name}; they are left out")
+    };
     Ok(left_out.into_iter().filter(|&(count, _)| count > 0).map(warning).collect())
 }
 

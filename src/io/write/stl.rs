@@ -12,10 +12,10 @@ use crate::mesh::Mesh3;
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     ensure!(
-        mesh.segments.is_empty() && (mesh.vertices.is_empty() || !mesh.faces.is_empty()),
+        mesh.vertices.is_empty() || !mesh.faces.is_empty(),
         Invalid,
         "STL holds only triangles, but this mesh has {}; write .obj, .off or .glb",
-        if mesh.segments.is_empty() { "only points" } else { "segments" }
+        if mesh.segments.is_empty() { "only points" } else { "only segments" }
     );
     check_single_precision(&mesh.vertices, DVec3::ZERO)?;
     let corners: Vec<[u32; 3]> = mesh.faces.iter().flat_map(fan).collect();

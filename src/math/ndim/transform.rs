@@ -1,5 +1,6 @@
 //! Rotation, scale and translation in N dimensions.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::check_vector;
@@ -58,6 +59,12 @@ impl FromStr for Turn {
         read().ok_or_else(|| {
             Error::Invalid(message!("`{text}` is not AXIS-AXIS=DEGREES, such as 1-5=20; axes count from 1"))
         })
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}-{}={}", self.from + 1, self.to + 1, self.angle_deg)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a device can copy, and what each pass must move at the least.
 
-use hyperslice::io::Shot;
+use hyperslice::Shot;
 use hyperslice::{Error, Result, wgpu};
 
 use super::case::{median, time_ms};

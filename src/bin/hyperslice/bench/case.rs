@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hyperslice::io::Shot;
-use hyperslice::{Error, Headless, Image, Result};
+use hyperslice::{Error, Headless, Image, Result, Shot};
 use serde::Serialize;
 
 use super::bandwidth::Traffic;

@@ -4,10 +4,10 @@ mod bandwidth;
 mod case;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hyperslice::io::SceneFile;
-use hyperslice::io::settings::Settings;
+use hyperslice::settings::{Settings, Task};
 use hyperslice::{Backend, Headless, Result, request_device, wgpu};
 use serde_json::json;
 
@@ -41,7 +41,7 @@ const HARDWARE_SUITE: [(&str, &str); 4] = [
 const POSE: &str = "--rotate xy=10,yz=17,xz=5,xw=20,yw=35,zw=28";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args = flags::shown_for(Task::View))]
 pub struct Bench {
     #[arg(help = format!("{} [default: the whole suite]", flags::INPUT))]
     input: Option<PathBuf>,
@@ -52,14 +52,6 @@ pub struct Bench {
     flags: Flags,
 }
 
-/// The settings of one entry of the suite.
-#[derive(clap::Parser)]
-#[command(no_binary_name = true)]
-struct Entry {
-    #[command(flatten)]
-    settings: Settings,
-}
-
 impl Bench {
     pub fn run(self) -> Result<()> {
         let given = self
@@ -67,7 +59,8 @@ impl Bench {
             .as_ref()
             .map(|input| self.flags.open(input).map(|file| (input.display().to_string(), file)))
             .transpose()?;
-        let gpu = match self.flags.backend {
+        let backend = self.flags.settings().output.backend.unwrap_or_default();
+        let gpu = match backend {
             Backend::Auto => request_device(true)
                 .inspect_err(|error| console::note(format!("CPU path only: {error}")))
                 .ok(),
@@ -81,7 +74,7 @@ impl Bench {
         let paths = || {
             let gpu = gpu.as_ref().map(|(device, queue)| Headless::with_device(device, queue));
             gpu.into_iter()
-                .chain((self.flags.backend != Backend::Gpu).then(|| Headless::new(Backend::Cpu)))
+                .chain((backend != Backend::Gpu).then(|| Headless::new(Backend::Cpu)))
                 .collect::<Result<Vec<_>>>()
         };
         if !self.json {
@@ -92,7 +85,9 @@ impl Bench {
         for (name, file) in
             given.map_or_else(|| self.suite(software == Some(false)), |given| Ok(vec![given]))?
         {
-            let measured = Case::new(name, flags::load(&file)?).measure(paths()?, copy_rate)?;
+            let shot = file.load()?;
+            console::Warnings::default().tell(&shot);
+            let measured = Case::new(name, shot).measure(paths()?, copy_rate)?;
             if !self.json {
                 console::print(report::table(&measured))?;
             }
@@ -109,11 +104,12 @@ impl Bench {
 
     fn suite(&self, hardware: bool) -> Result<Vec<(String, SceneFile)>> {
         let open = |(shape, flags): (&str, &str)| {
-            let entry = <Entry as clap::Parser>::parse_from(POSE.split(' ').chain(flags.split(' ')));
-            Ok((
-                format!("{shape} {flags}"),
-                SceneFile::open(Path::new(shape))?.with(&entry.settings).with(&self.flags.settings),
-            ))
+            let mut settings = Settings::default();
+            for flag in format!("{POSE} {flags}").split("--").skip(1) {
+                let (key, text) = flag.trim().split_once(' ').unwrap_or_default();
+                settings.set(key, text)?;
+            }
+            Ok((format!("{shape} {flags}"), SceneFile::of(shape).with(&settings).with(self.flags.settings())))
         };
         SUITE.into_iter().chain(HARDWARE_SUITE.into_iter().filter(|_| hardware)).map(open).collect()
     }

@@ -5,6 +5,7 @@ mod window;
 
 use std::path::PathBuf;
 
+use hyperslice::settings::Task;
 use hyperslice::{Backend, Error, Result};
 
 use crate::flags::{self, Flags};
@@ -15,7 +16,7 @@ hyperslice view 120-cell
   hyperslice view examples/tesseract.toml";
 
 #[derive(clap::Args)]
-#[command(after_help = help::with_examples(EXAMPLES))]
+#[command(after_help = help::with_examples(EXAMPLES), mut_args = flags::shown_for(Task::View))]
 pub struct View {
     #[arg(help = flags::INPUT)]
     input: PathBuf,
@@ -25,7 +26,7 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<()> {
-        if self.flags.backend == Backend::Cpu {
+        if self.flags.settings().output.backend == Some(Backend::Cpu) {
             return Err(Error::Unsupported(
                 "the viewer draws with the GPU path, so it takes no --backend cpu".into(),
             ));

@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Color32, TextureId};
 use eframe::egui_wgpu::RenderState;
 use hyperslice::glam::{UVec2, Vec2};
-use hyperslice::{Error, Frame, Headless, MeshId, Probe, Renderer, Result, Target, View, wgpu};
-
-use super::subject::Subject;
+use hyperslice::{Error, Explorer, Frame, Headless, MeshId, Probe, Renderer, Result, Target, View, wgpu};
 
 /// The one that egui takes.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -45,13 +43,13 @@ impl Canvas {
     /// The picture, and what lies under the pointer.
     pub fn draw(
         &mut self,
-        subject: &Subject,
+        explorer: &Explorer,
         size: UVec2,
         pointer_px: Option<Vec2>,
     ) -> Result<(TextureId, Option<Probe>)> {
-        let (scene, frame) = (&subject.shot.scene, &subject.shot.frame);
-        let meshes = subject.shot.meshes.iter().map(|&(_, id)| id).collect();
-        let request = Request { meshes, seconds: subject.seconds, frame: frame.clone(), size, pointer_px };
+        let (scene, frame) = (&explorer.shot.scene, &explorer.shot.frame);
+        let meshes = explorer.shot.meshes.iter().map(|&(_, id)| id).collect();
+        let request = Request { meshes, seconds: explorer.seconds, frame: frame.clone(), size, pointer_px };
         if let (Some((_, id)), Some((drawn, probe))) = (&self.texture, &self.drawn)
             && *drawn == request
         {
@@ -69,7 +67,7 @@ impl Canvas {
         }
         self.renderer.prepare(&mut encoder, scene, frame, &mut self.view)?;
         let (texture, id) = self.texture_of(size);
-        let [r, g, b, a] = subject.shot.spec.background.0;
+        let [r, g, b, a] = explorer.shot.spec.background.0;
         let [r, g, b, a] =
             Color32::from_rgba_unmultiplied(r, g, b, a).to_normalized_gamma_f32().map(f64::from);
         let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
@@ -86,6 +84,7 @@ impl Canvas {
         self.frame_time = start.elapsed();
 
         let probe = if let Poll::Ready(probe) = self.view.poll_probe(scene) { probe } else { None };
+        let probe = probe.map(|probe| explorer.shot.measure(probe));
         self.drawn = Some((request, probe));
         Ok((id, probe))
     }
@@ -109,7 +108,7 @@ impl Canvas {
     fn finish(&self, commands: Option<wgpu::CommandBuffer>) -> Result<()> {
         self.gpu.queue.submit(commands);
         let waited = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
-        waited.map(drop).map_err(|error| Error::Device(error.to_string()))
+        waited.map(drop).map_err(|error| Error::Device(error.to_string().into()))
     }
 
     fn texture_of(&mut self, size: UVec2) -> (wgpu::TextureView, TextureId) {

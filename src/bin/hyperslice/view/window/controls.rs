@@ -3,27 +3,23 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Slider, SliderClamping, Ui};
-use hyperslice::animation::{Space, Sweep};
-use hyperslice::{EdgeStyle, Euler4, Glass, Plane, Projection, Show, Trail};
-
-use super::subject::Subject;
+use hyperslice::animation::Space;
+use hyperslice::{EdgeStyle, Euler4, Explorer, Glass, Plane, Projection, Show, Trail};
 
 const LABEL_WIDTH: f32 = 70.0;
 pub const SLIDER_WIDTH: f32 = 122.0;
-const SWEEP_S: f64 = 8.0;
 const LAP_S: f64 = 18.0;
-const TAIL_EDGES: f32 = 13.0;
 const HINT: &str = "Drag to orbit. Shift-drag to turn in W.\nCtrl-drag to pan. Scroll to zoom.";
 
-pub fn show(ui: &mut Ui, subject: &mut Subject) {
+pub fn show(ui: &mut Ui, explorer: &mut Explorer) {
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
     ui.spacing_mut().combo_width = SLIDER_WIDTH;
     ui.add_space(4.0);
     ui.weak(HINT);
-    group(ui, "Turn", |ui| turn(ui, subject));
-    group(ui, "Section", |ui| section(ui, subject));
-    group(ui, "Look", |ui| look(ui, subject));
-    group(ui, "Time", |ui| time(ui, subject));
+    group(ui, "Turn", |ui| turn(ui, explorer));
+    group(ui, "Section", |ui| section(ui, explorer));
+    group(ui, "Look", |ui| look(ui, explorer));
+    group(ui, "Time", |ui| time(ui, explorer));
 }
 
 /// A heading over rows.
@@ -92,45 +88,45 @@ fn choice<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options:
     });
 }
 
-fn turn(ui: &mut Ui, subject: &mut Subject) {
+fn turn(ui: &mut Ui, explorer: &mut Explorer) {
     for plane in Plane::ALL {
-        let angle = slider(&mut subject.turn[plane], -180.0..=180.0).fixed_decimals(1).suffix("°");
+        let angle = slider(&mut explorer.turn[plane], -180.0..=180.0).fixed_decimals(1).suffix("°");
         row(ui, &plane.name().to_uppercase(), |ui| ui.add(angle));
     }
     row(ui, "", |ui| {
         if ui.button("Reset").on_hover_text("Set the six angles to zero").clicked() {
-            subject.turn = Euler4::IDENTITY;
+            explorer.turn = Euler4::IDENTITY;
         }
         if ui.button("Fit").on_hover_text("Bring the whole scene into view").clicked() {
-            subject.fit();
+            explorer.fit();
         }
     });
 }
 
-fn section(ui: &mut Ui, subject: &mut Subject) {
-    let (shot, reach) = (&mut subject.shot, subject.reach);
+fn section(ui: &mut Ui, explorer: &mut Explorer) {
+    let (reach, through_all) = (explorer.reach(), explorer.sweep_through_all());
+    let shot = &mut explorer.shot;
     row(ui, "Show", |ui| {
         for (name, show) in [("wire", Show::Wire), ("slice", Show::Slice), ("both", Show::Both)] {
             ui.selectable_value(&mut shot.frame.show, show, name);
         }
     });
 
-    // The slider speaks of w as `--at` does, wherever framing has put the camera.
-    let (middle, mut at) = (shot.unframed_w(0.0), shot.unframed_w(shot.frame.at));
+    let mut at = shot.hyperplane().at;
     let decimals = (3.0 - reach.log10()).clamp(0.0, 15.0) as usize;
-    let hyperplane = slider(&mut at, middle - reach..=middle + reach).fixed_decimals(decimals);
+    let hyperplane = slider(&mut at, through_all.from..=through_all.to).fixed_decimals(decimals);
     let mut touched = row(ui, "At w", |ui| ui.add(hyperplane)).changed();
     if touched {
-        (shot.frame.at, shot.animation.sweep) = (at - middle, None);
+        shot.animation.sweep = None;
+        shot.set_at(at);
     }
 
     let was_sweeping = shot.animation.sweep.is_some();
-    let through_all = Sweep { from: -reach, to: reach, period_s: SWEEP_S };
     feature(ui, "Sweep", &mut shot.animation.sweep, through_all, |ui, sweep| {
         seconds(ui, &mut sweep.period_s)
     });
     if shot.animation.sweep.is_some() && !was_sweeping {
-        (touched, subject.playing) = (true, true);
+        (touched, explorer.playing) = (true, true);
     }
 
     let style = &mut shot.frame.style;
@@ -145,25 +141,18 @@ fn section(ui: &mut Ui, subject: &mut Subject) {
     }
 }
 
-fn look(ui: &mut Ui, subject: &mut Subject) {
-    use {EdgeStyle::*, Projection::*};
-    let framing = |subject: &Subject| (subject.projection, subject.shot.frame.style.steady_radius.is_some());
-    let framed_for = framing(subject);
-    let (style, animation) = (&mut subject.shot.frame.style, &mut subject.shot.animation);
+fn look(ui: &mut Ui, explorer: &mut Explorer) {
+    let framing =
+        |explorer: &Explorer| (explorer.projection, explorer.shot.frame.style.steady_radius.is_some());
+    let (framed_for, reach) = (framing(explorer), explorer.reach());
+    let (style, animation) = (&mut explorer.shot.frame.style, &mut explorer.shot.animation);
 
-    choice(
-        ui,
-        "Edges",
-        &mut style.edges,
-        &[("auto", Auto), ("tubes", Tubes), ("lines", Lines), ("density", Density)],
-    );
-    let projections =
-        [("perspective", Perspective), ("parallel", Parallel), ("stereographic", Stereographic)];
-    choice(ui, "Projection", &mut subject.projection, &projections);
-    choice(ui, "Space", &mut subject.space, &Space::NAMED);
+    choice(ui, "Edges", &mut style.edges, &EdgeStyle::NAMED);
+    choice(ui, "Projection", &mut explorer.projection, &Projection::NAMED);
+    choice(ui, "Space", &mut explorer.space, &Space::NAMED);
     let multiplier =
-        slider(&mut subject.bend_multiplier, 0.01..=100.0).logarithmic(true).prefix("×").fixed_decimals(2);
-    row(ui, "Bend", |ui| ui.add_enabled(subject.space != Space::Euclidean, multiplier));
+        slider(&mut explorer.bend_multiplier, 0.01..=100.0).logarithmic(true).prefix("×").fixed_decimals(2);
+    row(ui, "Bend", |ui| ui.add_enabled(explorer.space != Space::Euclidean, multiplier));
 
     feature(ui, "Glass", &mut style.glass, Glass::default(), |ui, glass| {
         ui.add(slider(&mut glass.opacity, 0.005..=1.0).logarithmic(true).fixed_decimals(3));
@@ -171,23 +160,23 @@ fn look(ui: &mut Ui, subject: &mut Subject) {
     let had_trail = animation.lap_s.is_some();
     feature(ui, "Trail", &mut animation.lap_s, LAP_S, seconds);
     if animation.lap_s.is_some() != had_trail {
-        style.trail = (!had_trail).then_some(Trail { laps: 0.0, tail: TAIL_EDGES });
-        subject.playing |= !had_trail;
+        style.trail = (!had_trail).then_some(Trail::default());
+        explorer.playing |= !had_trail;
     }
-    feature(ui, "Steady framing", &mut style.steady_radius, subject.reach, |_, _| {});
+    feature(ui, "Steady framing", &mut style.steady_radius, reach, |_, _| {});
 
-    if framing(subject) != framed_for {
-        subject.fit();
+    if framing(explorer) != framed_for {
+        explorer.fit();
     }
 }
 
-fn time(ui: &mut Ui, subject: &mut Subject) {
-    let button =
-        egui::Button::new(if subject.playing { "Pause" } else { "Play" }).min_size([LABEL_WIDTH, 0.0].into());
+fn time(ui: &mut Ui, explorer: &mut Explorer) {
+    let button = egui::Button::new(if explorer.playing { "Pause" } else { "Play" })
+        .min_size([LABEL_WIDTH, 0.0].into());
     ui.horizontal(|ui| {
-        subject.playing ^= ui.add(button).on_hover_text("Space bar").clicked();
-        ui.checkbox(&mut subject.tumbling, "Tumble").on_hover_text("Turn the whole scene while playing");
-        ui.add(egui::DragValue::new(&mut subject.seconds).speed(0.02).fixed_decimals(1).suffix(" s"));
+        explorer.playing ^= ui.add(button).on_hover_text("Space bar").clicked();
+        ui.checkbox(&mut explorer.tumbling, "Tumble").on_hover_text("Turn the whole scene while playing");
+        ui.add(egui::DragValue::new(&mut explorer.seconds).speed(0.02).fixed_decimals(1).suffix(" s"));
     });
 }
 

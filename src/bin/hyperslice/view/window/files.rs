@@ -4,17 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use eframe::egui::{self, Key, Ui};
-use hyperslice::io::{
-    Captions, ColorBar, MeshFormat, Output, SceneFile, Shot, write_mesh3, write_png, write_svg,
-};
-use hyperslice::{Error, ImageSpec, Result};
+use hyperslice::io::SceneFile;
+use hyperslice::settings::Task;
+use hyperslice::{Explorer, Result, Shot, Warning};
 
 use super::canvas::Canvas;
 use super::controls::{SLIDER_WIDTH, row};
 use super::overlay::Notice;
 use super::subject::Subject;
-use crate::flags::has_extension;
-use crate::slice::exact_section;
+use crate::console::spell;
 
 pub struct Files {
     input: String,
@@ -42,30 +40,33 @@ impl Files {
         }
         let subject = self.opening.as_ref()?.1.try_recv().ok()?;
         self.opening = None;
-        subject.map_err(|error| self.outcome = Some(Notice::Failure(error.to_string()))).ok()
+        subject.map_err(|error| self.outcome = Some(error.into())).ok()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, subject: &mut Subject, canvas: &Canvas) {
+    pub fn show(&mut self, ui: &mut Ui, explorer: &mut Explorer, canvas: &Canvas) {
         if let Some(path) = field(ui, "Input", &mut self.input, |_| "Open") {
             self.open(ui, path);
         }
         let verb = |path: &Path| if path.exists() { "Replace" } else { "Save" };
-        if let Some(path) = field(ui, "Picture", &mut self.picture, verb) {
-            self.report(&path, save_picture(&path, subject, canvas));
-        }
-        if let Some(path) = field(ui, "Section", &mut self.section, verb) {
-            self.report(&path, save_section(&path, subject).map(|()| Vec::new()));
+        let fields =
+            [("Picture", &mut self.picture, Task::Render), ("Section", &mut self.section, Task::Slice)];
+        let asked = fields.map(|(label, name, task)| field(ui, label, name, verb).zip(Some(task)));
+        for (path, task) in asked.into_iter().flatten() {
+            let saved = canvas
+                .headless()
+                .and_then(|mut headless| explorer.save(task, &path, canvas.size(), &mut headless));
+            self.report(&path, saved);
         }
     }
 
     /// What there is to say about files just now.
-    pub fn notices(&self, ui: &Ui, subject: &Subject) -> Vec<Notice> {
+    pub fn notices(&self, ui: &Ui, shot: &Shot) -> Vec<Notice> {
         let hovering = ui.input(|input| !input.raw.hovered_files.is_empty());
         let news = [
             hovering.then(|| "Drop the file to open it".into()),
             self.opening.as_ref().map(|(path, _)| format!("Opening {}…", path.display())),
         ];
-        let warnings = subject.shot.warnings.iter().cloned().map(Notice::Warning);
+        let warnings = shot.warnings.iter().map(|warning| Notice::Warning(spell(&warning.message)));
         warnings.chain(news.into_iter().flatten().map(Notice::News)).chain(self.outcome.clone()).collect()
     }
 
@@ -79,12 +80,14 @@ impl Files {
         });
     }
 
-    fn report(&mut self, path: &Path, warnings: Result<Vec<String>>) {
+    fn report(&mut self, path: &Path, warnings: Result<Vec<Warning>>) {
         let saved = format!("Saved {}", std::path::absolute(path).as_deref().unwrap_or(path).display());
         self.outcome = Some(match warnings {
             Ok(warnings) if warnings.is_empty() => Notice::News(saved),
-            Ok(warnings) => Notice::Warning(format!("{saved}\n{}", warnings.join("\n"))),
-            Err(error) => Notice::Failure(error.to_string()),
+            Ok(warnings) => Notice::Warning(
+                warnings.iter().fold(saved, |text, warning| text + "\n" + &spell(&warning.message)),
+            ),
+            Err(error) => error.into(),
         });
     }
 }
@@ -105,40 +108,4 @@ fn field(
         let clicked = ui.add_enabled(named, egui::Button::new(verb(path))).clicked();
         (named && (entered || clicked)).then(|| path.into())
     })
-}
-
-/// Gives the warnings of an SVG, which cannot show every look.
-fn save_picture(path: &Path, subject: &Subject, canvas: &Canvas) -> Result<Vec<String>> {
-    let Shot { scene, frame, spec, value_name, .. } = &subject.shot;
-    let whole = ImageSpec { size: canvas.size(), ..*spec };
-    let name = value_name.as_deref().unwrap_or_default();
-    let bar = subject.bar_range().and_then(|range| ColorBar::new(range, name, whole));
-    let spec = bar.as_ref().map_or(whole, ColorBar::picture);
-
-    let mut output = Output::create(path)?;
-    let warnings = if has_extension(path, "svg") {
-        write_svg(&mut output, scene, frame, spec, Captions { title: None, color_bar: bar.as_ref() })
-    } else if has_extension(path, "png") {
-        let picture = canvas.headless()?.render(scene, frame, spec)?;
-        write_png(&mut output, &bar.map(|bar| bar.attach(&picture)).unwrap_or(picture)).map(|()| Vec::new())
-    } else {
-        Err(Error::Invalid("the name of a picture must end in .png or .svg".into()))
-    };
-    let warnings = warnings.map_err(|error| error.in_file(path))?;
-    output.commit().map(|()| warnings)
-}
-
-fn save_section(path: &Path, subject: &mut Subject) -> Result<()> {
-    let format = MeshFormat::from_path(path)?;
-    let (hyperplane, frame) = (subject.hyperplane_for_export()?, subject.shot.frame.clone());
-    (subject.shot.frame.camera4, subject.shot.frame.at) = (hyperplane.camera, hyperplane.at);
-    let section = exact_section(&subject.shot, format);
-    subject.shot.frame = frame;
-    let section = section?;
-    if section.vertices.is_empty() {
-        return Err(Error::Invalid("the section is empty, so nothing was saved".into()));
-    }
-    let mut output = Output::create(path)?;
-    write_mesh3(&mut output, format, &section).map_err(|error| error.in_file(path))?;
-    output.commit()
 }

@@ -3,7 +3,6 @@
 mod canvas;
 mod controls;
 mod files;
-mod orbit;
 mod overlay;
 mod subject;
 
@@ -31,10 +30,10 @@ const DOUBLING_POINTS: f32 = 400.0;
 /// Bad input is refused before any window opens.
 pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
     let subject = Subject::load(input, file)?;
-    let size = file.settings().picture.size.map_or(SIZE, |size| size.as_vec2());
+    let size = file.settings.picture.size.map_or(SIZE, |size| size.as_vec2());
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
-            .with_title(subject.title())
+            .with_title(subject.title.clone())
             .with_inner_size([size.x + PANEL_WIDTH, size.y + STATUS_HEIGHT]),
         ..Default::default()
     };
@@ -48,7 +47,7 @@ pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
         Ok(Box::new(Window { files: Files::new(), subject, canvas }) as _)
     };
     eframe::run_native("hyperslice", options, Box::new(create))
-        .map_err(|error| Error::Unsupported(format!("no window could be opened: {error}")))
+        .map_err(|error| Error::Unsupported(format!("no window could be opened: {error}").into()))
 }
 
 /// On OpenGL, eframe by itself would ask for a device without compute shaders.
@@ -67,16 +66,18 @@ struct Window {
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         if let Some(subject) = self.files.opened(ui) {
-            ui.send_viewport_cmd(egui::ViewportCommand::Title(subject.title()));
+            ui.send_viewport_cmd(egui::ViewportCommand::Title(subject.title.clone()));
             self.subject = subject;
         }
         if ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Space)) {
-            self.subject.playing ^= true;
+            self.subject.explorer.playing ^= true;
         }
         egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                controls::show(ui, &mut self.subject);
-                controls::group(ui, "Files", |ui| self.files.show(ui, &mut self.subject, &self.canvas));
+                controls::show(ui, &mut self.subject.explorer);
+                controls::group(ui, "Files", |ui| {
+                    self.files.show(ui, &mut self.subject.explorer, &self.canvas)
+                });
             });
         });
         egui::Panel::bottom("status").resizable(false).exact_size(STATUS_HEIGHT).show(ui, |ui| {
@@ -99,23 +100,27 @@ impl Window {
         let size = in_pixels(rect.size()).round().max(Vec2::ONE).as_uvec2();
 
         let drawn = self.navigate(ui, &response).and_then(|()| {
-            if self.subject.advance(ui.input(|input| input.time))? {
+            if self.subject.explorer.advance(ui.input(|input| input.time))? {
                 ui.request_repaint();
             }
-            self.canvas.draw(&self.subject, size, pointer.map(|pointer| in_pixels(pointer - rect.min)))
+            self.canvas.draw(
+                &self.subject.explorer,
+                size,
+                pointer.map(|pointer| in_pixels(pointer - rect.min)),
+            )
         });
-        let mut notices = self.files.notices(ui, &self.subject);
+        let mut notices = self.files.notices(ui, &self.subject.explorer.shot);
         match drawn {
             Ok((texture, probe)) => {
                 egui::Image::new((texture, rect.size())).paint_at(ui, rect);
-                if let Some(range) = self.subject.bar_range() {
-                    overlay::color_bar(ui, rect, range, &self.subject.shot);
+                if let Some(range) = self.subject.explorer.shot.color_bar_range() {
+                    overlay::color_bar(ui, rect, range, &self.subject.explorer.shot);
                 }
                 if let Some((pointer, probe)) = pointer.zip(probe) {
-                    overlay::reading(ui, rect, pointer, &probe, &self.subject.shot);
+                    overlay::reading(ui, rect, pointer, &probe, &self.subject.explorer.shot);
                 }
             }
-            Err(error) => notices.push(overlay::Notice::Failure(error.to_string())),
+            Err(error) => notices.push(overlay::Notice::from(error)),
         }
         overlay::notices(ui, rect, &notices);
     }
@@ -126,17 +131,17 @@ impl Window {
         if picture.hovered() {
             let zoom =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / DOUBLING_POINTS).exp2());
-            self.subject.orbit.zoom(zoom.into());
+            self.subject.explorer.orbit.zoom(zoom.into());
         }
         if drag == DVec2::ZERO {
             return Ok(());
         }
         if picture.dragged_by(PointerButton::Secondary) || modifiers.shift {
-            self.subject.turn_into_w(drag * DRAG_DEG_PER_POINT)?;
+            self.subject.explorer.turn_into_w(drag * DRAG_DEG_PER_POINT)?;
         } else if picture.dragged_by(PointerButton::Middle) || modifiers.command {
-            self.subject.orbit.pan(drag / f64::from(picture.rect.height()));
+            self.subject.explorer.orbit.pan(drag / f64::from(picture.rect.height()));
         } else {
-            self.subject.orbit.turn(drag * DRAG_DEG_PER_POINT);
+            self.subject.explorer.orbit.turn(drag * DRAG_DEG_PER_POINT);
         }
         Ok(())
     }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Align2, Color32, FontId, Galley, Pos2, Rect, Ui, Vec2, vec2};
 use hyperslice::glam::DVec4;
-use hyperslice::io::Shot;
-use hyperslice::{Color, Probe, value_color};
+use hyperslice::{Color, Error, Probe, Shot, value_color};
 
-use crate::probe;
+use crate::{console, probe};
 
 const PAPER: Color32 = Color32::from_black_alpha(215);
 const INK: Color32 = Color32::from_gray(225);
@@ -21,6 +20,12 @@ pub enum Notice {
     News(String),
     Warning(String),
     Failure(String),
+}
+
+impl From<Error> for Notice {
+    fn from(error: Error) -> Self {
+        Self::Failure(console::spell(&error.message()))
+    }
 }
 
 /// One under another, from the top left.
@@ -88,7 +93,7 @@ fn describe(probe: &Probe, shot: &Shot) -> String {
         (kind, Some(format!("{index} of instance {}", probe.instance.index()))),
         ("point", Some(vector(probe.point, extent))),
         ("along", probe::axis(probe).map(String::from).or(probe.direction.map(|way| vector(way, 1.0)))),
-        ("view w", Some(number(shot.unframed_w(probe.w), extent))),
+        ("view w", Some(number(probe.w, extent))),
         ("depth in W", probe.w_depth.map(|depth| format!("{:.0}%", 100.0 * depth))),
         ("distance", Some(number(probe.distance, probe.distance))),
         (value_name(shot), probe.value.map(|value| number(value, value_span))),

@@ -1,18 +1,56 @@
 //! The text of an SVG.
 
 use std::fmt::{self, Display, Formatter};
-use std::io::{Result, Write};
+use std::io::{BufWriter, Result, Write};
 
 use glam::{DVec2, Vec2, Vec4Swizzles};
 
-use super::Captions;
-use super::clip::Corner;
-use super::drawing::{Drawing, Sheet, Stroke};
-use crate::figure::colorbar::ColorBar;
+use crate::figure::ColorBar;
+use crate::figure::svg::{self, Corner, Drawing, Sheet, Stroke};
 use crate::headless::ImageSpec;
 use crate::mesh::Color;
+use crate::message::Warning;
+use crate::scene::{Frame, Scene};
 
-pub(super) fn write(
+/// What an SVG has besides geometry.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Captions<'a> {
+    /// The document's title, which is not drawn.
+    pub title: Option<&'a str>,
+    /// It widens the document by its strip.
+    pub color_bar: Option<&'a ColorBar>,
+}
+
+/// Writes what [`Headless::render`](crate::Headless::render) would draw, as lines and polygons whose width
+/// and opacity follow depth in W. Returns a warning for each thing that is left out.
+///
+/// Fails for a solid section under world bending or stereographic projection, whose surfaces curve.
+///
+/// ```
+/// use hyperslice::io::{Captions, write_svg};
+/// use hyperslice::{Frame, ImageSpec, Scene, Transform4, shapes};
+///
+/// let (scene, _) = Scene::single(shapes::tesseract(), Transform4::IDENTITY)?;
+/// let mut file = Vec::new();
+/// write_svg(&mut file, &scene, &Frame::default(), ImageSpec::new(400, 400), Captions::default())?;
+/// assert_eq!(String::from_utf8_lossy(&file).matches("<line ").count(), 32);
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+pub fn write_svg(
+    writer: impl Write,
+    scene: &Scene,
+    frame: &Frame,
+    spec: ImageSpec,
+    captions: Captions,
+) -> crate::Result<Vec<Warning>> {
+    let (drawing, warnings) = svg::draw(scene, frame, spec)?;
+    let mut out = BufWriter::new(writer);
+    write_document(&mut out, &drawing, spec, captions)?;
+    out.flush()?;
+    Ok(warnings)
+}
+
+fn write_document(
     out: &mut impl Write,
     drawing: &Drawing,
     spec: ImageSpec,

@@ -1,12 +1,15 @@
 //! The 3D camera, as the pointer moves it. Drags are rightward and downward, as on the screen.
 
-use hyperslice::glam::{DMat3, DVec2, DVec3};
-use hyperslice::{Camera3, Style};
+use glam::{DMat3, DVec2, DVec3};
+
+use crate::math::Camera3;
+use crate::scene::Style;
 
 /// From the framed distance, either way. Beyond it the passes' f32 would show.
 const MOST_ZOOM: f64 = 1e4;
 
-#[derive(Clone, Copy)]
+/// A 3D camera that turns about its target, pans and zooms.
+#[derive(Clone, Copy, Debug)]
 pub struct Orbit {
     target: DVec3,
     framed_distance: f64,
@@ -36,6 +39,7 @@ impl Orbit {
         }
     }
 
+    /// The camera for a world with this bend.
     pub fn camera(&self, bend: f64) -> Camera3 {
         let (axes, fov_y_deg) = (self.axes(), self.fov_y_deg);
         let sight = axes.z_axis * self.distance();
@@ -61,6 +65,7 @@ impl Orbit {
         self.target += self.axes() * DVec3::new(-drag.x, drag.y, 0.0) * height;
     }
 
+    /// Moves toward the target, so that it looks larger by this factor.
     pub fn zoom(&mut self, factor: f64) {
         self.zoom = (self.zoom * factor).clamp(MOST_ZOOM.recip(), MOST_ZOOM);
     }

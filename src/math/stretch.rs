@@ -1,0 +1,26 @@
+//! The map that takes each axis's range to −1..1.
+
+/// The least and the greatest coordinate on each axis of the points that it has covered.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stretch(pub Vec<[f64; 2]>);
+
+impl Stretch {
+    /// Takes in the first `axes` coordinates of points that have `width` each.
+    pub fn cover(&mut self, points: &[f64], width: usize, axes: usize) {
+        self.0.resize(self.0.len().max(axes), [f64::INFINITY, f64::NEG_INFINITY]);
+        for point in points.chunks_exact(width) {
+            for ([min, max], &coordinate) in self.0.iter_mut().zip(&point[..axes]) {
+                (*min, *max) = (min.min(coordinate), max.max(coordinate));
+            }
+        }
+    }
+
+    /// Maps those coordinates onto −1 to 1, or onto 0 where an axis has one value only.
+    pub fn apply(&self, points: &mut [f64], width: usize, axes: usize) {
+        for point in points.chunks_exact_mut(width) {
+            for (&[min, max], x) in self.0.iter().zip(&mut point[..axes]) {
+                *x = if max > min { (*x - min) / (max - min) * 2.0 - 1.0 } else { *x - min };
+            }
+        }
+    }
+}

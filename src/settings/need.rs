@@ -1,0 +1,82 @@
+//! What a setting needs in order to have an effect. Each setting declares its needs, and from those come both
+//! the warning that it had none and the choice of the settings that a host offers for a task.
+
+/// What is made of a shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// A picture or a film, rasterised or as SVG.
+    Render,
+    /// A picture or a film with traced light.
+    Trace,
+    /// The section as geometry.
+    Slice,
+    /// The posed meshes as one.
+    Convert,
+    /// An interactive view.
+    View,
+}
+
+choices!(Task { Render: "render", Trace: "trace", Slice: "slice", Convert: "convert", View: "view" });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    // Of the task.
+    Camera,
+    Image,
+    Rasteriser,
+    Tracer,
+    Geometry,
+    File,
+    // Of the output.
+    Pixels,
+    Svg,
+    Passes,
+    Film,
+    /// Time passes, or is not zero.
+    Clock,
+    /// Something changes with time.
+    Motion,
+    // Of the scene and the other settings.
+    Wire,
+    Slice,
+    Faces,
+    Solids,
+    Strokes,
+    Tubes,
+    ThinStrokes,
+    Values,
+    Color,
+    Trail,
+    Bend,
+    Sweep,
+    NoSweep,
+    Turns,
+    IndexTables,
+    NoHull,
+    PlainInstance,
+}
+
+impl Need {
+    /// Whether a task can meet this need at all.
+    pub fn suits(self, task: Task) -> bool {
+        use Task::*;
+        match self {
+            Self::Camera | Self::Clock | Self::Motion => task != Convert,
+            Self::Image => matches!(task, Render | Trace | View),
+            Self::Rasteriser | Self::Pixels => matches!(task, Render | View),
+            Self::Svg => task == Render,
+            Self::Tracer => task == Trace,
+            Self::Geometry => task == Slice,
+            Self::File => task != View,
+            Self::Film => matches!(task, Render | Trace),
+            _ => true,
+        }
+    }
+
+    /// Whether it is the output that decides. A scene file serves every kind of output, so its keys may
+    /// go unused for that reason without a word.
+    pub fn is_of_output(self) -> bool {
+        self as u8 <= Self::Motion as u8
+    }
+}

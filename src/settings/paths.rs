@@ -1,0 +1,68 @@
+//! The files that the settings of a mesh name.
+
+use std::path::{Path, PathBuf, absolute};
+
+use super::mesh_input::MeshInput;
+use super::tables::MeshSettings;
+use crate::error::{Error, Result};
+use crate::io::{Input, ReadOptions};
+
+impl MeshSettings {
+    pub(crate) fn checked_input(&self, name: &str) -> Result<&MeshInput> {
+        let input = self.input.as_ref().filter(|input| !input.name().as_os_str().is_empty());
+        input.ok_or_else(|| Error::Invalid(message!("the mesh `{name}` needs an `input`: a shape or a file")))
+    }
+
+    /// Those on disk, but for `values`, which may be a column.
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let input = if let Some(MeshInput::File(input)) = &mut self.input { Some(input) } else { None };
+        let inputs = [input, self.edges.as_mut(), self.tets.as_mut(), self.pentatopes.as_mut()];
+        inputs.into_iter().filter_map(|input| if let Input::Path(path) = input? { Some(path) } else { None })
+    }
+
+    /// All but `rescale`, which may span several meshes.
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let folder = self.values.as_ref().and(self.values_folder.clone()).unwrap_or_default();
+        let locate = |table: &Option<Input>| match table {
+            Some(Input::Path(path)) => Some(relative_to(&folder, path).into()),
+            other => other.clone(),
+        };
+        ReadOptions {
+            edges: locate(&self.edges),
+            tets: locate(&self.tets),
+            pentatopes: locate(&self.pentatopes),
+            values: self.values.clone(),
+            columns: self.columns.clone().unwrap_or_default().into(),
+            one_based: self.one_based.unwrap_or_default(),
+            extrude: self.extrude,
+            folder,
+            ..ReadOptions::default()
+        }
+    }
+
+    /// The same settings, with paths that start from an absolute `folder`.
+    pub(crate) fn seen_from(&self, folder: &Path) -> Result<Self> {
+        let mut mesh = self.clone();
+        for path in mesh.paths_mut() {
+            *path = relative_to(folder, &absolute(&path)?);
+        }
+        // A file that has a shape's name keeps a folder in front.
+        if let Some(MeshInput::File(Input::Path(path))) = &mut mesh.input
+            && !matches!(path.as_path().into(), MeshInput::File(_))
+        {
+            *path = Path::new(".").join(&path);
+        }
+        let values = ReadOptions { edges: None, tets: None, pentatopes: None, ..self.read_options() };
+        if let Some(Input::Path(path)) = &mut mesh.values
+            && !values.files().is_empty()
+        {
+            *path = relative_to(folder, &absolute(values.folder.join(&path))?);
+        }
+        Ok(mesh)
+    }
+}
+
+/// A path that leads from `folder` to where `path` leads from the working folder.
+fn relative_to(folder: &Path, path: &Path) -> PathBuf {
+    path.strip_prefix(folder).map(Path::to_owned).or_else(|_| absolute(path)).unwrap_or_else(|_| path.into())
+}

@@ -1,0 +1,292 @@
+//! Nothing is ignored in silence. Before any result is made, each setting that was given is held against what
+//! it [needs](Need), and each part of the scene against what the result can hold.
+
+use super::Shot;
+use crate::error::Result;
+use crate::io::MeshFormat;
+use crate::mesh::Mesh4;
+use crate::message::{Key, Message, Warning};
+use crate::plan::{CanvasLimits, DrawMode, Plan, Step};
+use crate::scene::{EdgeStyle, Layer, MeshId, Show};
+use crate::settings::{Declaration, MeshInput, Need, Settings, Task};
+
+/// What holds a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    Pixels,
+    Svg,
+    Section(MeshFormat),
+    Vtu,
+    /// Geometry that loses nothing on its way to the caller.
+    Memory,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Purpose {
+    pub task: Task,
+    pub medium: Medium,
+    /// Whether the frames of a film are counted.
+    pub is_film: bool,
+}
+
+impl Purpose {
+    pub fn still(task: Task, medium: Medium) -> Self {
+        Self { task, medium, is_film: false }
+    }
+}
+
+/// All that decides whether a need is met.
+struct Review<'a> {
+    shot: &'a Shot,
+    purpose: Purpose,
+    settings: Settings,
+    show: Show,
+    /// Of a rasterised picture or an SVG.
+    steps: Vec<Step>,
+}
+
+impl Shot {
+    /// Frames the shot if the purpose needs that, and warns of what it ignores.
+    pub(super) fn prepare_for(&mut self, purpose: Purpose) -> Result<()> {
+        let (show, steps) = match purpose.task {
+            Task::Render | Task::View => {
+                self.frame_once()?;
+                let plan =
+                    Plan::picture(&self.scene, &self.frame, self.spec.size, false, CanvasLimits::LARGEST)?;
+                (self.frame.show, plan.steps)
+            }
+            Task::Trace if self.file.settings.trace.layer.is_some() => (Show::Wire, Vec::new()),
+            Task::Trace | Task::Slice => (Show::Slice, Vec::new()),
+            Task::Convert => (Show::Wire, Vec::new()),
+        };
+        let review = Review { shot: self, purpose, settings: self.file.all_settings(), show, steps };
+        let mut warnings: Vec<_> =
+            review.settings.given().filter_map(|setting| review.without_effect(setting)).collect();
+        warnings.extend(review.left_out());
+        warnings.extend(self.stretches.iter().filter(|_| show.slice()).cloned());
+        self.warn(warnings);
+        Ok(())
+    }
+}
+
+impl Review<'_> {
+    fn without_effect(&self, setting: &'static Declaration) -> Option<Warning> {
+        let (need, reason) = setting.needs.iter().find_map(|&need| Some((need, self.unmet(need)?)))?;
+        let is_override = self.shot.file.overrides.given().any(|given| given.key == setting.key);
+        let key = Key(&setting.key);
+        (is_override || !need.is_of_output())
+            .then(|| warning!(NoEffect, "{key} has no effect: {}", reason.marked()))
+    }
+
+    /// Why a need is not met, if it is not.
+    fn unmet(&self, need: Need) -> Option<Message> {
+        let (Self { shot, settings, show, .. }, Purpose { task, medium, is_film }) = (self, self.purpose);
+        let Settings { output, mesh, instance, picture, animation: time, .. } = settings;
+        if !need.suits(task) {
+            return Some(match task {
+                Task::Render => "the result is a rasterised picture".into(),
+                Task::Trace => "the result is a traced picture".into(),
+                Task::Slice => "the result is a section's geometry".into(),
+                Task::Convert => "the result is a 4D mesh".into(),
+                Task::View => "the result is a live view".into(),
+            });
+        }
+        // A view's own controls can meet the other needs at any time.
+        if task == Task::View {
+            return None;
+        }
+        let has = |layer| shot.scene.summary().stats(layer).count > 0.0;
+        let draws = |modes: &[DrawMode]| self.steps.iter().any(|step| modes.contains(&step.mode));
+        let (motion, is_image) = (&shot.animation, Need::Image.suits(task));
+        let moves =
+            motion.turns() || motion.sweep.is_some() || motion.lap_s.is_some() || motion.bend.is_some();
+        let is_density =
+            !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
+        let by_value = || {
+            shot.visible()
+                .any(|(_, each)| each.color.is_none() && self.mesh(each.mesh).value_range().is_some())
+        };
+
+        let (is_met, reason) = match need {
+            Need::Camera | Need::Image | Need::Rasteriser | Need::Tracer | Need::Geometry | Need::File => {
+                return None;
+            }
+            Need::Pixels => (medium == Medium::Pixels, message!("an SVG has no pixels")),
+            Need::Svg => (medium == Medium::Svg, message!("only an SVG has a title")),
+            Need::Passes => (
+                medium == Medium::Pixels || output.raw == Some(true),
+                message!("this output is made on the CPU, in double precision"),
+            ),
+            Need::Film => (is_film, message!("the output is a single picture")),
+            Need::Clock => (
+                is_image || shot.seconds != 0.0,
+                message!("the moment is 0, unless {} gives another", Key("time")),
+            ),
+            Need::Motion => {
+                (moves, message!("nothing moves; {} and {} make motion", Key("spin"), Key("sweep")))
+            }
+            Need::Wire if task == Task::Trace => {
+                (show.wire(), message!("the slice is traced, and not a {}", Key("layer")))
+            }
+            Need::Wire => (
+                show.wire(),
+                message!("the wireframe is not shown; {} shows it", Key("show").set(Show::Both)),
+            ),
+            Need::Slice if task == Task::Trace => {
+                (show.slice(), message!("a {} is traced, and not the slice", Key("layer")))
+            }
+            Need::Slice => {
+                (show.slice(), message!("the section is not shown; {} shows it", Key("show").set(Show::Both)))
+            }
+            Need::Faces => (has(Layer::Faces), message!("the scene has no faces")),
+            Need::Solids => (has(Layer::Solids), message!("the scene has no cells")),
+            Need::Strokes if medium == Medium::Svg && picture.style == Some(EdgeStyle::Density) => {
+                (false, message!("an SVG draws density as thin lines"))
+            }
+            Need::Strokes => (
+                draws(&[DrawMode::Tube, DrawMode::Line, DrawMode::Density]),
+                message!("no edges or points are drawn"),
+            ),
+            Need::Tubes => {
+                (draws(&[DrawMode::Tube, DrawMode::Glow]), message!("no edges or points are drawn as tubes"))
+            }
+            Need::ThinStrokes => (
+                draws(&[DrawMode::Line, DrawMode::Density]),
+                message!("no edges are drawn as lines or density"),
+            ),
+            // What geometry cannot hold is told of below.
+            Need::Values | Need::Color if !is_image => return None,
+            Need::Values if shot.scene.value_range().is_none() => {
+                (false, message!("the scene has no values"))
+            }
+            Need::Values if !by_value() => {
+                (false, message!("{} takes the place of the values", Key("color")))
+            }
+            Need::Values | Need::Color => {
+                (!is_density || medium == Medium::Svg, message!("density is coloured by its count"))
+            }
+            Need::Trail => (picture.trail.is_some(), message!("there is no {}", Key("trail"))),
+            Need::Bend => {
+                (picture.bend.is_some() || time.bend_from.is_some(), message!("there is no {}", Key("bend")))
+            }
+            Need::Sweep => (
+                time.sweep.is_some() || (is_film && time.r#loop.is_none() && time.frames.is_none()),
+                message!("there is no {}", Key("sweep")),
+            ),
+            Need::NoSweep => (time.sweep.is_none(), message!("{} moves the hyperplane", Key("sweep"))),
+            Need::Turns => {
+                (instance.rotate.is_some() || instance.spin.is_some(), message!("there are no turns"))
+            }
+            Need::IndexTables => (
+                mesh.edges.is_some() || mesh.tets.is_some() || mesh.pentatopes.is_some(),
+                message!("there is no table of indices"),
+            ),
+            Need::NoHull => (
+                shot.file.meshes.values().any(|mesh| mesh.hull != Some(true)),
+                message!("{} keeps only the vertices", Key("hull")),
+            ),
+            Need::PlainInstance => (
+                shot.file.instances.iter().any(|instance| instance.material.is_none()),
+                message!("every instance has a material of its own"),
+            ),
+        };
+        (!is_met).then_some(reason)
+    }
+
+    /// What the scene has and the result does not.
+    fn left_out(&self) -> Vec<Warning> {
+        let (shot, Purpose { task, medium, .. }) = (self.shot, self.purpose);
+        let mut warnings = Vec::new();
+        let mut warn_if = |is_left_out: bool, message: Message| {
+            warnings.extend(is_left_out.then(|| warning!(LeftOut, "{}", message.marked())));
+        };
+        warn_if(
+            task != Task::Trace && !shot.file.spheres.is_empty(),
+            "the scene's spheres are left out: only tracing shows them".into(),
+        );
+
+        let holder = match medium {
+            Medium::Section(format) => format.to_string().to_uppercase(),
+            Medium::Vtu => "VTU".into(),
+            _ => "4OFF".into(),
+        };
+        let has_values = shot.scene.value_range().is_some();
+        warn_if(
+            has_values && (task == Task::Convert || matches!(medium, Medium::Section(_))),
+            message!("{holder} has no place for values, so {} is left out", Key("values")),
+        );
+        let holds_colors =
+            matches!(medium, Medium::Section(MeshFormat::Off | MeshFormat::Glb) | Medium::Memory);
+        let mut used: Vec<_> = shot
+            .visible()
+            .filter(|(_, each)| task != Task::Slice || each.show.slice())
+            .map(|(_, each)| (each.mesh, each.color.is_some()))
+            .collect();
+        used.dedup();
+        used.sort_unstable();
+        used.dedup();
+        for (id, is_tinted) in used {
+            let (name, mesh) = (shot.name_of(id), self.mesh(id));
+            // A shape's colours and listed edges are not the user's own.
+            let is_own =
+                shot.file.meshes.get(name).is_some_and(|own| !matches!(own.input, Some(MeshInput::Shape(_))));
+            let is_colored = is_own && mesh.data().cell_colors.iter().any(Option::is_some);
+            if task == Task::Slice && !holds_colors {
+                warn_if(is_tinted, message!("{holder} has no place for {}; OFF and GLB have", Key("color")));
+                warn_if(
+                    is_colored && !is_tinted,
+                    message!("{name}: {holder} has no place for its colours; OFF and GLB have"),
+                );
+            } else if let Task::Slice | Task::Convert = task {
+                let has_polygons = mesh.cell_count() > 0 || (task == Task::Convert && !mesh.is_wireframe());
+                warn_if(
+                    is_tinted && !has_polygons,
+                    message!("{name}: {} is left out, since only polygons have colours", Key("color")),
+                );
+            }
+            warn_if(
+                task == Task::Convert && shot.scene.mesh_n(id).is_ok(),
+                "4OFF has four coordinates, so the projection to 4D is written".into(),
+            );
+
+            let is_table = matches!(medium, Medium::Section(format) if format.is_table());
+            let is_thin = task != Task::Trace
+                && self.show == Show::Slice
+                && (task == Task::Slice || shot.frame.style.thickness == 0.0);
+            if is_thin && mesh.is_wireframe() && mesh.edges().is_empty() && !mesh.vertices().is_empty() {
+                let hull = shot
+                    .scene
+                    .mesh_n(id)
+                    .map_or(format!("cut their {}, or ", Key("hull")), |_| String::new());
+                warn_if(
+                    true,
+                    message!(
+                        "{name}: vertices alone have no section; {hull}render those within a {}",
+                        Key("thickness")
+                    ),
+                );
+            } else if is_thin
+                && is_own
+                && !is_table
+                && medium != Medium::Vtu
+                && let loose @ 1.. = mesh.loose_edge_count()
+            {
+                warn_if(
+                    true,
+                    message!("{name}: its {loose} edges that are on no face are left out of the section"),
+                );
+            }
+            warn_if(
+                medium == Medium::Section(MeshFormat::Stl) && mesh.cell_count() == 0,
+                message!(
+                    "{name}: STL holds only triangles, so its points or segments are left out; OBJ, OFF and GLB hold them"
+                ),
+            );
+        }
+        warnings
+    }
+
+    fn mesh(&self, id: MeshId) -> &Mesh4 {
+        self.shot.scene.mesh(id).expect("an instance's mesh is in its scene")
+    }
+}

@@ -1,0 +1,269 @@
+//! A shot's results as files.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::Shot;
+use super::effects::{Medium, Purpose};
+use super::trace::STEPS;
+use crate::error::{Error, Result, ensure};
+use crate::headless::{Backend, Headless};
+use crate::io::{
+    Film, FilmFormat, MeshFormat, Numbered, Output, SceneFile, write_4off, write_mesh3, write_vtu,
+};
+use crate::math::Camera3;
+use crate::mesh::Mesh3;
+use crate::message::Key;
+use crate::progress::Meter;
+use crate::scene::Frame;
+use crate::settings::Task;
+
+/// A file, numbered files or a stream, waiting for a result. It is made before any mesh is read, so that a bad
+/// path costs no work.
+///
+/// ```no_run
+/// use hyperslice::io::SceneFile;
+/// use hyperslice::settings::Task;
+/// use hyperslice::{Export, Shot};
+///
+/// let file = SceneFile::open("examples/tesseract.toml")?;
+/// let export = Export::create(&file, Task::Render, "tesseract.gif")?;
+/// let mut headless = hyperslice::Headless::new(export.backend())?;
+/// Shot::new(&file)?.export(export, &mut headless)?;
+/// # Ok::<(), hyperslice::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Export {
+    path: PathBuf,
+    purpose: Purpose,
+    /// `None` for the shot's present moment.
+    frames: Option<Range<u32>>,
+    backend: Option<Backend>,
+    sink: Sink,
+}
+
+#[derive(Debug)]
+enum Sink {
+    Film(Box<Film>),
+    Svgs(Numbered),
+    Geometry(Output),
+}
+
+/// What tracing took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TraceEffort {
+    /// For each pixel.
+    pub samples: u32,
+    /// In all frames, shadow rays included.
+    pub rays: u64,
+}
+
+impl Export {
+    /// Checks that the result of a task can be written to a path, and that this would change none of the
+    /// scene's inputs. The path's extension, or the setting `format`, chooses the format.
+    pub fn create(file: &SceneFile, task: Task, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::check(file, task, path).map_err(|error| error.or_in_file(path))
+    }
+
+    /// The backend that the settings ask for, or the CPU path if the result does not come from the passes.
+    pub fn backend(&self) -> Backend {
+        self.backend.unwrap_or(Backend::Cpu)
+    }
+
+    /// Whether the result comes from the passes, so that it matters which path runs them.
+    pub fn uses_passes(&self) -> bool {
+        self.backend.is_some()
+    }
+
+    fn check(file: &SceneFile, task: Task, path: &Path) -> Result<Self> {
+        let (output, time) = (&file.settings.output, &file.settings.animation);
+        let own = path.extension().map(|extension| extension.to_string_lossy());
+        let usual = match task {
+            Task::Convert => "off",
+            _ if !Output::is_stream(path) => "",
+            Task::Slice => "obj",
+            _ => "png",
+        };
+        let extension = output
+            .format
+            .as_deref()
+            .or(own.as_deref())
+            .unwrap_or(usual)
+            .trim_start_matches('.')
+            .to_ascii_lowercase();
+        let medium = medium(task, &extension)?;
+        let film_format = extension.parse::<FilmFormat>().ok();
+        let is_raw = task == Task::Slice && output.raw == Some(true);
+        ensure!(
+            !(is_raw && medium == Medium::Vtu),
+            Invalid,
+            "the passes cut no volumes, so {} cannot write this",
+            Key("raw")
+        );
+
+        // A plain picture of a scene file is one frame, even if the file gives the frames of its film.
+        let is_image = matches!(medium, Medium::Pixels | Medium::Svg);
+        let is_numbered = is_image && film_format.is_none_or(|format| format == FilmFormat::Png);
+        let frames = match is_image && (!is_numbered || Numbered::is_pattern(path)) {
+            true => Some(time.frame_range()?),
+            false => file.overrides.animation.frames.clone(),
+        };
+        let (time_key, frames_key) = (Key("time"), Key("frames"));
+        ensure!(
+            is_image || frames.is_none(),
+            Invalid,
+            "this is one mesh; choose its moment with {time_key}, not {frames_key}"
+        );
+
+        let (range, inputs) = (frames.clone().unwrap_or(0..1), file.inputs());
+        if is_numbered && Numbered::is_pattern(path) {
+            range
+                .clone()
+                .try_for_each(|frame| Output::check_spares(&Numbered::path(path, frame), &inputs))?;
+        } else {
+            Output::check_spares(path, &inputs)?;
+        }
+        let sink = match (medium, film_format) {
+            (Medium::Pixels, Some(format)) => Sink::Film(
+                Film::create_as(format, path, range, time.frame_rate()?, file.settings.picture.spec())?
+                    .into(),
+            ),
+            (Medium::Svg, _) => Sink::Svgs(Numbered::create(path, range)?),
+            _ => Sink::Geometry(Output::create(path)?),
+        };
+        let backend = (medium == Medium::Pixels || is_raw).then(|| output.backend.unwrap_or_default());
+        let purpose = Purpose { task, medium, is_film: frames.is_some() };
+        Ok(Self { path: path.into(), purpose, frames, backend, sink })
+    }
+}
+
+fn medium(task: Task, extension: &str) -> Result<Medium> {
+    let fault = match (task, extension) {
+        (Task::Render | Task::Trace, "png" | "gif" | "mp4") => return Ok(Medium::Pixels),
+        (Task::Render, "svg") => return Ok(Medium::Svg),
+        (Task::Slice, "vtu") => return Ok(Medium::Vtu),
+        (Task::Slice, _) if let Ok(format) = extension.parse() => return Ok(Medium::Section(format)),
+        (Task::Convert, "off" | "4off") => return Ok(Medium::Memory),
+        (Task::Render, _) => "the name of a picture must end in .png, .svg, .gif or .mp4",
+        (Task::Trace, _) => "the name of a traced picture must end in .png, .gif or .mp4",
+        (Task::Slice, _) => "the name of a section must end in .obj, .stl, .off, .glb, .npy, .csv or .vtu",
+        (Task::Convert, _) => "a 4D mesh is written as 4OFF, so the name must end in .off",
+        (Task::View, _) => "a live view is no file",
+    };
+    Err(Error::Invalid(fault.into()))
+}
+
+impl Shot {
+    /// Writes the result of a task: a picture or a film, a section, or the mesh. See [`Export::create`].
+    pub fn save(&mut self, task: Task, path: impl AsRef<Path>, headless: &mut Headless) -> Result<()> {
+        self.export(Export::create(&self.file, task, path)?, headless).map(drop)
+    }
+
+    /// Goes to an export's first frame, and adds the warnings that are known before the work. It is for a host
+    /// that shows them early; [`export`](Self::export) does not need it.
+    pub fn prepare(&mut self, export: &Export) -> Result<()> {
+        if let Some(frames) = &export.frames {
+            self.seek_frame(frames.start)?;
+        }
+        self.prepare_for(export.purpose)
+    }
+
+    /// Makes a result and writes it.
+    pub fn export(&mut self, export: Export, headless: &mut Headless) -> Result<Option<TraceEffort>> {
+        self.prepare(&export)?;
+        let Export { path, purpose, frames, sink, backend } = export;
+        match sink {
+            Sink::Film(film) if purpose.task == Task::Trace => {
+                return self.record_traced(*film, frames, headless).map(Some);
+            }
+            Sink::Film(film) => self.record(*film, frames, headless)?,
+            Sink::Svgs(files) => self.record_svgs(files, frames).map_err(|error| error.or_in_file(path))?,
+            Sink::Geometry(mut output) => {
+                self.write_geometry(&mut output, purpose.medium, backend.map(|_| headless))?;
+                output.commit()?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn seek_frame(&mut self, frame: u32) -> Result<()> {
+        self.seek(self.file.settings.animation.time_of(frame)?)
+    }
+
+    /// Goes to a frame of a film, if there is a film, and gives it the 3D camera of the first.
+    fn film_frame(&mut self, number: Option<u32>, camera3: Camera3) -> Result<Frame> {
+        number.map(|number| self.seek_frame(number)).transpose()?;
+        Ok(Frame { camera3, ..self.frame.clone() })
+    }
+
+    fn record(&mut self, film: Film, frames: Option<Range<u32>>, headless: &mut Headless) -> Result<()> {
+        let (camera3, meter) = (self.still_frame(headless)?.camera3, &frame_meter(frames.as_ref()));
+        film.record(|number| {
+            let frame = self.film_frame(frames.as_ref().map(|_| number), camera3)?;
+            let finish = self.start_picture(&frame, headless)?;
+            Ok(move || finish().inspect(|_| meter.advance(1)))
+        })
+    }
+
+    fn record_svgs(&mut self, mut files: Numbered, frames: Option<Range<u32>>) -> Result<()> {
+        let camera3 = self.still_frame(&mut Headless::new(Backend::Cpu)?)?.camera3;
+        let meter = frame_meter(frames.as_ref());
+        for number in frames.clone().unwrap_or(0..1) {
+            let frame = self.film_frame(frames.as_ref().map(|_| number), camera3)?;
+            files.write(number, &self.draw_svg(&frame)?)?;
+            meter.advance(1);
+        }
+        files.finish()
+    }
+
+    fn record_traced(
+        &mut self,
+        film: Film,
+        frames: Option<Range<u32>>,
+        headless: &mut Headless,
+    ) -> Result<TraceEffort> {
+        let mut setup = self.trace_setup_for(headless)?;
+        let mut effort = TraceEffort { samples: setup.spec.samples, rays: 0 };
+        let meter = Meter::start("tracing", STEPS * frames.as_ref().map_or(1, |frames| frames.len() as u64));
+        film.record(|number| {
+            if frames.is_some() {
+                self.seek_frame(number)?;
+            }
+            let traced = self.trace_with(&mut setup, headless, &meter)?;
+            effort.rays += traced.rays;
+            Ok(|| Ok(traced.image))
+        })?;
+        Ok(effort)
+    }
+
+    /// `raw` is the path whose passes cut, in place of the exact route.
+    fn write_geometry(
+        &mut self,
+        output: &mut Output,
+        medium: Medium,
+        raw: Option<&mut Headless>,
+    ) -> Result<()> {
+        let written = match medium {
+            Medium::Section(format) => {
+                let section = self.section_for(format, raw)?;
+                write_mesh3(&mut *output, format, &section)
+            }
+            Medium::Vtu => write_vtu(&mut *output, &self.volume()?),
+            _ => write_4off(&mut *output, &*self.mesh()?).map(|warnings| self.warn(warnings)),
+        };
+        written.map_err(|error| error.in_file(output.path()))
+    }
+
+    fn section_for(&mut self, format: MeshFormat, raw: Option<&mut Headless>) -> Result<Mesh3> {
+        match raw {
+            Some(headless) => self.raw_section(headless, format.is_table()),
+            None if format.is_table() => Ok(Mesh3 { vertices: self.crossing_points()?, ..Mesh3::default() }),
+            None => self.exact_section(),
+        }
+    }
+}
+
+fn frame_meter(frames: Option<&Range<u32>>) -> Meter {
+    Meter::start("drawing", frames.map(|frames| frames.len() as u64).filter(|&count| count > 1).unwrap_or(0))
+}

@@ -1,0 +1,145 @@
+//! Makes a shot ready for pictures: what it shows, its colour bar and its cameras.
+
+use glam::UVec2;
+
+use super::Shot;
+use super::source::check_filling;
+use crate::error::{Error, Result, ensure};
+use crate::figure::ColorBar;
+use crate::message::Key;
+use crate::scene::{EdgeStyle, Frame, Instance, Layer, MeshEntry, Placed, Scene, Show};
+use crate::settings::Camera3Settings;
+
+/// A scene that needs this many times its own radius to turn in is little more than a dot.
+const WIDEST_ORBIT: f64 = 20.0;
+
+impl Shot {
+    pub(super) fn frame_once(&mut self) -> Result<()> {
+        if self.fitted.is_some() {
+            return Ok(());
+        }
+        self.check_glass_faces()?;
+        self.spare_unfillable()?;
+        self.resize(self.file.settings.picture.spec().size);
+        // The cameras suit the bend that is eased toward.
+        let mut frame = self.frame.clone();
+        frame.style.bend = self.animation.bend.map_or(frame.style.bend, |ease| ease.to);
+        self.fit(&mut frame, &self.file.settings.camera3.clone(), self.spec.aspect())?;
+        (self.frame.camera4, self.frame.at, self.frame.camera3) = (frame.camera4, frame.at, frame.camera3);
+        self.fitted = Some(frame.camera3);
+        self.warn_of_what_is_behind();
+        Ok(())
+    }
+
+    /// Sets the size of the whole picture, and shares it between the scene and the colour bar. The cameras
+    /// stay as they are.
+    pub fn resize(&mut self, size: UVec2) {
+        self.file.settings.picture.size = Some(size);
+        let (whole, range) = (self.file.settings.picture.spec(), self.color_bar_range());
+        let name = self.value_name.as_deref().unwrap_or_default();
+        self.color_bar = range.and_then(|range| ColorBar::new(range, name, whole));
+        self.spec = self.color_bar.as_ref().map_or(whole, ColorBar::picture);
+        if range.is_some() && self.color_bar.is_none() {
+            self.warn([warning!(LeftOut, "the picture is too small for a colour bar")]);
+        }
+    }
+
+    /// The ends of the colour bar, if a picture of the frame as it is now has one.
+    pub fn color_bar_range(&self) -> Option<[f64; 2]> {
+        let wanted = self.file.settings.picture.color_bar != Some(false);
+        self.scene.value_range().filter(|_| wanted && self.shows_values())
+    }
+
+    pub(super) fn shows_values(&self) -> bool {
+        let by_value = |(_, placed, entry): (_, &Placed, &MeshEntry)| {
+            placed.instance.visible && placed.instance.color.is_none() && entry.mesh.value_range().is_some()
+        };
+        // Density is coloured by its count.
+        (self.frame.show.slice() && self.scene.layer(Layer::Solids).any(by_value))
+            || (self.frame.style.edges != EdgeStyle::Density && self.scene.placed().any(by_value))
+    }
+
+    /// Fits both cameras of a frame to the whole animation. Returns the room that this needs, if it is not
+    /// the scene as it stands.
+    pub(super) fn fit(
+        &mut self,
+        frame: &mut Frame,
+        camera3: &Camera3Settings,
+        aspect: f64,
+    ) -> Result<Option<Scene>> {
+        let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
+        let room = envelope.as_ref().unwrap_or(&self.scene);
+        frame.camera4 = self.file.settings.camera4.fitted(self.hyperplane.camera, room, frame.show)?;
+        frame.at = self.at_seen_by(&frame.camera4);
+        frame.fit_camera3(room, aspect);
+        frame.camera3 = camera3.adjusted(frame.camera3, frame.style.bend);
+
+        if let Some(envelope) = &envelope
+            && let own_radius = self.scene.bounding_sphere().1
+            && own_radius > 0.0
+            && envelope.bounding_sphere().1 > WIDEST_ORBIT * own_radius
+        {
+            self.warn([warning!(
+                Unseen,
+                "a mesh turns about its origin, which is so far away that it looks tiny; centre its coordinates, \
+                 as {} does",
+                Key("rescale")
+            )]);
+        }
+        Ok(envelope)
+    }
+
+    fn check_glass_faces(&self) -> Result<()> {
+        let Some(&face) = self.frame.style.glass.as_ref().and_then(|glass| glass.faces.iter().max()) else {
+            return Ok(());
+        };
+        let faces = self.scene.placed().map(|(.., entry)| entry.mesh.data().faces.len()).max().unwrap_or(0);
+        ensure!(
+            (face as usize) < faces,
+            Invalid,
+            "there is no face {face} to make of glass: there are {faces}, numbered from 0"
+        );
+        Ok(())
+    }
+
+    /// Shows a mesh that cannot be filled as its wireframe.
+    fn spare_unfillable(&mut self) -> Result<()> {
+        if !self.frame.show.slice() && self.frame.style.glass.is_none() {
+            return Ok(());
+        }
+        let mut faulty = Vec::new();
+        for (name, id) in &self.meshes {
+            match check_filling(self.scene.mesh(*id)?) {
+                Err(Error::Unfillable(fault)) => {
+                    self.warnings.push(warning!(
+                        LeftOut,
+                        "{name}: {}; only its wireframe is drawn",
+                        fault.marked()
+                    ));
+                    faulty.push(*id);
+                }
+                other => other.map_err(|error| error.in_file(name))?,
+            }
+        }
+        if faulty.is_empty() {
+            return Ok(());
+        }
+        self.frame.style.glass = None;
+
+        // The frame must now show wires, but only for the instances that have nothing else to show.
+        let asked = std::mem::replace(&mut self.frame.show, Show::Wire);
+        self.described = self.scene.instances().map(|(id, instance)| (id, *instance)).collect();
+        for (&id, &instance) in &self.described {
+            let is_faulty = faulty.contains(&instance.mesh);
+            let wire = is_faulty || (asked.wire() && instance.show.wire());
+            let slice = !is_faulty && asked.slice() && instance.show.slice();
+            let show = [Show::Wire, Show::Slice, Show::Both][usize::from(slice) * (1 + usize::from(wire))];
+            let visible = instance.visible && (wire || slice);
+            self.scene.set_instance(id, Instance { show, visible, ..instance })?;
+            if visible && slice {
+                self.frame.show = Show::Both;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! A shot as pixels or as SVG.
+
+use glam::Vec2;
+
+use super::Shot;
+use super::effects::{Medium, Purpose};
+use crate::error::{Result, ensure};
+use crate::gpu::Probe;
+use crate::headless::{Backend, Headless, Image};
+use crate::io::{Captions, write_svg};
+use crate::scene::Frame;
+use crate::settings::Task;
+
+impl Shot {
+    /// The picture of this moment, with its colour bar.
+    pub fn picture(&mut self, headless: &mut Headless) -> Result<Image> {
+        self.prepare_for(Purpose::still(Task::Render, Medium::Pixels))?;
+        let frame = self.still_frame(headless)?;
+        self.start_picture(&frame, headless)?()
+    }
+
+    /// The same picture as an SVG document, which needs no GPU.
+    pub fn svg(&mut self) -> Result<String> {
+        self.prepare_for(Purpose::still(Task::Render, Medium::Svg))?;
+        let frame = self.still_frame(&mut Headless::new(Backend::Cpu)?)?;
+        Ok(String::from_utf8_lossy(&self.draw_svg(&frame)?).into())
+    }
+
+    /// What lies at a pixel of the [picture](Self::picture), counted from 0,0 at the top left. Its `w` is
+    /// measured as the [hyperplane](Self::hyperplane) is.
+    pub fn probe(&mut self, headless: &mut Headless, pixel: Vec2) -> Result<Option<Probe>> {
+        let size = self.file.settings.picture.spec().size;
+        ensure!(
+            pixel.min_element() >= 0.0 && pixel.cmplt(size.as_vec2()).all(),
+            Invalid,
+            "the probe at {},{} is outside the {}x{} picture",
+            pixel.x,
+            pixel.y,
+            size.x,
+            size.y
+        );
+        let frame = &self.still_frame(headless)?;
+        if pixel.x >= self.spec.size.x as f32 {
+            // On the colour bar.
+            return Ok(None);
+        }
+        let found = headless.probe(
+            &self.scene,
+            frame,
+            self.spec.size,
+            (pixel + 0.5).min(self.spec.size.as_vec2()),
+        )?;
+        Ok(found.map(|probe| self.measure(probe)))
+    }
+
+    /// A reading of the frame, with its `w` measured as the [hyperplane](Self::hyperplane) is.
+    pub fn measure(&self, probe: Probe) -> Probe {
+        let camera = &self.hyperplane.camera;
+        Probe { w: camera.basis().row(3).dot(probe.point - camera.center()), ..probe }
+    }
+
+    /// What this returns waits for the picture, on any thread, while the shot moves on.
+    pub(super) fn start_picture(
+        &self,
+        frame: &Frame,
+        headless: &mut Headless,
+    ) -> Result<impl FnOnce() -> Result<Image> + use<>> {
+        let (pending, bar) = (headless.start_render(&self.scene, frame, self.spec)?, self.color_bar.clone());
+        Ok(move || pending.wait().map(|picture| bar.map(|bar| bar.attach(&picture)).unwrap_or(picture)))
+    }
+
+    pub(super) fn draw_svg(&mut self, frame: &Frame) -> Result<Vec<u8>> {
+        let captions = Captions {
+            title: self.file.settings.picture.title.as_deref(),
+            color_bar: self.color_bar.as_ref(),
+        };
+        let mut document = Vec::new();
+        let warnings = write_svg(&mut document, &self.scene, frame, self.spec, captions)?;
+        self.warn(warnings);
+        Ok(document)
+    }
+}
