@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::context::{Gpu, texture};
-use super::keys::Attachments;
+use super::overrides::Attachments;
 use super::recorder::Recorder;
 use super::uniforms::UniformBuffers;
 use crate::plan::{DrawMode, Plan};

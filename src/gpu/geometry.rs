@@ -1,7 +1,7 @@
 //! The order of a frame that ends in geometry: in a host's section buffer, or a batch at a time.
 
 use super::errors::catch_errors;
-use super::keys::Sink;
+use super::overrides::Sink;
 use super::passes::Passes;
 use super::recorder::Recorder;
 use super::renderer::Renderer;

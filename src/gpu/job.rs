@@ -8,7 +8,7 @@ use encase::ShaderType;
 use glam::{Vec2, Vec4};
 
 use super::context::Gpu;
-use super::keys::{BatchKey, CullTest, ProjectionKey, Sink};
+use super::overrides::{BatchKey, CullTest, ProjectionKey, Sink};
 use super::worklist::WorkList;
 use super::workspace::BufferSizes;
 use crate::plan::{DrawMode, DrawParams, Plan, SectionVertex, Step};

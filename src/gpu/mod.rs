@@ -10,6 +10,7 @@ mod geometry;
 mod job;
 mod keys;
 mod layouts;
+mod overrides;
 mod passes;
 mod picture;
 mod pipelines;

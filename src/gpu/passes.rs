@@ -5,7 +5,8 @@ use encase::ShaderType;
 
 use super::context::Gpu;
 use super::job::{Job, projection_key};
-use super::keys::{BatchKey, Kernel, Sink, SinkKey};
+use super::keys::Kernel;
+use super::overrides::{BatchKey, Sink, SinkKey};
 use super::recorder::Recorder;
 use super::store::Store;
 use super::uniforms::UniformBuffers;

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::composite::Composite;
 use super::draw::Draw;
-use super::keys::{Attachments, Measure, RasterOutput, Sink};
+use super::overrides::{Attachments, Measure, RasterOutput, Sink};
 use super::probe::{Probe, Probes};
 use super::recorder::Recorder;
 use super::renderer::Renderer;

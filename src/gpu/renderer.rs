@@ -6,7 +6,7 @@ use std::fmt;
 use super::context::Gpu;
 use super::errors::catch_errors;
 use super::job::Job;
-use super::keys::Sink;
+use super::overrides::Sink;
 use super::passes::Passes;
 use super::recorder::Recorder;
 use super::refit::DynamicVertices;

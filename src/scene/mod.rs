@@ -8,6 +8,7 @@ mod instance_index;
 mod lighting;
 mod mesh_entry;
 mod slots;
+mod stats;
 mod style;
 mod summary;
 
@@ -19,5 +20,6 @@ pub(crate) use instance::{Layer, Placed};
 pub use lighting::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
 pub(crate) use mesh_entry::MeshEntry;
 pub(crate) use slots::next_serial;
+pub(crate) use stats::PrimitiveStats;
 pub use style::{EdgeStyle, Glass, Raster, Style, Trail};
-pub(crate) use summary::{PrimitiveStats, Summary};
+pub(crate) use summary::Summary;

@@ -1,47 +1,13 @@
 //! Totals over a scene's instances, kept exact in logarithmic time for each change.
 
-use std::ops::Add;
-
 use glam::{DMat4, DVec4};
 
-use super::{Layer, MeshEntry, Placed};
+use super::{Layer, MeshEntry, Placed, PrimitiveStats};
 use crate::math::Camera4;
 
 /// The layers with statistics of their own, in the order of [`Layer`].
 const COUNTED: [Layer; 6] =
     [Layer::Wires, Layer::Faces, Layer::CutEdges, Layer::LoneEdges, Layer::Outlines, Layer::Solids];
-
-/// How much there is to draw: a number of primitives, and the sum of their lengths.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PrimitiveStats {
-    pub count: f64,
-    pub length: f64,
-    /// The same, or more for a mesh that is thin along an axis, across which a hyperplane cuts more.
-    pub depth: f64,
-}
-
-impl PrimitiveStats {
-    pub fn times(self, factor: f64) -> Self {
-        Self { count: self.count * factor, ..self.scaled(factor) }
-    }
-
-    /// As many primitives, each longer by a factor.
-    pub fn scaled(self, factor: f64) -> Self {
-        Self { count: self.count, length: self.length * factor, depth: self.depth * factor }
-    }
-}
-
-impl Add for PrimitiveStats {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            length: self.length + other.length,
-            depth: self.depth + other.depth,
-        }
-    }
-}
 
 /// Of the visible instances.
 #[derive(Clone, Copy, Debug)]

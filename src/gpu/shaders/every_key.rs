@@ -1,8 +1,8 @@
 //! Every pipeline key that a frame could ask for.
 
-use crate::gpu::keys::{
-    Attachments, BatchKey, CullTest, Entry, Kernel, Measure, Program, ProjectionKey, RasterOutput, Sink,
-    SinkKey,
+use crate::gpu::keys::{Entry, Kernel, Program};
+use crate::gpu::overrides::{
+    Attachments, BatchKey, CullTest, Measure, ProjectionKey, RasterOutput, Sink, SinkKey,
 };
 use crate::math::ndim::MAX_DIMENSION;
 

@@ -16,7 +16,7 @@ use crate::accel::bvh::Node;
 use crate::gpu::context::WORKGROUP;
 use crate::gpu::errors::{compile_error, with_error_scopes};
 use crate::gpu::job::{JobUniforms, MAX_PIECES, STROKE_BYTES};
-use crate::gpu::keys::{Measure, RasterOutput, Sink};
+use crate::gpu::overrides::{Measure, RasterOutput, Sink};
 use crate::gpu::passes::DENSITY_RUN;
 use crate::gpu::project_n::ProjectionN;
 use crate::gpu::refit::{Blend, Motion};
