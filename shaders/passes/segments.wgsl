@@ -1,6 +1,6 @@
 // Takes a segment from view space to the sink: clipped, and in straight pieces where it curves.
 
-#import shared/{math, projection, raster, records, shading, view}
+#import shared/{color, math, projection, raster, records, shading, view}
 #import passes/{probe, sink, work}
 
 const MAX_PIECES = 64u;
@@ -48,7 +48,10 @@ fn project_piece(piece: Segment) {
     if range.x > range.y {
         return;
     }
-    let seen = part_of(piece, range);
+    var seen = part_of(piece, range);
+    if VALUES && is_no_data(max(piece.values.x, piece.values.y)) {
+        seen.values = vec2f(NO_DATA);
+    }
     let first = a * (1.0 - range.x) + b * range.x;
     let last = a * (1.0 - range.y) + b * range.y;
     let stroke = Stroke(

@@ -1,6 +1,6 @@
 // The primitives that slice and project make, and the choice of where they go.
 
-#import shared/{clusters, records, view}
+#import shared/{clusters, color, records, view}
 #import passes/{batch, work}
 
 // Where finished primitives go.
@@ -43,12 +43,13 @@ fn resolve_color(pose: Pose, value: f32, own: u32) -> u32 {
     return select(select(own, 0u, value >= 0.0), pose.tint, pose.tint != 0u);
 }
 
-// From 0 to 1 across the scene.
+// From 0 to 1 across the scene, or NO_DATA.
 fn value_of(pose: Pose, cluster: Cluster, vertex: u32) -> f32 {
     if !VALUES || (cluster.contents & HAS_VALUES) == 0u {
         return NO_VALUE;
     }
-    return saturate((bitcast<f32>(word_at(values_row(cluster), vertex)) + pose.value_offset) * view.value_scale);
+    let stored = bitcast<f32>(word_at(values_row(cluster), vertex));
+    return select(saturate((stored + pose.value_offset) * view.value_scale), NO_DATA, stored < 0.0);
 }
 
 // Writes one of the `corners` vertices of a primitive, unless that would pass the buffer's end.

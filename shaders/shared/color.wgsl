@@ -4,13 +4,22 @@
 
 @group(0) @binding(3) var palette: texture_2d<f32>;
 
+// A missing value. WGSL may assume that there is no NaN, so this is a number that swamps any blend with it.
+const NO_DATA = 1e20;
+const NO_DATA_COLOR = vec3f(160.0 / 255.0);
+
+fn is_no_data(value: f32) -> bool {
+    return abs(value) > 1e3;
+}
+
 // Rows of the palette.
 const DEPTH_RAMP = 0u;
 const VALUE_RAMP = 1u;
 const DENSITY_RAMP = 2u;
 
 fn ramp(row: u32, place: f32) -> vec3f {
-    return textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), i32(row)), 0).rgb;
+    let color = textureLoad(palette, vec2i(i32(saturate(place) * 255.0 + 0.5), i32(row)), 0).rgb;
+    return select(color, NO_DATA_COLOR, row == VALUE_RAMP && is_no_data(place));
 }
 
 // The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way

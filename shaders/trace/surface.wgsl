@@ -80,7 +80,10 @@ fn mesh_color(body: Body, hit: Hit, bulk_normal: vec4f) -> vec3f {
     if body.first_value != 0u {
         let ids = corner_ids(body, hit.tetrahedron) + body.first_value;
         let values = bitcast<vec4f>(vec4u(attributes[ids.x], attributes[ids.y], attributes[ids.z], attributes[ids.w]));
-        return ramp(VALUE_RAMP, dot(values, hit.weights) * body.value_place.x + body.value_place.y);
+        let place = dot(max(values, vec4f()), hit.weights) * body.value_place.x + body.value_place.y;
+        // A section along a face of the tetrahedron owes nothing but rounding to the opposite corner.
+        let missing = dot(vec4f(values < vec4f()), hit.weights) > 1e-5;
+        return ramp(VALUE_RAMP, select(place, NO_DATA, missing));
     }
     let own = attributes[body.first_color + hit.tetrahedron];
     return unpack4x8unorm(select(own, color_of_normal(bulk_normal), own == 0u)).rgb;

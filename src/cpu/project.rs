@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::pose::Pose;
-use super::transform::Eight;
+use super::transform::{Eight, stroke_values};
 use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster};
 use crate::mesh::Color;
 use crate::plan::{SectionVertex, ViewUniforms};
@@ -113,7 +113,7 @@ impl<'a> Projector<'a> {
         let ends = [vertices[0], vertices[vertices.len() - 1]];
         self.stroke(
             ends.map(|end| end.position.extend(self.view.at)),
-            ends.map(|end| end.value).into(),
+            stroke_values(ends[0].value, ends[1].value),
             ends[0].color,
         )
     }
@@ -132,7 +132,8 @@ impl<'a> Projector<'a> {
         let hidden = self.project_vertices(simd, pose, positions, &mut ends);
         let end = |vertex: usize| Vec4::from_array(ends.each_ref().map(|part| part[vertex]));
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
-            let values = Vec2::new(pose.value_of(self.view, values, a), pose.value_of(self.view, values, b));
+            let values =
+                stroke_values(pose.value_of(self.view, values, a), pose.value_of(self.view, values, b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
             if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
                 take(Stroke { ends: [end(a), end(b)], values, tint: pose.tint });

@@ -12,7 +12,7 @@ use super::recorder::Recorder;
 use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
-use crate::plan::{Anchor, Plan, Step};
+use crate::plan::{Anchor, Plan, Step, is_no_data};
 use crate::scene::{Frame, InstanceId, Layer, Scene, next_serial};
 
 /// A part of a mesh, by its number there.
@@ -35,6 +35,8 @@ pub struct Probe {
     pub instance: InstanceId,
     /// The part of its mesh.
     pub element: Element,
+    /// What the mesh's file calls that part: its index, or for a vertex its [row](crate::Mesh4::row_of).
+    pub number: u32,
     /// The 4D point, in world coordinates.
     pub point: DVec4,
     /// An edge's unit direction, in world coordinates.
@@ -47,7 +49,7 @@ pub struct Probe {
     pub w_depth: Option<f64>,
     /// From the 3D camera to where the point is drawn.
     pub distance: f64,
-    /// The mesh's value there, if it has values.
+    /// The mesh's value there, if it has values and none of those around the point is missing.
     pub value: Option<f64>,
 }
 
@@ -162,6 +164,10 @@ impl PendingProbe {
         Some(Probe {
             instance,
             element,
+            number: match element {
+                Element::Vertex(vertex) => entry.mesh.row_of(vertex),
+                _ => probe_hit.source,
+            },
             point: self.camera.center() + world_from_view * view,
             direction,
             axis: own_direction.filter(|own| own.max_element() > 1.0 - 1e-6).map(DVec4::max_position),
@@ -171,7 +177,7 @@ impl PendingProbe {
             distance: probe_hit.space.as_dvec3().distance(self.eye),
             value: self
                 .value_range
-                .filter(|_| probe_hit.value >= 0.0)
+                .filter(|_| probe_hit.value >= 0.0 && !is_no_data(probe_hit.value))
                 .map(|[least, most]| least + f64::from(probe_hit.value) * (most - least)),
         })
     }

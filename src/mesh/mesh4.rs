@@ -32,12 +32,14 @@ pub struct MeshData {
     /// The 4-simplices of a space-time mesh, kept for cutting its full volume. The passes draw
     /// `tetrahedra`, not these.
     pub pentatopes: Vec<[u32; 5]>,
-    /// Empty, or a finite number for each vertex, shown by a colour map.
+    /// Empty, or a number for each vertex, shown by a colour map. NaN means no data, which has a colour of its own.
     pub values: Vec<f64>,
     /// Empty, or an entry for each face.
     pub face_colors: Vec<Option<Color>>,
     /// Empty, or an entry for each cell and then each loose tetrahedron.
     pub cell_colors: Vec<Option<Color>>,
+    /// The rows of the source's table that gave no vertex, counted from 0, in ascending order.
+    pub skipped_rows: Vec<u32>,
 }
 
 /// Geometry in four dimensions, with finite coordinates and every index in range.
@@ -63,8 +65,8 @@ impl Mesh4 {
     /// Checks the data. An error names the first element at fault.
     pub fn new(data: MeshData) -> Result<Self> {
         data.validate()?;
-        let value_range =
-            data.values.iter().map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let known = data.values.iter().filter(|value| !value.is_nan());
+        let value_range = known.map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         let (edges, tetrahedra) = (data.edges.as_flattened(), data.tetrahedra.as_flattened());
         let corners = [edges, data.faces.as_flattened(), tetrahedra, data.pentatopes.as_flattened()];
         let used = Used::of(data.vertices.len(), corners);
@@ -133,6 +135,14 @@ impl Mesh4 {
         self.data.cell_colors.get(cell).copied().flatten().or_else(|| numbered.then(|| Color::of_cell(cell)))
     }
 
+    /// The row of the source's table that gave a vertex: its index, unless rows were skipped before it.
+    pub fn row_of(&self, vertex: u32) -> u32 {
+        self.data
+            .skipped_rows
+            .iter()
+            .fold(vertex, |row, &skipped| row.saturating_add((skipped <= row).into()))
+    }
+
     /// Of a position for each vertex, those of the vertices that an element uses: all, in a cloud.
     pub(crate) fn used<'a>(&self, positions: &'a [DVec4]) -> Cow<'a, [DVec4]> {
         self.used.pick(positions)
@@ -143,7 +153,7 @@ impl Mesh4 {
         self.bounds
     }
 
-    /// The least and the greatest of the values, if there are any.
+    /// The least and the greatest of the values that are not NaN, if there are any.
     pub fn value_range(&self) -> Option<[f64; 2]> {
         self.value_range
     }
@@ -215,9 +225,9 @@ impl MeshData {
             Invalid,
             "there are {values} values for {vertices} vertices"
         );
-        if let Some(vertex) = first_fault(&self.values, |&value| !in_range(DVec4::splat(value))) {
+        if let Some(vertex) = first_fault(&self.values, |&value| value.abs() > MAX_COORDINATE) {
             return Err(Error::Invalid(message!(
-                "the value of vertex {vertex} is {:?}; values must be finite and within ±{MAX_COORDINATE:e}",
+                "the value of vertex {vertex} is {:?}; values must be within ±{MAX_COORDINATE:e}, or NaN for none",
                 self.values[vertex]
             )));
         }

@@ -9,7 +9,7 @@ mod view;
 
 pub(crate) use choose::ON_LIGHT;
 pub use palette::value_color;
-pub(crate) use palette::{PALETTE, Ramp};
+pub(crate) use palette::{NO_DATA, PALETTE, Ramp, is_no_data};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
 pub(crate) use steps::{DrawMode, DrawParams, Step};

@@ -14,6 +14,16 @@ pub(crate) enum Ramp {
     Density,
 }
 
+/// A missing value in the passes: a number that swamps any blend with it.
+pub(crate) const NO_DATA: f32 = 1e20;
+/// A grey, which the colour map of values comes nowhere near.
+const NO_DATA_COLOR: Color = Color::rgb(160, 160, 160);
+
+#[inline(always)]
+pub(crate) fn is_no_data(value: f32) -> bool {
+    value.is_nan() || value.abs() > 1e3
+}
+
 /// 256 colours for each [`Ramp`].
 pub(crate) static PALETTE: LazyLock<[[Color; 256]; 3]> = LazyLock::new(|| {
     let depth = [(96, 112, 255), (72, 186, 255), (126, 240, 214), (255, 222, 128), (255, 160, 84)];
@@ -39,11 +49,15 @@ pub(crate) static PALETTE: LazyLock<[[Color; 256]; 3]> = LazyLock::new(|| {
 impl Ramp {
     #[inline]
     pub fn at(self, place: f32) -> Color {
+        if matches!(self, Self::Value) && is_no_data(place) {
+            return NO_DATA_COLOR;
+        }
         PALETTE[self as usize][usize::from((place * 255.0 + 0.5) as u8)]
     }
 }
 
 /// The colour of a value, from 0 at the scene's least to 1 at its greatest: for drawing a colour bar.
+/// NaN gives the colour for no data.
 pub fn value_color(place: f32) -> Color {
     Ramp::Value.at(place)
 }

@@ -14,6 +14,7 @@ pub struct SectionVertex {
     /// The view's x, y and z.
     pub position: Vec3,
     /// From 0 to 1 across [`Scene::value_range`](crate::Scene::value_range), or −1 if the mesh has no values.
+    /// Far above 1 where there is no data.
     pub value: f32,
     /// Of a triangle: its outward normal times 127, and a zero.
     pub normal: [i8; 4],

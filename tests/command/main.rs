@@ -6,6 +6,7 @@ mod failures;
 mod films;
 mod library;
 mod meshes;
+mod no_data;
 mod outputs;
 mod pictures;
 mod scene_files;

@@ -1,9 +1,14 @@
 //! Reading files: what they mean, how people save them, and how they go wrong.
 
+mod axes;
 mod damage;
+mod foreign;
 mod fourdo;
+mod geomview;
+mod ids;
 mod inputs;
 mod mesh3d;
+mod missing;
 mod npy;
 mod off;
 mod round_trip;

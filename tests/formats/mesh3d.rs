@@ -31,6 +31,17 @@ fn obj_keeps_points_and_leaves_polylines_open() {
 }
 
 #[test]
+fn obj_may_start_with_any_statements_and_continue_any_line() {
+    let plain = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\n";
+    let above = ["vn 0 0 1\n", "vt 0.5 0.5\n", "g part\nusemtl red\n"].map(|line| line.repeat(40) + plain);
+    let continued =
+        [("0 0 2", "0 0 \\\n2"), ("v 0 0 0", "v \\\r\n0 0\\\n 0")].map(|(a, b)| plain.replace(a, b));
+    for text in above.into_iter().chain(continued) {
+        assert_eq!(read(&text).mesh.data(), read(plain).mesh.data(), "{text}");
+    }
+}
+
+#[test]
 fn stl_is_welded_whether_text_or_binary() {
     let (text, binary) = (read(fixture("tetrahedron.stl")), read(binary_stl()));
     assert_eq!((text.format, binary.format, counts(&text)), (Format::Stl, Format::Stl, [4, 6, 4, 0]));
@@ -61,7 +72,11 @@ fn a_fault_is_reported_on_its_line() {
 #[test]
 fn colours_of_vertices_are_not_dropped_silently() {
     assert_warned(&read("v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nl 1 2\n"), "colours of the vertices");
-    assert_warned(&read("COFF\n2 1 0\n0 0 0 1 0 0 1\n1 0 0 0 1 0 1\n2 0 1\n"), "colours of the vertices");
+    for keyword in ["COFF", "OFF"] {
+        let model = read(format!("{keyword}\n2 1 0\n0 0 0 1 0 0 1\n1 0 0 0 1 0 1\n2 0 1\n"));
+        assert_eq!(counts(&model), [2, 1, 0, 0]);
+        assert_warned(&model, "colours of the vertices");
+    }
 }
 
 #[test]

@@ -36,6 +36,11 @@ fn every_type_byte_order_and_layout_gives_the_same_table() {
 }
 
 #[test]
+fn python_2_wrote_long_integers_in_the_shape() {
+    assert_eq!(read(npy("'|u1'", false, "2L, 4L", 1..=8)).mesh.vertices()[1], DVec4::new(5.0, 6.0, 7.0, 8.0));
+}
+
+#[test]
 fn an_array_longer_than_a_block_is_read_in_order() {
     let model =
         read(npy("'<f8'", false, "150000, 4", (0..600_000).map(f64::from).flat_map(f64::to_le_bytes)));
@@ -64,7 +69,7 @@ fn edges_and_values_go_with_vertices() {
 
 #[test]
 fn what_is_not_a_table_of_numbers_is_refused() {
-    let not_finite = [0.0, 0.0, f32::NAN, 0.0].into_iter().flat_map(f32::to_le_bytes);
+    let not_finite = [0.0, 0.0, f32::INFINITY, 0.0].into_iter().flat_map(f32::to_le_bytes);
     assert_refused(try_read(npy("'<f4'", false, "1, 4", not_finite)), &["[0, 2]"]);
     assert_refused(try_read(npy("'|O'", false, "1, 4", [0; 32])), &["Python objects"]);
     assert_refused(try_read(npy("'<c8'", false, "1, 4", [0; 32])), &["`<c8`"]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hyperslice::glam::DVec4;
 use hyperslice::io::{Input, Model, ReadOptions, read_model_from};
-use hyperslice::{IndexLists, Result};
+use hyperslice::{IndexLists, Message, Result};
 
 /// The vertices of `simplex.off`, `points.csv` and `plain.txt`.
 pub const POINTS: [DVec4; 5] = [
@@ -57,20 +57,26 @@ pub fn read_with(
     read_model_from(main.as_ref(), &options)
 }
 
+/// A message with its settings spelled as the command has them.
+fn with_flags(message: &Message) -> String {
+    message
+        .spell(|key, value| format!("--{key}{}", value.map(|value| format!(" {value}")).unwrap_or_default()))
+}
+
 /// Asserts an error whose message has all of `parts`.
 #[track_caller]
 pub fn assert_refused<T: Debug>(result: Result<T>, parts: &[&str]) {
-    let message = result.unwrap_err().to_string();
+    let error = result.unwrap_err();
+    assert!(!error.to_string().contains("--"), "{error} spells a flag");
+    let message = with_flags(&error.message());
     assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
 }
 
 #[track_caller]
 pub fn assert_warned(model: &Model, part: &str) {
-    assert!(
-        model.warnings.iter().any(|warning| warning.to_string().contains(part)),
-        "{:?} lacks {part:?}",
-        model.warnings
-    );
+    assert!(!format!("{:?}", model.warnings).contains("--"), "{:?} spell a flag", model.warnings);
+    let warnings: Vec<_> = model.warnings.iter().map(|warning| with_flags(&warning.message)).collect();
+    assert!(warnings.iter().any(|warning| warning.contains(part)), "{warnings:?} lacks {part:?}");
 }
 
 /// Vertices, edges, faces and cells.

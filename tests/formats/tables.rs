@@ -23,7 +23,8 @@ fn a_header_names_the_axes_and_the_values() {
     let model = read(fixture("points.csv"));
     assert_eq!((model.mesh.vertices(), counts(&model)), (&POINTS[..], [5, 0, 0, 0]));
     assert_eq!(model.mesh.data().values, [20.5, 21.0, 19.25, -3.0, 1800.75]);
-    assert_eq!((model.value_name.as_deref(), model.warnings.len()), (Some("heat"), 0));
+    assert_eq!((model.value_name.as_deref(), model.warnings.len()), (Some("heat"), 1));
+    assert_warned(&model, "w is column 5 (`t`); values: 6 (`heat`)");
     assert_eq!(read("Time (s),Z,Y,X [mm]\n1,2,3,4\n").mesh.vertices(), [DVec4::new(4.0, 3.0, 2.0, 1.0)]);
 }
 
@@ -49,8 +50,8 @@ fn a_doubtful_choice_of_columns_is_not_made_silently() {
     assert_refused(try_read("x,y,z,t\n1,2,3,2024-05-01\n"), &["line 2", "`2024-05-01`"]);
     let numbered = read("1 5 6 7 8\n2 6 7 8 9\n");
     assert_eq!(numbered.mesh.vertices()[1], DVec4::new(6.0, 7.0, 8.0, 9.0));
-    assert_warned(&numbered, "numbers the rows");
-    assert_warned(&read("0 5 6 7\n1 6 7 8\n2 0 0 0\n3 1 1 1\n"), "read as x");
+    assert_warned(&numbered, "ids: 1");
+    assert_warned(&read("0 5 6 7\n1 6 7 8\n2 0 0 0\n3 1 1 1\n"), "x is column 1");
     assert_warned(&read("id,a,b,c\n7,1,2,3\n"), "3 dimensions");
 }
 
@@ -59,8 +60,7 @@ fn a_damaged_row_is_reported_on_its_line() {
     for (text, parts) in [
         ("1,2,oops,4\n5,6,7,8\n", ["line 1", "`oops`"]),
         ("1,2,3\n5,6,7,8\n5,6,7,8\n", ["line 1", "has 3"]),
-        ("x,y,z,w\r\n\r\n1,2,3,4\r\n# note\r\n\r\n5,,7,8\r\n", ["line 6", "empty cell"]),
-        ("1,2,3,4\n#N/A,6,7,8\n", ["line 2", "`#N/A`"]),
+        ("x,y,z,w\r\n\r\n1,2,3,4\r\n# note\r\n\r\n5,x,7,8\r\n", ["line 6", "`x`"]),
         ("1,2,3,4\n1,2,3,4\n5,5,6,7,8\n", ["line 3", "has 5"]),
         ("1 2 3 4\n1 2 3 4\n5 5 6 7 8\n", ["line 3", "has 5"]),
         ("1,2,3,4\n\u{a0}\n\u{a0}\n", ["line 2", "has 1"]),
@@ -104,6 +104,7 @@ fn ids_and_weights_are_not_indices() {
     ] {
         assert_eq!(with_edges(edges, false).unwrap().mesh.edges(), [[0, 1], [1, 4]], "{edges}");
     }
+    assert_refused(with_edges("node,neighbour,hops\n0,1,2\n1,4,3\n", false), &["could be 1 (`node`)"]);
     assert_refused(with_edges("0 1 2 3\n", false), &["--edges needs 2", "--tets"]);
     assert_refused(with_edges("0 1\n0 2\n1 2.5\n", false), &["line 3", "`2.5`"]);
 }
@@ -164,18 +165,18 @@ fn corners_that_count_the_rows_are_not_taken_for_ids() {
 
 #[test]
 fn a_first_row_that_could_be_a_header_is_named() {
-    assert_warned(&with_edges("0,1\n2,3\n0,4\n", false).unwrap(), "line 1 could be a header");
+    assert_warned(&read("0,1,2,3\n4,5,6,7\n"), "line 1 could be a header");
     assert_warned(&read("2019,2020,2021,2022\n0.5,1.5,2.5,3.5\n"), "line 1 could be a header");
     assert!(read("0,0,0,0\n0.5,1.5,2.5,3.5\n").warnings.is_empty());
-    for edges in ["a,b\n0,1\n2,3\n", "0 1\n2 3\n"] {
+    for edges in ["a,b\n0,1\n2,4\n", "0 1\n2 4\n", "0,1\n2,4\n"] {
         assert!(with_edges(edges, false).unwrap().warnings.is_empty(), "{edges}");
     }
 }
 
 #[test]
 fn a_first_row_of_missing_numbers_is_no_header() {
-    assert_refused(try_read("NA,NA,NA,NA\n1,2,3,4\n5,6,7,8\n"), &["line 1", "`NA`"]);
-    assert_refused(try_read("x,y,z,w\nnull,null,null,1\n1,2,3,4\n5,6,7,8\n"), &["line 2", "`null`"]);
+    assert_warned(&read("NA,NA,NA,NA\n1,2,3,4\n5,6,7,8\n"), "1 of 3 rows; line 1: `NA`");
+    assert_warned(&read("x,y,z,w\nnull,null,null,1\n1,2,3,4\n5,6,7,8\n"), "1 of 3 rows; line 2: `null`");
 }
 
 #[test]
@@ -200,5 +201,5 @@ fn messages_suit_the_table() {
         assert_refused(with_edges(by_column, false), &["transpose"]);
     }
     let cells = [0.0, f64::NAN, 0.0, 0.0].into_iter().flat_map(f64::to_le_bytes);
-    assert_refused(try_read(npy("'<f8'", false, "1, 4", cells)), &["[0, 1] is NaN"]);
+    assert_refused(try_read(npy("'<f8'", false, "1, 4", cells)), &["every row", "NaN at [0, 1]"]);
 }

@@ -198,6 +198,13 @@ fn a_surface_has_its_instances_colour_or_its_values_or_its_cells() {
     assert_eq!(face_on(colored, Some(brown)).pixel(9, 30), brown);
 
     let valued = MeshData { values: plain.vertices.iter().map(|vertex| 1e9 + vertex.x).collect(), ..plain };
+    let mut gaps = valued.clone();
+    gaps.values
+        .iter_mut()
+        .zip(&valued.vertices)
+        .filter(|(_, at)| at.w > 0.0)
+        .for_each(|(v, _)| *v = f64::NAN);
+    assert_eq!(face_on(gaps, None).pixel(9, 30), value_color(f32::NAN));
     let image = face_on(valued, None);
     for x in [3, 20, 40] {
         assert_eq!(image.pixel(x, 30), value_color((x as f32 + 0.5) / SIDE as f32));

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{Extent, Hierarchy, Node, PARALLEL_ITEMS};
 use crate::accel::clusters::Narrowed;
+use crate::accel::stored_value;
 use crate::error::Result;
 use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::{Bounds, Mesh4, Tetrahedra};
@@ -45,7 +46,7 @@ impl SolidHierarchy {
             order.iter().map(|&number| solid.paint_of_cell(solid.cell(number)).to_bits()).collect();
         if let Some([least, _]) = mesh.value_range() {
             let excess = |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - least);
-            attributes.par_extend(ids().map(|id| (positions.blend(id, excess).x as f32).to_bits()));
+            attributes.par_extend(ids().map(|id| stored_value(positions.blend(id, excess).x).to_bits()));
         }
         let tetrahedra = order.iter().map(|&number| solid.corners(number)).collect();
         Ok(Self { nodes, tetrahedra, vertices, attributes })

@@ -137,7 +137,7 @@ impl Clusters {
 
         let value_of = mesh.value_range().map(|range| {
             let above_least = move |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - range[0]);
-            move |id| vertices.blend(id, above_least).x as f32
+            move |id| super::stored_value(vertices.blend(id, above_least).x)
         });
         let pack = |packer: &mut pack::Packer, entries: &mut [order::Entry]| {
             order::by_cluster(entries, &corner);

@@ -5,12 +5,13 @@ use serde_json::json;
 
 /// The kind of element that was found, and its number.
 pub fn element(probe: &Probe) -> (&'static str, u32) {
-    match probe.element {
-        Element::Vertex(index) => ("vertex", index),
-        Element::Edge(index) => ("edge", index),
-        Element::Face(index) => ("face", index),
-        Element::Cell(index) => ("cell", index),
-    }
+    let kind = match probe.element {
+        Element::Vertex(_) => "vertex",
+        Element::Edge(_) => "edge",
+        Element::Face(_) => "face",
+        Element::Cell(_) => "cell",
+    };
+    (kind, probe.number)
 }
 
 pub fn axis(probe: &Probe) -> Option<&'static str> {

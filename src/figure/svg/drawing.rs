@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::math::polygon::fan;
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
 use crate::plan::shading::{Shader, surface_color};
-use crate::plan::{DrawMode, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
+use crate::plan::{DrawMode, NO_DATA, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
 use crate::scene::{Layer, MeshEntry, Placed, Scene};
 
 /// A polygon with values is cut into bands of one colour; the whole colour map has this many.
@@ -133,6 +133,7 @@ impl Painter<'_> {
             },
             value: values
                 .get(vertex)
+                .filter(|_| self.entry.mesh.value_range().is_some())
                 .map_or(-1.0, |value| (value - least) / (most - least).max(f64::MIN_POSITIVE)),
         };
         views.enumerate().map(corner).collect()
@@ -191,7 +192,8 @@ impl Painter<'_> {
         let (w_depth, depth, tint) =
             (corner.w_depth as f32, self.projector.depth(corner), self.placed.instance.color);
         let shade = |value, tint| self.shader().stroke_color(w_depth, depth, value, tint);
-        let drawn = shade(corner.value as f32, tint.map_or(Color::default(), Color::opaque));
+        let value = if corner.value.is_nan() { NO_DATA } else { corner.value as f32 };
+        let drawn = shade(value, tint.map_or(Color::default(), Color::opaque));
         let by_depth = tint.is_none() && corner.value < 0.0;
         // What the shader leaves of white is how much it dims. Values and outlines keep their own colours.
         let dims = self.step.params.on_solid == 0 && (by_depth || tint.is_some());
@@ -229,7 +231,7 @@ impl Painter<'_> {
         let section = self.section()?;
         check_count(section.faces.len(), "polygons")?;
         let (corners, tint) = (self.section_corners(&section), self.placed.instance.color);
-        let by_value = tint.is_none() && !section.values.is_empty();
+        let by_value = tint.is_none() && self.entry.mesh.value_range().is_some();
         let mut sheets = Vec::new();
         for (face, vertices) in section.faces.iter().enumerate() {
             let points: Vec<_> = vertices.iter().map(|&vertex| section.vertices[vertex as usize]).collect();
@@ -241,7 +243,9 @@ impl Painter<'_> {
                 let outline = self
                     .projector
                     .polygon(&vertices.iter().map(|&vertex| corners[vertex as usize]).collect::<Vec<_>>());
-                if by_value {
+                if by_value && outline.iter().any(|corner| corner.value.is_nan()) {
+                    sheets.push(self.sheet(outline, surface_color(Color::default(), NO_DATA, light)));
+                } else if by_value {
                     sheets.extend(bands(&outline).map(|(band, value)| {
                         self.sheet(band, surface_color(Color::default(), value, light))
                     }));

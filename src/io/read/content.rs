@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use crate::error::{Result, ensure};
+use crate::memory::{bytes_of, ensure_room};
 use crate::progress::Meter;
 
 pub(super) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
@@ -25,10 +26,13 @@ impl<'a> Content<'a> {
             return Ok(Self::Npy(stream));
         }
         refuse_archive(&bytes)?;
-        bytes.reserve_exact(size as usize);
+        reserve(&mut bytes, usize::try_from(size).unwrap_or(usize::MAX))?;
         let meter = Meter::start("reading", size);
         while let length @ 1.. = stream.take(BLOCK).read_to_end(&mut bytes)? {
             meter.advance(length as u64);
+            if size == 0 && length as u64 == BLOCK {
+                reserve(&mut bytes, length)?;
+            }
         }
         Ok(Self::Bytes(bytes.into()))
     }
@@ -54,7 +58,23 @@ fn refuse_archive(start: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// Makes room for `more` items, or says how much memory that would take.
+pub(super) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    if list.capacity() - list.len() < more {
+        let more = more.max(list.len() / 2);
+        ensure_room(bytes_of::<T>(more), "reading the file")?;
+        list.reserve_exact(more);
+    }
+    Ok(())
+}
+
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    // Other encodings and stray bytes take a copy, of up to three bytes for one.
+    if encoding_rs::Encoding::utf8_valid_up_to(&bytes[..bytes.len().min(1 << 16)]) + 4
+        < bytes.len().min(1 << 16)
+    {
+        ensure_room(bytes_of::<[u8; 3]>(bytes.len()), "decoding the text")?;
+    }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     ensure!(!text.trim_start().is_empty(), Invalid, "the file is empty");
     Ok(text)

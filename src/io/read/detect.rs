@@ -1,9 +1,10 @@
 //! Tells formats apart by their content, and hands each to its reader.
 
 use super::content::{Content, decode};
+use super::keyword::Keyword;
 use super::scanner::{Scanner, line_at};
-use super::{Draft, Format, ReadOptions, fourdo, mfem, obj, off, stl, table};
-use crate::error::{Error, Result, ensure};
+use super::{Draft, Format, ReadOptions, foreign, fourdo, geomview, mfem, obj, off, stl, table};
+use crate::error::{Error, Result};
 
 pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
     let bytes = match content {
@@ -18,79 +19,87 @@ pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
         return stl::read_binary(bytes.into_owned());
     }
     let text = decode(&bytes)?;
+    foreign::refuse(&text)?;
     if let Some(zero) = memchr::memchr(0, text.trim_end_matches('\0').as_bytes()) {
         let as_stl = stl_size.map(|needed| format!(", which would need {needed} bytes and not {size}"));
-        let message = format!(
+        let message = message!(
             "a zero byte: the file is damaged text, or binary but neither .npy nor a whole STL{}",
             as_stl.unwrap_or_default()
         );
-        return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message: message.into() });
+        return Err(Error::Syntax { line: line_at(text.as_bytes(), zero), message });
     }
     if let Some(draft) = read_by_keyword(&text)? {
         return Ok(draft);
     }
-    let unknown = "there are no rows of numbers, and no sign of OFF, 4DO, MFEM, OBJ or STL";
-    let table = table::csv::read(&text)?.ok_or_else(|| Error::Invalid(unknown.into()))?;
+    foreign::refuse_counted_rows(&text)?;
+    let unknown = || foreign::error("not a known format, and has no rows of numbers");
+    let table = table::csv::read(&text, &|_| false)?.ok_or_else(unknown)?;
+    foreign::refuse_sections(table.preamble(), table.rows())?;
     table::vertices::read(table, Format::Csv, options)
 }
 
 /// Looks for a keyword at the start of a line, past any title, and gives up at a row of numbers.
 fn read_by_keyword(text: &str) -> Result<Option<Draft>> {
     const TITLE_LINES: usize = 32;
-    refuse_foreign(text)?;
-    let start = Scanner::new(text);
-    let mut line = start;
-    for skipped in 0..TITLE_LINES {
-        line.find_word();
+    let (start, braced) = inside_braces(text);
+    let (mut line, mut titles) = (start, 0);
+    while titles < TITLE_LINES && line.find_word() {
         let words: Vec<_> = line.words().take(8).map(str::to_ascii_lowercase).collect();
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         let is_number = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() || "+-−.".contains(c));
+        let is_alone = words.get(1).is_none_or(|next| is_number(next) || *next == "binary");
+        let keyword = |name| Keyword::parse(words[0], name).filter(|_| is_alone);
         let mut draft = match *words {
-            ["4do"] => fourdo::read(line)?,
-            ["4do", version, ..] if is_number(&version) => fourdo::read(line)?,
-            ["mfem", .., version] if version.starts_with('v') => mfem::read(line)?,
-            ["facet", "normal", ..] | ["endsolid", ..] => return stl::read_text(start).map(Some),
-            ["v", x, y, _, ..] if is_number(&x) && is_number(&y) => return obj::read(start).map(Some),
-            [first, ref rest @ ..]
-                if let Some(keyword) = off::Keyword::parse(first)
-                    && rest.first().is_none_or(|next| is_number(next) || *next == "binary") =>
+            _ if let Some(keyword) = keyword("OFF") => off::read(line, &keyword)?,
+            _ if let Some(keyword) = keyword("SKEL") => geomview::read_skel(line, &keyword)?,
+            _ if let Some(keyword) = keyword("VECT") => geomview::read_vect(line, &keyword)?,
+            _ if foreign::is_geomview(line.peek())
+                && (is_alone || braced || line.words().any(|w| w.contains('{'))) =>
             {
-                off::read(line, &keyword)?
+                return Err(foreign::error(&format!("a Geomview {}", line.peek().trim_end_matches('{'))));
+            }
+            _ if braced => {
+                return Err(foreign::error("JSON, or a Geomview object with more than a mesh in its braces"));
+            }
+            ["4do", ..] if words.get(1).is_none_or(is_number) => fourdo::read(line)?,
+            ["mfem", .., version] if version.starts_with('v') => mfem::read(line)?,
+            ["finiteelementspace"] => {
+                return Err(foreign::error("an MFEM grid function, which holds values"));
+            }
+            ["facet", "normal", ..] | ["endsolid", ..] => return stl::read_text(start).map(Some),
+            ["v" | "vn" | "vt" | "vp", ref rest @ ..]
+                if rest.iter().any(|word| word.ends_with('\\'))
+                    || (rest.len() > 1 + usize::from(words[0] == "v") && rest[..2].iter().all(is_number)) =>
+            {
+                return obj::read(start).map(Some);
             }
             _ if words.len() > 2 && words.iter().all(is_number) => break,
             _ => {
+                // Any number of OBJ's other statements may come before its first vertex.
+                titles +=
+                    usize::from(!["o", "g", "s", "f", "l", "vt", "mtllib", "usemtl"].contains(&words[0]));
                 line.skip_line();
                 continue;
             }
         };
-        if skipped > 0 {
-            draft
-                .warnings
-                .insert(0, warning!(Assumed, "the text above line {} is taken for a title", line.line()));
+        if titles > 0 {
+            let title = warning!(Assumed, "the text above line {} is taken for a title", line.line());
+            draft.warnings.insert(0, title);
         }
         return Ok(Some(draft));
     }
     Ok(None)
 }
 
-/// These formats hold rows of numbers, which must not be taken for a table.
-fn refuse_foreign(text: &str) -> Result<()> {
-    const SIGNATURES: [(&str, &str); 8] = [
-        ("ply\n", "PLY"),
-        ("ply\r", "PLY"),
-        ("# vtk DataFile", "VTK"),
-        ("MeshVersionFormatted", "a Medit mesh"),
-        ("$MeshFormat", "a Gmsh mesh"),
-        ("<", "XML or HTML"),
-        ("{", "JSON"),
-        ("version https://git-lfs", "a Git LFS pointer"),
-    ];
-    for (signature, name) in SIGNATURES {
-        ensure!(
-            !text.trim_start().starts_with(signature),
-            Invalid,
-            "the file is {name}; the formats read are OFF, 4DO, MFEM, OBJ, STL, CSV and .npy"
-        );
+/// Geomview may write an object as `{ = OFF … }`. Gives the text within, and whether there were braces.
+fn inside_braces(text: &str) -> (Scanner<'_>, bool) {
+    let mut start = Scanner::new(text);
+    let braced = start.find_word() && start.rest().starts_with('{');
+    if braced {
+        start = Scanner::new(text.trim_end_matches(|c: char| c == '}' || c.is_whitespace()));
+        while start.find_word() && start.rest().starts_with(['{', '=']) {
+            start.skip(1);
+        }
     }
-    Ok(())
+    (start, braced)
 }

@@ -1,24 +1,32 @@
-//! What each reader fills in, and the steps from there to a [`Model`] that all formats share.
+//! What each reader fills in.
 
 use glam::DVec4;
+use rustc_hash::FxHashSet;
 
-use super::{Format, Model, ReadOptions, table};
-use crate::error::{Result, ensure};
-use crate::mesh::{IndexLists, Mesh3, Mesh4, MeshData, check_coordinates};
+use super::content::reserve;
+use super::model::Format;
+use super::table::ids::Ids;
+use crate::error::Result;
+use crate::mesh::{IndexLists, MeshData};
+use crate::message::{Key, Message, Warning};
 
-/// A model before it is checked. The fields mean what they do in [`Model`].
+/// A model before it is checked. The fields mean what they do in [`Model`](super::Model).
 pub(super) struct Draft {
     pub data: MeshData,
     pub format: Format,
-    pub warnings: Vec<crate::Warning>,
+    pub warnings: Vec<Warning>,
     pub value_name: Option<String>,
     pub dimension: usize,
     pub coordinates: Vec<f64>,
     pub cells_left_out: usize,
     /// Empty, or an entry for each pentatope.
     pub attributes: Vec<u32>,
-    /// Empty, or what a table calls each vertex, if that is not the number of its row.
-    pub ids: Vec<f64>,
+    /// What other tables call the vertices. A fault in the ids matters only once a table uses them.
+    pub ids: Result<Ids>,
+    /// For each of a table's rows that has only empty cells, the number of vertices above it.
+    pub blank_rows: Vec<usize>,
+    /// Where a coordinate is first missing. It is NaN until its vertex is left out.
+    pub first_gap: Option<Message>,
 }
 
 impl Draft {
@@ -32,8 +40,15 @@ impl Draft {
             coordinates: Vec::new(),
             cells_left_out: 0,
             attributes: Vec::new(),
-            ids: Vec::new(),
+            ids: Ok(Ids::Absent),
+            blank_rows: Vec::new(),
+            first_gap: None,
         }
+    }
+
+    pub fn reserve_vertices(&mut self, count: usize) -> Result<()> {
+        reserve(&mut self.data.vertices, count)?;
+        reserve(&mut self.coordinates, if self.dimension > 4 { count * self.dimension } else { 0 })
     }
 
     /// Adds a vertex with [`Self::dimension`] coordinates.
@@ -48,8 +63,9 @@ impl Draft {
     /// A mesh has colours for faces and cells only.
     pub fn warn_of_vertex_colors(&mut self) {
         self.warnings.push(warning!(
-            Assumed,
-            "the colours of the vertices are left out; --values colours by a number"
+            LeftOut,
+            "the colours of the vertices are left out; {} colours by a number",
+            Key("values")
         ));
     }
 
@@ -78,97 +94,40 @@ impl Draft {
         data.face_colors.retain(|_| kept.next() == Some(true));
     }
 
-    /// Applies the options that do not depend on the format, and checks the result.
-    pub fn finish(mut self, options: &ReadOptions) -> Result<Model> {
-        let is_table = matches!(self.format, Format::Csv | Format::Npy);
-        let format = self.format;
-        ensure!(
-            is_table || options.columns.is_empty(),
-            Invalid,
-            "--columns is for tables, and this is {format}"
-        );
-        table::indices::attach(&mut self, options)?;
-        table::values::attach(&mut self, options)?;
-        if self.dimension > 4 {
-            check_coordinates(self.dimension, &self.coordinates)?;
-        }
-        if options.rescale {
-            self.rescale();
-        }
-
-        let Self { data, mut warnings, value_name, dimension, coordinates, cells_left_out, .. } = self;
-        let mut mesh = Mesh4::new(data)?;
-        if !mesh.data().pentatopes.is_empty() {
-            mesh = mesh.with_surface(&self.attributes)?;
-        }
-        if let Some(depth) = options.extrude {
-            ensure!(
-                dimension == 3,
-                Invalid,
-                "--extrude needs a 3D mesh, and this has {dimension} dimensions"
-            );
-            mesh = extrude(mesh.into_data(), depth)?;
-        } else if dimension < 4 {
-            let mend = if dimension == 3 { "; --extrude DEPTH sweeps a 3D mesh along w" } else { "" };
-            warnings.push(warning!(
-                Assumed,
-                "the file has {dimension} dimensions, so it lies flat in w = 0{mend}"
-            ));
-        } else if cells_left_out > 0 {
-            warnings.push(warning!(
-                Assumed,
-                "in {dimension} dimensions edges and faces are drawn and cut, but no cells"
-            ));
-        }
-        if (is_table || format == Format::Mfem) && is_lopsided(&mesh, &coordinates, dimension) {
-            warnings.push(warning!(
-                Assumed,
-                "the axes differ in extent over a thousandfold; --rescale evens them"
-            ));
-        }
-        Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
+    /// Keeps one of each edge, since polylines often retrace each other.
+    pub fn drop_repeated_edges(&mut self) {
+        let mut seen = FxHashSet::default();
+        self.data.edges.retain(|&[a, b]| a != b && seen.insert([a.min(b), a.max(b)]));
     }
 
-    fn rescale(&mut self) {
-        rescale(bytemuck::cast_slice_mut(&mut self.data.vertices), 4);
-        if !self.coordinates.is_empty() {
-            rescale(&mut self.coordinates, self.dimension);
+    /// A row of empty cells is a gap for the eye, unless another table refers to more rows than there are
+    /// without it. Then it is a vertex that lacks its coordinates.
+    pub fn settle_blank_rows(&mut self, needs_more: impl FnOnce(usize) -> bool) {
+        let mut blank = std::mem::take(&mut self.blank_rows);
+        if !blank.is_empty() && needs_more(self.data.vertices.len()) {
+            spread(&mut self.data.vertices, 1, &blank, DVec4::NAN);
+            spread(&mut self.data.values, 1, &blank, f64::NAN);
+            spread(&mut self.coordinates, self.dimension, &blank, f64::NAN);
+            self.first_gap.get_or_insert_with(|| "they are empty".into());
+            return;
+        }
+        blank.retain(|&above| above < self.data.vertices.len());
+        if let count @ 1.. = blank.len() {
+            self.warnings
+                .push(warning!(Assumed, "empty rows among the vertices are not counted ({count} of them)"));
         }
     }
 }
 
-/// The least and the greatest of each column of a table.
-fn ranges(cells: &[f64], width: usize) -> Vec<(f64, f64)> {
-    let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
-    for row in cells.chunks_exact(width) {
-        for ((min, max), &cell) in ranges.iter_mut().zip(row) {
-            (*min, *max) = (min.min(cell), max.max(cell));
-        }
+/// Puts a row of `filler` below each given number of rows, unless there are none.
+pub(super) fn spread<T: Copy>(cells: &mut Vec<T>, width: usize, places: &[usize], filler: T) {
+    if cells.is_empty() || places.is_empty() {
+        return;
     }
-    ranges
-}
-
-/// Maps each column of a table onto −1 to 1, or onto 0 if it is constant.
-fn rescale(cells: &mut [f64], width: usize) {
-    let ranges = ranges(cells, width);
-    for row in cells.chunks_exact_mut(width) {
-        for (&(min, max), cell) in ranges.iter().zip(row) {
-            *cell = if max > min { (*cell - min) / (max - min) * 2.0 - 1.0 } else { *cell - min };
-        }
+    let (old, mut done) = (std::mem::take(cells), 0);
+    for &place in places {
+        cells.extend(old[done..place * width].iter().copied().chain(std::iter::repeat_n(filler, width)));
+        done = place * width;
     }
-}
-
-/// Whether some axis is so short beside another that a picture would not show it.
-fn is_lopsided(mesh: &Mesh4, coordinates: &[f64], dimension: usize) -> bool {
-    let mut sides = (mesh.bounds().max - mesh.bounds().min).to_array().to_vec();
-    sides.extend(ranges(coordinates, dimension).into_iter().map(|(min, max)| max - min));
-    let longest = sides.iter().copied().fold(0.0, f64::max);
-    sides.iter().any(|&side| side > 0.0 && side * 1e3 < longest)
-}
-
-fn extrude(data: MeshData, depth: f64) -> Result<Mesh4> {
-    ensure!(data.tetrahedra.is_empty(), Invalid, "--extrude needs faces or edges, not tetrahedra");
-    let MeshData { vertices, edges, faces, face_colors, values, .. } = data;
-    let vertices = vertices.into_iter().map(DVec4::truncate).collect();
-    Mesh4::extrude(&Mesh3 { vertices, faces, segments: edges, face_colors, values }, depth)
+    cells.extend(&old[done..]);
 }

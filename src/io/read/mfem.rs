@@ -1,11 +1,12 @@
 //! MFEM's meshes of pentatopes.
 
-use super::scanner::{Scanner, within};
+use super::content::reserve;
+use super::scanner::{Scanner, each};
 use super::{Draft, Format};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
-/// The geometry codes of a pentatope: today's, and that of older files.
-const PENTATOPE: [usize; 2] = [8, 6];
+/// The geometry codes of a pentatope: today's, and those of older files.
+const PENTATOPE: [usize; 3] = [8, 7, 6];
 
 /// Reads from just before the first line.
 pub(super) fn read(mut text: Scanner) -> Result<Draft> {
@@ -21,6 +22,8 @@ pub(super) fn read(mut text: Scanner) -> Result<Draft> {
 
     let elements = section(&mut text, "elements")?;
     text.check_room(elements, 7, "elements")?;
+    reserve(&mut draft.data.pentatopes, elements)?;
+    reserve(&mut draft.attributes, elements)?;
     let first_element = text;
     // The vertices come last, so indices can only be checked against their count afterwards.
     read_elements(&mut text, elements, u32::MAX as usize, &mut draft)?;
@@ -38,16 +41,34 @@ pub(super) fn read(mut text: Scanner) -> Result<Draft> {
         return Err(text.error("expected 4 coordinates a vertex; curved meshes (`nodes`) are not supported"));
     }
     text.check_room(vertices, 4, "vertices")?;
-    for vertex in 0..vertices {
+    draft.reserve_vertices(vertices)?;
+    each("vertex", vertices, |_| {
         text.find_word();
-        let position = text.numbers::<4>("one of 4 coordinates");
-        draft.push_vertex(&position.map_err(|error| within(error, "vertex", vertex))?);
-    }
+        text.numbers::<4>("one of 4 coordinates").map(|position| draft.push_vertex(&position))
+    })?;
     text.end_file(&mut draft.warnings)?;
     if draft.data.pentatopes.as_flattened().iter().any(|&corner| corner as usize >= vertices) {
         read_elements(&mut { first_element }, elements, vertices, &mut draft)?;
     }
     Ok(draft)
+}
+
+/// Whether a text is a grid function. Fails at one whose numbers are not one for each vertex.
+pub(super) fn is_grid_function(text: &str) -> Result<bool> {
+    let mut words = text.split_whitespace();
+    if words.next() == Some("FiniteElementSpace") {
+        let [collection, _, components] =
+            [words.nth(1), words.next(), words.next()].map(Option::unwrap_or_default);
+        let is_linear =
+            collection == "Linear" || (collection.starts_with("H1") && collection.ends_with("P1"));
+        ensure!(
+            is_linear && components == "1",
+            Invalid,
+            "values are one number for each vertex, so an MFEM grid function must be H1 of order 1, with VDim 1"
+        );
+        return Ok(true);
+    }
+    Ok(false)
 }
 
 /// Reads a section's name and the number after it.
@@ -62,12 +83,12 @@ fn section(text: &mut Scanner, name: &str) -> Result<usize> {
 }
 
 fn read_elements(text: &mut Scanner, count: usize, vertices: usize, draft: &mut Draft) -> Result<()> {
-    let mut read_one = || {
+    each("element", count, |_| {
         text.find_word();
         draft.attributes.push(text.index("attribute", u32::MAX as usize)?);
         let geometry = text.count("a geometry code")?;
         if !PENTATOPE.contains(&geometry) {
-            return Err(text.error(format_args!("geometry {geometry} is not a pentatope (8, or 6)")));
+            return Err(text.error(format_args!("geometry {geometry} is not a pentatope (8, 7 or 6)")));
         }
         let mut corners = [0; 5];
         for corner in &mut corners {
@@ -75,6 +96,5 @@ fn read_elements(text: &mut Scanner, count: usize, vertices: usize, draft: &mut 
         }
         draft.data.pentatopes.push(corners);
         text.end_line()
-    };
-    (0..count).try_for_each(|element| read_one().map_err(|error| within(error, "element", element)))
+    })
 }

@@ -1,11 +1,17 @@
 //! Readers. The content of a file chooses among them, never its name.
 
+mod attach;
 mod content;
 mod detect;
 mod draft;
+mod finish;
+mod foreign;
 mod fourdo;
+mod geomview;
 mod input;
+mod keyword;
 mod mfem;
+mod missing;
 mod model;
 mod obj;
 mod off;
@@ -19,6 +25,7 @@ use std::path::Path;
 
 use content::Content;
 use draft::Draft;
+use finish::finish;
 pub use input::Input;
 pub use model::{Counts, Format, Model};
 pub use options::ReadOptions;
@@ -42,7 +49,7 @@ pub fn read_model(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Model
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub fn read_input(input: &Input, options: &ReadOptions) -> Result<Model> {
-    input.open(|content| detect::read(content, options)?.finish(options))
+    input.open(|content| finish(detect::read(content, options)?, options))
 }
 
 /// Reads any supported format from a stream, such as standard input.
@@ -56,5 +63,5 @@ pub fn read_input(input: &Input, options: &ReadOptions) -> Result<Model> {
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub fn read_model_from(mut input: impl Read, options: &ReadOptions) -> Result<Model> {
-    detect::read(Content::of_stream(&mut input, 0)?, options)?.finish(options)
+    finish(detect::read(Content::of_stream(&mut input, 0)?, options)?, options)
 }

@@ -75,6 +75,10 @@ pub enum Format {
     Off(usize),
     /// 4DO, with its version.
     FourDo(u32),
+    /// Geomview's SKEL: vertices, and polylines through them.
+    Skel,
+    /// Geomview's VECT: polylines with vertices of their own.
+    Vect,
     /// An MFEM mesh.
     Mfem,
     /// A table of text.
@@ -93,6 +97,8 @@ impl fmt::Display for Format {
             Self::Off(3) => out.write_str("OFF"),
             Self::Off(dimension) => write!(out, "{dimension}OFF"),
             Self::FourDo(version) => write!(out, "4DO {version}"),
+            Self::Skel => out.write_str("SKEL"),
+            Self::Vect => out.write_str("VECT"),
             Self::Mfem => out.write_str("MFEM"),
             Self::Csv => out.write_str("CSV"),
             Self::Npy => out.write_str("NPY"),

@@ -10,6 +10,7 @@ use super::{Draft, Format};
 use crate::error::{Error, Result};
 
 pub(super) fn read(text: Scanner) -> Result<Draft> {
+    text.check_memory(8.0)?;
     let plain = Plain::of(text, usize::MAX)?;
     let mut cursor = Cursor::new(&plain.text);
     let no_materials = |_: &_| Err(tobj::LoadError::OpenFileFailed);
@@ -22,6 +23,9 @@ pub(super) fn read(text: Scanner) -> Result<Draft> {
     let mut draft = Draft::new(Format::Obj, 3);
     if plain.colored {
         draft.warn_of_vertex_colors();
+    }
+    if plain.free_form {
+        draft.warnings.push(warning!(LeftOut, "free-form curves and surfaces are left out"));
     }
     let Some(tobj::Model { mesh, .. }) = models.first() else { return Ok(draft) };
     mesh.positions.chunks_exact(3).for_each(|position| draft.push_vertex(position));
@@ -38,6 +42,7 @@ struct Plain<'a> {
     vertices: usize,
     /// Whether any vertex has a colour.
     colored: bool,
+    free_form: bool,
     /// On the last line that was rewritten.
     source: Scanner<'a>,
 }
@@ -45,24 +50,47 @@ struct Plain<'a> {
 impl<'a> Plain<'a> {
     /// Rewrites lines until `length` bytes are written.
     fn of(source: Scanner<'a>, length: usize) -> Result<Self> {
-        let mut plain = Self { text: String::new(), vertices: 0, colored: false, source };
-        while plain.text.len() < length && plain.source.find_word() {
-            match plain.source.word() {
-                Some("v" | "V") => plain.vertex()?,
-                Some("f" | "F") => {
-                    let corners = plain.corners()?;
-                    plain.write("f", &corners);
-                }
-                Some("l" | "L") => plain.corners()?.windows(2).for_each(|ends| plain.write("l", ends)),
-                _ => {}
+        let mut plain = Self { text: String::new(), vertices: 0, colored: false, free_form: false, source };
+        { source }.each_line(|line| {
+            if plain.text.len() < length {
+                plain.source = *line;
+                plain.statement()?;
+                *line = plain.source;
             }
-            plain.source.skip_line();
-        }
+            line.skip_line();
+            Ok(())
+        })?;
         Ok(plain)
     }
 
+    fn statement(&mut self) -> Result<()> {
+        match self.word() {
+            Some("v" | "V") => self.vertex()?,
+            Some("f" | "F") => {
+                let corners = self.corners()?;
+                self.write("f", &corners);
+            }
+            Some("l" | "L") => self.corners()?.windows(2).for_each(|ends| self.write("l", ends)),
+            Some("curv" | "surf") => self.free_form = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The next word of a statement, which a backslash continues on the next line.
+    fn word(&mut self) -> Option<&'a str> {
+        loop {
+            let word = self.source.word()?;
+            let Some(word) = word.strip_suffix('\\') else { return Some(word) };
+            self.source.find_word();
+            if !word.is_empty() {
+                return Some(word);
+            }
+        }
+    }
+
     fn vertex(&mut self) -> Result<()> {
-        let words: Vec<_> = self.source.words().collect();
+        let words: Vec<_> = std::iter::from_fn(|| self.word()).collect();
         match *words {
             [_, _, _, weight] if weight.parse() != Ok(1.0) => return Err(self.four_numbers()),
             // A weight of 1 or a colour may follow.
@@ -85,11 +113,7 @@ impl<'a> Plain<'a> {
     /// The vertex of each corner, without its texture coordinate and normal.
     fn corners(&mut self) -> Result<Vec<&'a str>> {
         let mut corners = Vec::new();
-        while let Some(word) = self.source.word() {
-            if word == "\\" {
-                self.source.find_word();
-                continue;
-            }
+        while let Some(word) = self.word() {
             let corner = word.split('/').next().unwrap_or(word);
             // The library would find this only at the end of the file, with no line to name.
             if !corner.parse().is_ok_and(|index: isize| (1..=self.vertices).contains(&index.unsigned_abs())) {

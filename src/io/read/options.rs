@@ -39,6 +39,14 @@ impl ReadOptions {
         inputs.filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None }).collect()
     }
 
+    /// Whether any table may come with the main file.
+    pub(super) fn has_tables(&self) -> bool {
+        self.edges.is_some()
+            || self.tets.is_some()
+            || self.pentatopes.is_some()
+            || self.values_table().is_some()
+    }
+
     pub(super) fn locate(&self, input: &Input) -> Input {
         match input {
             Input::Path(path) => Input::Path(self.folder.join(path)),

@@ -1,4 +1,4 @@
-//! A cursor over text made of words, lines and `#` comments, shared by OFF, 4DO and MFEM.
+//! A cursor over text made of words, lines and `#` comments, shared by all formats but tables.
 //!
 //! Numbers are parsed in place, without first finding the end of their word, and lines are only
 //! counted when a message needs one.
@@ -7,6 +7,12 @@ use std::fmt::Display;
 
 use crate::error::{Error, Result};
 use crate::math::MAX_COORDINATE;
+use crate::memory::ensure_room;
+use crate::message::Warning;
+use crate::progress::Meter;
+
+/// The elements or bytes between two reports of progress.
+const BATCH: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scanner<'a> {
@@ -46,6 +52,20 @@ impl<'a> Scanner<'a> {
         true
     }
 
+    /// Calls `read` at the first word of each line that is left. It must move past that line's words.
+    #[inline]
+    pub fn each_line(&mut self, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let mut unread = self.rest.len();
+        let meter = Meter::start("reading lines", unread as u64);
+        while self.find_word() {
+            read(self)?;
+            if unread - self.rest.len() >= BATCH {
+                meter.advance((std::mem::replace(&mut unread, self.rest.len()) - self.rest.len()) as u64);
+            }
+        }
+        Ok(())
+    }
+
     /// Moves to the end of this line.
     pub fn skip_line(&mut self) {
         self.skip(memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len()));
@@ -69,6 +89,11 @@ impl<'a> Scanner<'a> {
     /// The next word on this line, or nothing, without moving.
     pub fn peek(mut self) -> &'a str {
         self.word().unwrap_or_default()
+    }
+
+    /// All that is still to be read.
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.offset()..]
     }
 
     /// The words left on this line, without moving.
@@ -186,12 +211,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Numbers past the last element mean that a count is wrong; prose there is harmless.
-    pub fn end_file(&mut self, warnings: &mut Vec<crate::Warning>) -> Result<()> {
+    pub fn end_file(&mut self, warnings: &mut Vec<Warning>) -> Result<()> {
         if self.find_word() {
             if self.peek().parse::<f64>().is_ok() {
                 return Err(self.error("there are more elements than the header counts"));
             }
-            warnings.push(warning!(Assumed, "the text from line {} on is left out", self.line()));
+            warnings.push(warning!(LeftOut, "the text from line {} on is left out", self.line()));
         }
         Ok(())
     }
@@ -206,6 +231,11 @@ impl<'a> Scanner<'a> {
             "{rows} {name} need at least {needed} bytes, but only {left} follow: \
              the count is wrong or the file is cut short"
         )))
+    }
+
+    /// Fails unless there is memory for `factor` times the text that is left.
+    pub fn check_memory(&self, factor: f64) -> Result<()> {
+        ensure_room(factor * self.rest.len() as f64, "reading the mesh")
     }
 
     /// The line that the cursor is on, counted from 1.
@@ -257,9 +287,21 @@ pub(super) fn quote(word: &str) -> String {
     format!("`{shown}{}`", if word.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
-/// Says which element a syntax error is in.
+/// Reads `count` elements in turn. A syntax error says which element it is in.
+#[inline]
+pub(super) fn each(element: &str, count: usize, mut read: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    let meter = Meter::start("reading elements", count as u64);
+    for number in 0..count {
+        read(number).map_err(|error| within(error, element, number))?;
+        if number % BATCH == BATCH - 1 {
+            meter.advance(BATCH as u64);
+        }
+    }
+    Ok(())
+}
+
 #[cold]
-pub(super) fn within(error: Error, element: &str, number: usize) -> Error {
+fn within(error: Error, element: &str, number: usize) -> Error {
     match error {
         Error::Syntax { line, message } => {
             Error::Syntax { line, message: message!("{element} {number}: {}", message.marked()) }

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::scanner::Scanner;
 use super::{Draft, Format};
 use crate::error::{Error, Result};
+use crate::memory::ensure_room;
+use crate::progress::Meter;
 
 const COMMENT: usize = 80;
 
@@ -18,14 +20,16 @@ pub(super) fn binary_size(bytes: &[u8]) -> Option<u64> {
 }
 
 pub(super) fn read_binary(mut bytes: Vec<u8>) -> Result<Draft> {
+    ensure_room(2.0 * bytes.len() as f64, "welding the triangles")?;
     bytes[..COMMENT].fill(0);
     weld(&bytes).map_err(|(triangle, error)| Error::Invalid(message!("triangle {triangle}: {error}")))
 }
 
 /// The library reads one solid in lower case, so it is handed all the facets as such.
 pub(super) fn read_text(start: Scanner) -> Result<Draft> {
+    start.check_memory(2.0)?;
     let (mut text, mut plain, mut ended) = (start, String::from("solid all\n"), false);
-    while text.find_word() {
+    text.each_line(|text| {
         let line = plain.len();
         text.words().for_each(|word| plain.extend([word, " "]));
         plain[line..].make_ascii_lowercase();
@@ -38,7 +42,8 @@ pub(super) fn read_text(start: Scanner) -> Result<Draft> {
         }
         plain.push('\n');
         text.skip_line();
-    }
+        Ok(())
+    })?;
     if !ended {
         return Err(text.expected("`endsolid`"));
     }
@@ -57,7 +62,7 @@ pub(super) fn read_text(start: Scanner) -> Result<Draft> {
 fn weld(bytes: &[u8]) -> Result<Draft, (usize, std::io::Error)> {
     let mut draft = Draft::new(Format::Stl, 3);
     let mut known = FxHashMap::default();
-    let mut cursor = Cursor::new(bytes);
+    let (mut cursor, meter) = (Cursor::new(bytes), Meter::start("welding triangles", 0));
     for (number, triangle) in stl_io::create_stl_reader(&mut cursor).map_err(|error| (0, error))?.enumerate()
     {
         let [a, b, c] = triangle.map_err(|error| (number, error))?.vertices.map(|corner| {
@@ -68,6 +73,9 @@ fn weld(bytes: &[u8]) -> Result<Draft, (usize, std::io::Error)> {
                 draft.data.vertices.len() as u32 - 1
             })
         });
+        if number % 4096 == 4095 {
+            meter.advance(4096);
+        }
         if a != b && b != c && c != a {
             draft.data.faces.push([a, b, c]);
         }

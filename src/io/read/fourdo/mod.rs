@@ -7,7 +7,7 @@ mod format;
 
 use format::LineFormat;
 use glam::DVec4;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::scanner::{Scanner, quote};
 use super::{Draft, Format};
@@ -16,6 +16,7 @@ use crate::mesh::Color;
 
 /// Reads from just before the first line.
 pub(super) fn read(mut text: Scanner) -> Result<Draft> {
+    text.check_memory(3.0)?;
     text.word();
     let version = text.count("the version, 1 or 2")?;
     if !matches!(version, 1 | 2) {
@@ -23,10 +24,10 @@ pub(super) fn read(mut text: Scanner) -> Result<Draft> {
     }
     text.end_line()?;
     let mut reader = Reader::new(version as u32);
-    while text.find_word() {
-        reader.command(&mut text)?;
-        text.end_line()?;
-    }
+    text.each_line(|text| {
+        reader.command(text)?;
+        text.end_line()
+    })?;
     Ok(reader.finish())
 }
 
@@ -167,9 +168,7 @@ impl Reader {
     fn finish(self) -> Draft {
         let Self { mut draft, lists, orientation, primitives, .. } = self;
         let orient = |position: DVec4| orientation.map(|(axis, sign)| sign * position[axis]).into();
-        // Polylines often retrace each other.
-        let mut seen = FxHashSet::default();
-        draft.data.edges.retain(|&[a, b]| a != b && seen.insert([a.min(b), a.max(b)]));
+        draft.drop_repeated_edges();
         draft.data.vertices = lists.positions.into_iter().map(orient).collect();
         if primitives.iter().any(|primitive| primitive.color.is_some()) {
             let of_kind = |cuboids| primitives.iter().filter(move |primitive| primitive.is_cuboid == cuboids);

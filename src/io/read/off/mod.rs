@@ -9,9 +9,9 @@ mod header;
 
 use colors::Colors;
 use header::Header;
-pub(super) use header::Keyword;
 
-use super::scanner::{Scanner, within};
+use super::keyword::Keyword;
+use super::scanner::{Scanner, each};
 use super::{Draft, Format};
 use crate::error::Result;
 use crate::mesh::IndexLists;
@@ -24,10 +24,11 @@ pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
     text.check_room(header.higher.first().copied().unwrap_or(0), 2, "cells")?;
 
     let mut draft = Draft::new(Format::Off(header.dimension), header.dimension);
-    read_vertices(&mut text, &header, &mut draft)?;
-    if keyword.colored {
+    draft.reserve_vertices(header.vertices)?;
+    if read_vertices(&mut text, &header, &mut draft)? || keyword.colored {
         draft.warn_of_vertex_colors();
     }
+    text.check_memory(2.5)?;
     let faces = read_block(&mut text, &header, ("face", header.faces), ("vertex", header.vertices))?;
     let mut cells = Block::default();
     let mut below = ("face".to_owned(), header.faces);
@@ -58,10 +59,11 @@ pub(super) fn read(mut text: Scanner, keyword: &Keyword) -> Result<Draft> {
     Ok(draft)
 }
 
-fn read_vertices(text: &mut Scanner, header: &Header, draft: &mut Draft) -> Result<()> {
+/// Tells whether colours follow the vertices, which many writers do not announce.
+fn read_vertices(text: &mut Scanner, header: &Header, draft: &mut Draft) -> Result<bool> {
     let what = format!("one of {} coordinates", header.dimension);
-    let mut coordinates = Vec::new();
-    let mut read_one = || {
+    let (mut coordinates, mut colored) = (Vec::new(), false);
+    each("vertex", header.vertices, |vertex| {
         text.find_word();
         coordinates.clear();
         for _ in 0..header.dimension {
@@ -73,10 +75,13 @@ fn read_vertices(text: &mut Scanner, header: &Header, draft: &mut Draft) -> Resu
         draft.push_vertex(&coordinates);
         if header.decorated {
             text.skip_line();
+        } else if !header.flowing && (colored || vertex == 0) && matches!(text.words().count(), 3 | 4) {
+            colored = true;
+            text.skip_line();
         }
         if header.flowing { Ok(()) } else { text.end_line() }
-    };
-    (0..header.vertices).try_for_each(|vertex| read_one().map_err(|error| within(error, "vertex", vertex)))
+    })?;
+    Ok(colored)
 }
 
 #[derive(Default)]
@@ -93,7 +98,7 @@ fn read_block(
 ) -> Result<Block> {
     let mut block = Block::default();
     let mut list = Vec::new();
-    let mut read_one = |element| {
+    each(name, count, |element| {
         text.find_word();
         list.clear();
         for _ in 0..text.count("its size")? {
@@ -110,7 +115,6 @@ fn read_block(
             block.colors.read(text, element, header.higher.is_empty())?;
         }
         Ok(())
-    };
-    (0..count).try_for_each(|element| read_one(element).map_err(|error| within(error, name, element)))?;
+    })?;
     Ok(block)
 }

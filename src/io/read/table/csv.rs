@@ -5,28 +5,41 @@ use std::ops::Range;
 use csv::ByteRecord;
 use rayon::prelude::*;
 
-use super::dialect::is_comment;
-use super::layout::Layout;
+use super::super::content::reserve;
+use super::layout::{IsId, Layout};
+use super::number::{is_missing, resembles};
 use super::{Cell, Column, Table};
-use crate::error::{Result, ensure, in_order};
+use crate::error::{Error, Result, in_order};
+use crate::progress::Meter;
 
 /// `None` if there is no row of numbers.
-pub(in super::super) fn read<T: Cell>(text: &str) -> Result<Option<Table<'_, T>>> {
-    let mut warnings = Vec::new();
-    let Some((layout, columns)) = Layout::of::<T>(text, &mut warnings)? else { return Ok(None) };
-    let mut cells = Vec::new();
+pub fn read<'a, T: Cell>(text: &'a str, is_id: IsId) -> Result<Option<Table<'a, T>>> {
+    let Some((layout, columns, warnings)) = Layout::of::<T>(text, is_id)? else { return Ok(None) };
+    let mut table = Table { columns, origin: Some(layout), warnings, ..Table::default() };
+    let meter = Meter::start("reading rows", (layout.text.len() - layout.start) as u64);
     // A few pieces at a time, so that they are still in the cache when they are joined.
     for batch in pieces(&layout).chunks(4 * rayon::current_num_threads()) {
-        let parsed = in_order(batch.par_iter().map(|piece| parse(&layout, &columns, piece.clone())))?;
-        parsed.iter().for_each(|piece| cells.extend_from_slice(piece));
+        let parsed = batch.par_iter().map(|piece| parse::<T>(&layout, &table.columns, piece.clone()));
+        for (cells, blank_rows) in in_order(parsed)? {
+            let above = table.rows();
+            table.blank_rows.extend(blank_rows.iter().map(|row| above + row));
+            reserve(&mut table.cells, cells.len())?;
+            table.cells.extend_from_slice(&cells);
+        }
+        meter.advance(batch.iter().map(|piece| piece.len() as u64).sum());
     }
-    Ok(Some(Table { cells, columns, origin: Some(layout), warnings }))
+    // A column may have no numbers in the first rows only.
+    for column in table.columns_where(|column| column.is_text) {
+        let vote = |cell: T| if cell.is_bad() { -1 } else { isize::from(!cell.into().is_nan()) };
+        table.columns[column].is_text = table.column(column).map(vote).sum::<isize>() <= 0;
+    }
+    Ok(Some(table))
 }
 
 /// Cuts the data at line ends that lie outside quotes.
 fn pieces(layout: &Layout) -> Vec<Range<usize>> {
     const PIECE: usize = 1 << 18;
-    let text = layout.text;
+    let text = layout.text.as_bytes();
     let line_end = |from: usize| {
         let found = text.get(from..).and_then(|rest| memchr::memchr2(b'\n', b'\r', rest));
         found.map_or(text.len(), |at| from + at + 1)
@@ -47,48 +60,50 @@ fn pieces(layout: &Layout) -> Vec<Range<usize>> {
     pieces
 }
 
-fn parse<T: Cell>(layout: &Layout, columns: &[Column], piece: Range<usize>) -> Result<Vec<T>> {
-    let dialect = layout.dialect;
-    let mut cells = Vec::new();
-    let fault = dialect.find_record(&layout.text[piece.clone()], |offset, record| {
+/// The cells of a piece, and its blank rows.
+fn parse<T: Cell>(layout: &Layout, columns: &[Column], piece: Range<usize>) -> Result<(Vec<T>, Vec<usize>)> {
+    const UNKNOWN: &str = "the file is damaged, or not a known format";
+    let (dialect, width) = (layout.dialect, columns.len());
+    let (mut cells, mut blank_rows) = (Vec::new(), Vec::new());
+    let fault = dialect.find_record(&layout.text.as_bytes()[piece.clone()], |offset, record| {
+        let start = cells.len();
         if !dialect.is_row(record) {
+            let is_blank = dialect.delimiter != b' ' && record.len() >= width && record.as_slice().is_empty();
+            blank_rows.extend(is_blank.then_some(start / width));
             return None;
         }
-        let start = cells.len();
         let mut fields = dialect.fields(record);
         for (column, field) in columns.iter().zip(&mut fields) {
             let cell = T::parse(field, layout.decimal_comma);
             cells.push(if cell.is_bad() && !column.is_text { before_remark(field, layout) } else { cell });
         }
-        if cells.len() - start == columns.len() && fields.next().is_none() {
+        if cells.len() - start == width && fields.next().is_none() {
             return None;
         }
-        cells.resize(start + columns.len(), T::BAD);
-        let checked = check_width(layout, columns, record, cells.len() / 16 > piece.len());
-        checked.err().map(|error| layout.error(piece.start + offset, error.to_string()))
+        cells.resize(start + width, T::from_float(f64::NAN));
+        let mostly_padding = cells.len() / 16 > piece.len();
+        (mostly_padding || !fits(layout, columns, record)).then(|| (offset, dialect.fields(record).count()))
     });
-    fault.map_or(Ok(cells), Err)
+    let Some((offset, count)) = fault else { return Ok((cells, blank_rows)) };
+    let message = message!("the table has {width} columns, but this row has {count}; {UNKNOWN}");
+    Err(Error::Syntax { line: layout.line(piece.start + offset), message })
 }
 
 /// The number in a field that ends in a comment.
 #[cold]
 fn before_remark<T: Cell>(field: &[u8], layout: &Layout) -> T {
-    let remark = field.windows(2).position(|pair| pair == b" #");
-    remark.map_or(T::BAD, |end| T::parse(&field[..end], layout.decimal_comma))
+    memchr::memmem::find(field, b" #").map_or(T::BAD, |end| T::parse(&field[..end], layout.decimal_comma))
 }
 
 /// A row may lack trailing text or have more of it. Any other difference in length means that its
 /// numbers may be in the wrong columns.
-fn check_width(layout: &Layout, columns: &[Column], record: &ByteRecord, mostly_padding: bool) -> Result<()> {
+fn fits(layout: &Layout, columns: &[Column], record: &ByteRecord) -> bool {
     let fields = || layout.dialect.fields(record).map(<[u8]>::trim_ascii);
-    let (count, width) = (fields().count(), columns.len());
-    let harmless = match fields().skip(width).find(|field| !field.is_empty()) {
-        None => !mostly_padding && columns.iter().skip(count).all(|column| column.is_text),
+    match fields().skip(columns.len()).find(|field| !field.is_empty()) {
+        None => columns.iter().skip(fields().count()).all(|column| column.is_text),
         Some(extra) if layout.dialect.delimiter == b' ' => {
-            columns[width - 1].is_text || !f64::resembles(&String::from_utf8_lossy(extra))
+            columns[columns.len() - 1].is_text || !resembles::<f64>(&String::from_utf8_lossy(extra))
         }
-        Some(extra) => is_comment(extra),
-    };
-    ensure!(harmless, Invalid, "the table has {width} columns, but this row has {count}");
-    Ok(())
+        Some(extra) => matches!(extra, [b'#' | b'%', ..]) && !is_missing(extra),
+    }
 }

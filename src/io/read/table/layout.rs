@@ -4,57 +4,61 @@
 //! about as many numbers as the rows usually do, so that a damaged first row is an error and not a
 //! title. The header is the row above them that best fits their width.
 
-use std::cmp::Reverse;
-
-use csv::ByteRecord;
-
 use super::super::scanner::line_at;
-use super::Column;
-use super::dialect::{Dialect, Line};
-use super::number::{Cell, may_be_grouped, parse_number};
+use super::column::{Column, UNNAMED};
+use super::dialect::Dialect;
+use super::number::{Cell, is_missing, is_number, may_be_grouped, parse_number, resembles};
 use crate::error::{Error, Result};
+use crate::message::Warning;
 
-/// What pandas calls its index once it has read it back. It writes the name blank.
-const UNNAMED: &str = "Unnamed: 0";
-/// What programs write in place of a number that is missing.
-const MISSING: [&str; 12] =
-    ["NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NULL", "null", "None", "missing", "\\N", "?"];
+/// Tells the vertices' ids, which count as numbers in the tables that refer to them.
+pub type IsId<'a> = &'a dyn Fn(&str) -> bool;
+
+type Found<'a> = (Layout<'a>, Vec<Column>, Vec<Warning>);
+
+struct Line {
+    offset: usize,
+    /// Trimmed, and without the empty ones at the end.
+    fields: Vec<String>,
+    numbers: usize,
+    is_row: bool,
+}
 
 impl Line {
-    fn filled(&self) -> usize {
-        self.fields.iter().filter(|field| !field.is_empty()).count()
-    }
-
     fn is_data(&self, usual_numbers: usize) -> bool {
-        let words = self.filled() - self.numbers;
+        let filled = || self.fields.iter().filter(|field| self.is_row && !field.is_empty());
+        let missing = filled().filter(|field| *field != "-" && is_missing(field.as_bytes())).count();
+        let words = filled().count().saturating_sub(self.numbers + missing);
         let is_prose = words > self.numbers || (words > 0 && 2 * self.numbers < usual_numbers);
-        let missing = self.fields.iter().filter(|field| self.is_row && MISSING.contains(&field.as_str()));
-        self.numbers + missing.count() >= usual_numbers || (self.numbers > 0 && !is_prose)
-    }
-
-    fn starts_blank(&self) -> bool {
-        self.fields.first().is_some_and(String::is_empty)
-    }
-
-    fn is_all_decimals(&self) -> bool {
-        self.fields.iter().all(|field| field.contains(['.', ',']))
-    }
-
-    /// Whether this could be the header that pandas gives to columns without names: 0, 1, 2, …
-    fn numbers_columns(&self) -> bool {
-        let names = &self.fields[self.starts_blank().into()..];
-        self.fields.len() > 1 && names.iter().enumerate().all(|(column, name)| *name == column.to_string())
-    }
-
-    /// Whether this is whole numbers that rise, as years do.
-    fn rises(&self) -> bool {
-        let numbers: Option<Vec<u64>> = self.fields.iter().map(|field| field.parse().ok()).collect();
-        numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b))
+        self.numbers + missing >= usual_numbers || (self.numbers > 0 && !is_prose)
     }
 }
 
+fn text_of(field: impl AsRef<[u8]>) -> String {
+    String::from_utf8_lossy(field.as_ref()).trim().to_owned()
+}
+
+fn sample(text: &str, dialect: Dialect, is_id: IsId) -> (Dialect, Vec<Line>) {
+    const ROWS: usize = 256;
+    let (mut lines, mut rows) = (Vec::new(), 0);
+    dialect.find_record(text.as_bytes(), |offset, record| {
+        let is_row = dialect.is_row(record);
+        let is_remark = |field: &&[u8]| is_row && dialect.delimiter == b' ' && *field == b"#";
+        let mut fields: Vec<_> = dialect.fields(record).take_while(|f| !is_remark(f)).map(text_of).collect();
+        fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+        let numbers = fields.iter().filter(|field| is_row && (is_number(field) || is_id(field))).count();
+        lines.push(Line { offset, fields, numbers, is_row });
+        rows += usize::from(is_row);
+        (rows == ROWS).then_some(())
+    });
+    let plain = lines.iter().any(|line| line.fields.first().is_some_and(|f| is_number(f)));
+    let unlabelled = Dialect { labelled: false, ..dialect };
+    if plain && dialect.labelled { sample(text, unlabelled, is_id) } else { (dialect, lines) }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Layout<'a> {
-    pub text: &'a [u8],
+    pub text: &'a str,
     /// The offset of the first row of data.
     pub start: usize,
     pub dialect: Dialect,
@@ -63,149 +67,138 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `None` if there is no row of numbers.
-    pub fn of<T: Cell>(
-        text: &'a str,
-        warnings: &mut Vec<crate::Warning>,
-    ) -> Result<Option<(Self, Vec<Column>)>> {
+    pub fn of<T: Cell>(text: &'a str, is_id: IsId) -> Result<Option<Found<'a>>> {
         // An odd quote would swallow the rows after it.
         let quoting = memchr::memchr_iter(b'"', text.as_bytes()).count().is_multiple_of(2);
-        let (dialect, lines) = [b';', b'\t', b',', b'|', b' ']
-            .map(|delimiter| Dialect { delimiter, quoting })
-            .map(|dialect| (dialect, dialect.sample(text)))
-            .into_iter()
-            .min_by_key(|(dialect, lines)| Reverse(dialect.score(lines)))
-            .expect("there are five dialects");
+        let dialects = b";\t,| ".map(|delimiter| Dialect { delimiter, quoting, labelled: true });
+        // Spaces count for less, since they also find the numbers within labels.
+        let score = |(dialect, lines): &(Dialect, Vec<Line>)| {
+            lines
+                .iter()
+                .map(|line| line.numbers * if dialect.delimiter == b' ' { 2 } else { 3 })
+                .sum::<usize>()
+        };
+        let samples = dialects.into_iter().rev().map(|dialect| sample(text, dialect, is_id));
+        let (dialect, lines) = samples.max_by_key(score).expect("there are five dialects");
         let usual_numbers = most_common(lines.iter().map(|line| line.numbers).filter(|&numbers| numbers > 0));
-        if usual_numbers == 0 {
-            return Ok(None);
-        }
+        let first = lines.iter().position(|line| usual_numbers > 0 && line.is_data(usual_numbers));
+        let Some((above, below)) = first.map(|first| lines.split_at(first)) else { return Ok(None) };
+        let mut rows: Vec<_> = below.iter().filter(|line| line.is_row && !line.fields.is_empty()).collect();
+        let mut columns = columns(dialect, above, &rows, &|field| resembles::<T>(field) || is_id(field));
+        let mut warnings = Vec::new();
 
-        let first = lines.iter().position(|line| line.is_data(usual_numbers)).unwrap_or(0);
-        let mut rows: Vec<_> =
-            lines[first..].iter().filter(|line| line.is_row && line.filled() > 0).collect();
-        let mut above = &lines[..first];
-        let mut indexed = false;
-        if let [top, next, ..] = *rows
-            && above.iter().all(|line| !line.is_row)
-        {
-            let line = line_at(text.as_bytes(), top.offset);
-            if top.numbers_columns() && (top.starts_blank() || next.is_all_decimals()) {
+        // Pandas numbers the columns that have no names, and years rise.
+        let (line, indexed) = (line_at(text.as_bytes(), rows[0].offset), rows[0].fields[0].is_empty());
+        let names: Option<Vec<u64>> =
+            rows[0].fields[indexed.into()..].iter().map(|f| f.parse().ok()).collect();
+        let may_head = rows.len() > 1 && rows[0].fields.len() > 1 && above.iter().all(|line| !line.is_row);
+        if let Some(names) = names.filter(|names| may_head && names.is_sorted_by(|a, b| a < b)) {
+            let counts = names.iter().copied().eq(0..names.len() as u64);
+            let above_decimals = rows[1].fields.iter().all(|field| field.contains(['.', ',']));
+            if counts && (indexed || above_decimals) {
                 warnings.push(warning!(Assumed, "line {line} numbers the columns and is read as a header"));
-                (above, indexed) = (&[], rows.remove(0).starts_blank());
-            } else if (top.numbers_columns() && dialect.delimiter != b' ')
-                || (top.rises() && next.is_all_decimals())
-            {
-                warnings.push(warning!(
-                    Assumed,
-                    "line {line} could be a header but is read as data; a header of words settles it"
-                ));
+                rows.remove(0);
+                columns = self::columns(dialect, &[], &rows, &|field| resembles::<T>(field) || is_id(field));
+                columns[0].name = if indexed { UNNAMED } else { "" }.into();
+            } else if !T::IS_INDEX && (above_decimals || (counts && dialect.delimiter != b' ')) {
+                warnings.push(warning!(Assumed, "line {line} could be a header but is read as data"));
             }
         }
-        let mut columns = columns::<T>(dialect, above, &rows);
-        if indexed {
-            columns[0].name = UNNAMED.into();
-        }
-        let mut layout = Self { text: text.as_bytes(), start: rows[0].offset, dialect, decimal_comma: false };
+        let mut layout = Self { text, start: rows[0].offset, dialect, decimal_comma: false };
         layout.decimal_comma = layout.has_decimal_commas(&rows)?;
-        layout.drop_totals(warnings);
-        Ok(Some((layout, columns)))
+        warnings.extend(layout.drop_totals());
+        Ok(Some((layout, columns, warnings)))
     }
 
     /// Spreadsheets often end in a row of totals, which is no vertex.
-    fn drop_totals(&mut self, warnings: &mut Vec<crate::Warning>) {
-        const LABELS: [&[u8]; 6] = [b"total", b"totals", b"grand total", b"sum", b"mean", b"average"];
-        let is_label = |field: &[u8]| {
-            let field = field.trim_ascii();
-            LABELS.iter().any(|label| field.strip_suffix(b":").unwrap_or(field).eq_ignore_ascii_case(label))
-        };
-        let end = self.text.iter().rposition(u8::is_ascii_alphanumeric).unwrap_or(0);
-        let last = memchr::memrchr2(b'\n', b'\r', &self.text[..end]).map_or(0, |at| at + 1);
-        let labelled =
-            |_, record: &ByteRecord| Some(self.dialect.is_row(record) && record.iter().any(is_label));
-        if last > self.start && self.dialect.find_record(&self.text[last..], labelled) == Some(true) {
-            warnings.push(warning!(
-                Assumed,
-                "line {} holds totals and is left out",
-                line_at(self.text, last)
-            ));
-            self.text = &self.text[..last];
-        }
+    fn drop_totals(&mut self) -> Option<Warning> {
+        const LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+        let is_label = |field: &&[u8]| LABELS.contains(&text_of(field).to_lowercase().trim_end_matches(':'));
+        let end = self.text.rfind(|c: char| c.is_ascii_alphanumeric())?;
+        let start = self.text[..end].rfind(['\n', '\r']).filter(|&at| at >= self.start)? + 1;
+        Self { start, ..*self }.find_row(|_, row| row.iter().any(is_label).then_some(()))?;
+        self.text = &self.text[..start];
+        Some(warning!(LeftOut, "line {} holds totals and is left out", self.line(start)))
     }
 
     fn has_decimal_commas(&self, rows: &[&Line]) -> Result<bool> {
         let marked = |mark: char| {
-            let fields = rows.iter().flat_map(|row| row.fields.iter().map(|field| (row.offset, field)));
-            fields.filter(move |(_, field)| {
-                field.contains(mark) && parse_number(field.as_bytes(), mark == ',').is_some()
-            })
+            let has =
+                move |f: &&String| f.contains(mark) && parse_number(f.as_bytes(), mark == ',').is_some();
+            Vec::from_iter(rows.iter().flat_map(|row| row.fields.iter().filter(has).map(|f| (row.offset, f))))
         };
-        let (commas, points) = (marked(',').count(), marked('.').count());
-        let semicolons = self.dialect.delimiter == b';';
-        match marked(',').next() {
-            Some((offset, field)) if !semicolons && marked(',').all(|(_, field)| may_be_grouped(field)) => {
-                Err(self.error(
-                    offset,
-                    format!(
-                        "the comma in `{field}` may mark decimals or thousands; save the table with decimal \
-                     points and no grouping"
-                    ),
-                ))
+        let (commas, points, semicolons) = (marked(','), marked('.').len(), self.dialect.delimiter == b';');
+        match commas.first() {
+            Some(&(offset, field))
+                if !semicolons && commas.iter().all(|(_, field)| may_be_grouped(field)) =>
+            {
+                let message = message!("`{field}` may have a comma for decimals or thousands; use a point");
+                Err(Error::Syntax { line: self.line(offset), message })
             }
-            None if points == 0 => Ok(semicolons && self.text[self.start..].contains(&b',')),
-            _ => Ok(commas > points),
+            None if points == 0 => Ok(semicolons && self.text[self.start..].contains(',')),
+            _ => Ok(commas.len() > points),
         }
+    }
+
+    pub fn line(&self, offset: usize) -> usize {
+        line_at(self.text.as_bytes(), offset)
+    }
+
+    /// Calls `visit` with the offset and fields of each row of data, until it returns something.
+    fn find_row<T>(&self, mut visit: impl FnMut(usize, Vec<&[u8]>) -> Option<T>) -> Option<T> {
+        self.dialect.find_record(&self.text.as_bytes()[self.start..], |offset, record| {
+            self.dialect.is_row(record).then(|| visit(offset, self.dialect.fields(record).collect()))?
+        })
     }
 
     /// The line and the text of a cell.
     pub fn locate(&self, row: usize, column: usize) -> Option<(usize, String)> {
-        let mut rows = 0;
-        self.dialect.find_record(&self.text[self.start..], |offset, record| {
-            rows += usize::from(self.dialect.is_row(record));
-            (rows > row).then(|| {
-                let field = self.dialect.fields(record).nth(column).unwrap_or_default().trim_ascii();
-                (line_at(self.text, self.start + offset), String::from_utf8_lossy(field).into_owned())
-            })
-        })
+        let mut rows = 0..;
+        let text = |fields: Vec<&[u8]>| fields.get(column).map(text_of).unwrap_or_default();
+        self.find_row(|at, fields| (rows.next()? == row).then(|| (self.line(self.start + at), text(fields))))
     }
 
-    pub fn error(&self, offset: usize, message: String) -> Error {
-        Error::Syntax { line: line_at(self.text, offset), message: message.into() }
+    /// The text of some columns, row after row.
+    pub fn fields(&self, columns: &[usize]) -> Vec<String> {
+        let mut texts = Vec::new();
+        self.find_row(|_, fields| {
+            texts.extend(columns.iter().map(|&column| fields.get(column).map(text_of).unwrap_or_default()));
+            None::<()>
+        });
+        texts
     }
 }
 
-fn columns<T: Cell>(dialect: Dialect, above: &[Line], rows: &[&Line]) -> Vec<Column> {
+fn columns(dialect: Dialect, above: &[Line], rows: &[&Line], is_datum: IsId) -> Vec<Column> {
     let width = most_common(rows.iter().map(|row| row.fields.len()));
     let is_text = |column: usize| {
         let fields =
-            || rows.iter().filter_map(|row| row.fields.get(column)).filter(|field| !field.is_empty());
-        2 * fields().filter(|field| T::resembles(field)).count() < fields().count().max(1)
+            rows.iter().filter_map(|row| row.fields.get(column)).filter(|f| !is_missing(f.as_bytes()));
+        2 * fields.clone().filter(|field| is_datum(field)).count() < fields.count().max(1)
     };
     let numeric_width = (0..width).rposition(|column| !is_text(column)).map_or(0, |last| last + 1);
+    let counts_rows = rows.iter().zip(1..).all(|(row, number)| row.fields[0].parse() == Ok(number));
     let fit = |line: &Line| {
         let mut names = line.fields.clone();
-        if !line.is_row {
-            let first = names.first_mut()?;
-            *first = first.trim_start_matches(['#', '%', ' ']).to_owned();
-            if first.is_empty() && names.len() > width {
-                names.remove(0);
-            }
-        } else if line.starts_blank() && names.len() >= numeric_width {
-            names[0] = UNNAMED.into();
+        let first = names.first_mut()?;
+        *first = first.trim_start_matches(['#', '%', ' ']).to_owned();
+        if first.is_empty() && !line.is_row && (dialect.delimiter == b' ' || names.len() > width) {
+            names.remove(0);
         }
         // R leaves the column of row names out of the header.
-        if names.len() + 1 == numeric_width && (is_text(0) || rows[0].fields[0] == "1") {
+        if names.len() + 1 == numeric_width && (is_text(0) || counts_rows) {
             names.insert(0, String::new());
         }
         let widest = if dialect.delimiter == b' ' || !line.is_row { width } else { usize::MAX };
         (numeric_width.max(1)..=widest).contains(&names.len()).then_some(names)
     };
-    let merit = |names: &Vec<String>| {
-        (
-            names.iter().any(|name| name.eq_ignore_ascii_case("x")),
-            names.iter().filter(|name| !name.is_empty() && *name != UNNAMED).count(),
-        )
-    };
+    let filled = |names: &[String]| names.iter().filter(|name| !name.is_empty()).count();
+    let merit =
+        |names: &Vec<String>| (names.iter().any(|name| name.eq_ignore_ascii_case("x")), filled(names));
     let mut names = above.iter().filter_map(fit).max_by_key(merit).unwrap_or_default();
+    if filled(&names) > 0 && names[0].is_empty() {
+        names[0] = UNNAMED.into();
+    }
     names.resize(names.len().max(width), String::new());
     names.into_iter().enumerate().map(|(column, name)| Column { name, is_text: is_text(column) }).collect()
 }

@@ -1,0 +1,107 @@
+//! The steps from a [`Draft`] to a [`Model`] that all formats share.
+
+use glam::DVec4;
+
+use super::draft::Draft;
+use super::model::{Format, Model};
+use super::options::ReadOptions;
+use super::{attach, missing};
+use crate::error::{Result, ensure};
+use crate::mesh::{Mesh3, Mesh4, MeshData, check_coordinates};
+use crate::message::Key;
+
+/// Applies the options that do not depend on the format, and checks the result.
+pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
+    let (format, dimension) = (draft.format, draft.dimension);
+    let is_table = matches!(format, Format::Csv | Format::Npy);
+    ensure!(
+        is_table || options.columns.is_empty(),
+        Invalid,
+        "{} is for tables, and this is {format}",
+        Key("columns")
+    );
+    attach::indices(&mut draft, options)?;
+    attach::values(&mut draft, options)?;
+    missing::leave_out(&mut draft)?;
+
+    let Draft { mut data, mut warnings, mut coordinates, value_name, cells_left_out, attributes, .. } = draft;
+    if dimension > 4 {
+        check_coordinates(dimension, &coordinates)?;
+    }
+    if options.rescale {
+        rescale(bytemuck::cast_slice_mut(&mut data.vertices), 4);
+        rescale(&mut coordinates, dimension);
+    }
+    let mut mesh = Mesh4::new(data)?;
+    if !mesh.data().pentatopes.is_empty() {
+        mesh = mesh.with_surface(&attributes)?;
+    }
+    if let Some(depth) = options.extrude {
+        ensure!(
+            dimension == 3,
+            Invalid,
+            "{} needs a 3D mesh, and this has {dimension} dimensions",
+            Key("extrude")
+        );
+        mesh = extrude(mesh.into_data(), depth)?;
+    } else if dimension < 4 {
+        let can_extrude = dimension == 3 && mesh.data().tetrahedra.is_empty();
+        let mend = can_extrude.then(|| format!("; {} sweeps a 3D mesh along w", Key("extrude").set("DEPTH")));
+        let mend = mend.unwrap_or_default();
+        warnings
+            .push(warning!(Assumed, "the file has {dimension} dimensions, so it lies flat in w = 0{mend}"));
+    } else if cells_left_out > 0 {
+        warnings.push(warning!(
+            LeftOut,
+            "in {dimension} dimensions edges and faces are drawn and cut, but no cells"
+        ));
+    }
+    // Rescaling comes before extrusion, so it cannot even out the depth.
+    if (is_table || format == Format::Mfem)
+        && options.extrude.is_none()
+        && is_lopsided(&mesh, &coordinates, dimension)
+    {
+        warnings.push(warning!(
+            Unseen,
+            "the axes differ in extent over a thousandfold; {} evens them",
+            Key("rescale")
+        ));
+    }
+    Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
+}
+
+/// The least and the greatest of each column of a table.
+fn ranges(cells: &[f64], width: usize) -> Vec<(f64, f64)> {
+    let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
+    for row in cells.chunks_exact(width) {
+        for ((min, max), &cell) in ranges.iter_mut().zip(row) {
+            (*min, *max) = (min.min(cell), max.max(cell));
+        }
+    }
+    ranges
+}
+
+/// Maps each column of a table onto −1 to 1, or onto 0 if it is constant.
+fn rescale(cells: &mut [f64], width: usize) {
+    let ranges = ranges(cells, width);
+    for row in cells.chunks_exact_mut(width) {
+        for (&(min, max), cell) in ranges.iter().zip(row) {
+            *cell = if max > min { (*cell - min) / (max - min) * 2.0 - 1.0 } else { *cell - min };
+        }
+    }
+}
+
+/// Whether some axis is so short beside another that a picture would not show it.
+fn is_lopsided(mesh: &Mesh4, coordinates: &[f64], dimension: usize) -> bool {
+    let mut sides = (mesh.bounds().max - mesh.bounds().min).to_array().to_vec();
+    sides.extend(ranges(coordinates, dimension).into_iter().map(|(min, max)| max - min));
+    let longest = sides.iter().copied().fold(0.0, f64::max);
+    sides.iter().any(|&side| side > 0.0 && side * 1e3 < longest)
+}
+
+fn extrude(data: MeshData, depth: f64) -> Result<Mesh4> {
+    ensure!(data.tetrahedra.is_empty(), Invalid, "{} needs faces or edges, not tetrahedra", Key("extrude"));
+    let MeshData { vertices, edges, faces, face_colors, values, .. } = data;
+    let vertices = vertices.into_iter().map(DVec4::truncate).collect();
+    Mesh4::extrude(&Mesh3 { vertices, faces, segments: edges, face_colors, values }, depth)
+}

@@ -1,0 +1,42 @@
+//! What a header says about its column.
+
+/// What pandas calls its index once it has read it back. It writes the name blank.
+pub(super) const UNNAMED: &str = "Unnamed: 0";
+
+#[derive(Clone, Default)]
+pub(super) struct Column {
+    /// Empty without a header.
+    pub name: String,
+    pub is_text: bool,
+}
+
+impl Column {
+    /// Whether the name is one of `names`, which spaces part.
+    pub fn is_called(&self, names: &str) -> bool {
+        names.split(' ').any(|name| name == key(&self.name))
+    }
+
+    /// Lower for a surer name of ids.
+    pub fn id_rank(&self) -> Option<usize> {
+        const IDS: &str = "id nodeid vertexid pointid nid vid node vertex index idx no nr # unnamed:0";
+        IDS.split(' ').position(|name| name == key(&self.name)).or(self.is_label().then_some(usize::MAX))
+    }
+
+    /// Labels serve as ids if they differ.
+    pub fn is_label(&self) -> bool {
+        self.is_text && self.is_called("name label")
+    }
+
+    pub fn is_time(&self) -> bool {
+        const STEMS: &str = "t frame step iteration iter tick epoch sec second minute hour day year date";
+        const ENDS: &str = " s ms us ns sec seconds id idx index no nr num number";
+        let key = key(&self.name);
+        let is_stem = |stem| ENDS.split(' ').any(|end| key.strip_prefix(stem) == Some(end));
+        key.starts_with("time") || key.ends_with("time") || STEMS.split(' ').any(is_stem)
+    }
+}
+
+/// A name without its letter case, its separators and a unit in brackets.
+pub fn key(name: &str) -> String {
+    name.split(['(', '[']).next().unwrap_or_default().replace([' ', '_', '-', '.'], "").to_lowercase()
+}
