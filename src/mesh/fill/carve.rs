@@ -15,6 +15,7 @@ use super::rays::bounding_box;
 use crate::error::{Result, ensure};
 use crate::math::polygon::sides;
 use crate::memory::ensure_room;
+use crate::progress::Meter;
 
 /// Faces that cross each other make a number of parts that grows with their cube. A piece may have this
 /// many, and this many more for each triangle.
@@ -28,6 +29,8 @@ const SAMPLE: usize = 64;
 
 /// The halves of a part go to two threads if it has this many fragments, down to this depth.
 const PARALLEL: (usize, u32) = (1 << 10, 12);
+/// The steps by which carving one piece advances its meter.
+pub(super) const STEPS: u64 = 1 << PARALLEL.1;
 
 /// A convex part of a face. It turns counter-clockwise about its wall's normal.
 pub(super) struct Fragment {
@@ -111,7 +114,12 @@ enum Task {
 }
 
 /// The solid parts, each with the sign of the winding number in it.
-pub(super) fn carve(fragments: Vec<Fragment>, rule: Rule, cell: u32) -> Result<Vec<(Polyhedron, i32)>> {
+pub(super) fn carve(
+    fragments: Vec<Fragment>,
+    rule: Rule,
+    cell: u32,
+    meter: &Meter,
+) -> Result<Vec<(Polyhedron, i32)>> {
     if fragments.is_empty() {
         return Ok(Vec::new());
     }
@@ -121,27 +129,30 @@ pub(super) fn carve(fragments: Vec<Fragment>, rule: Rule, cell: u32) -> Result<V
     let probe = max + DVec3::new(0.5281, 0.3419, 0.7773);
     let around = Part { hull: Polyhedron::cuboid(min, probe), fragments, probe, winding: 0 };
     let boxed = around.within(Polyhedron::cuboid(min, max));
-    let carver = Carver { rule, cell, most_leaves, leaves: AtomicUsize::new(0) };
-    carver.share_out(Part { fragments: around.fragments, ..boxed }, 0)
+    let carver = Carver { rule, cell, meter, most_leaves, leaves: AtomicUsize::new(0) };
+    carver.share_out(Part { fragments: around.fragments, ..boxed }, 0, STEPS)
 }
 
-struct Carver {
+struct Carver<'a> {
     rule: Rule,
     cell: u32,
+    meter: &'a Meter,
     most_leaves: usize,
     leaves: AtomicUsize,
 }
 
-impl Carver {
-    fn share_out(&self, part: Part, depth: u32) -> Result<Vec<(Polyhedron, i32)>> {
+impl Carver<'_> {
+    fn share_out(&self, part: Part, depth: u32, steps: u64) -> Result<Vec<(Polyhedron, i32)>> {
         if part.fragments.len() < PARALLEL.0 || depth == PARALLEL.1 {
-            return self.solids_of(part);
+            return self.solids_of(part).inspect(|_| self.meter.advance(steps));
         }
         match part.cut() {
-            (part, None) => self.share_out(part, depth + 1),
+            (part, None) => self.share_out(part, depth + 1, steps),
             (back, Some((front, _))) => {
-                let (behind, ahead) =
-                    rayon::join(|| self.share_out(back, depth + 1), || self.share_out(front, depth + 1));
+                let (behind, ahead) = rayon::join(
+                    || self.share_out(back, depth + 1, steps / 2),
+                    || self.share_out(front, depth + 1, steps / 2),
+                );
                 Ok(behind?.into_iter().chain(ahead?).collect())
             }
         }

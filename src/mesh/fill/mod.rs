@@ -109,12 +109,12 @@ impl Filling {
         let pieces = Piece::all(mesh, &faces, focus)?;
 
         let hard: Vec<&Shell> = pieces.iter().filter_map(Piece::hard).collect();
-        let meter = Meter::start("filling cells that are not convex", hard.len() as u64);
         let images = congruence::images(mesh, &hard);
-        let solids = in_order(hard.par_iter().zip(&images).map(|(shell, image)| {
-            let solid = if image.is_some() { Solid::default() } else { Solid::carved(mesh, shell, &faces)? };
-            meter.advance(1);
-            Ok(solid)
+        let models = images.iter().filter(|image| image.is_none()).count() as u64;
+        let meter = Meter::start("filling cells that are not convex", models * carve::STEPS);
+        let solids = in_order(hard.par_iter().zip(&images).map(|(shell, image)| match image {
+            Some(_) => Ok(Solid::default()),
+            None => Solid::carved(mesh, shell, &faces, &meter),
         }))?;
 
         let mut kinds = images.iter().enumerate();

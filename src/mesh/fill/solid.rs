@@ -16,6 +16,7 @@ use super::{AddedVertex, Faces, Rule, Shell};
 use crate::error::Result;
 use crate::math::polygon::fan;
 use crate::mesh::Mesh4;
+use crate::progress::Meter;
 
 /// The most that a face's triangles may stray from one plane and still split space as one, as a share of
 /// the cell's thickness.
@@ -35,8 +36,8 @@ impl Solid {
         if shell.frame.spans(3) { Piece { mesh, shell, faces }.coned() } else { Some(Self::default()) }
     }
 
-    pub fn carved(mesh: &Mesh4, shell: &Shell, faces: &Faces) -> Result<Self> {
-        Piece { mesh, shell, faces }.carved()
+    pub fn carved(mesh: &Mesh4, shell: &Shell, faces: &Faces, meter: &Meter) -> Result<Self> {
+        Piece { mesh, shell, faces }.carved(meter)
     }
 }
 
@@ -95,7 +96,7 @@ impl Piece<'_> {
         Some(Solid { tetrahedra: bases.map(|[a, b, c]| [apex, a, b, c]).collect(), added })
     }
 
-    fn carved(&self) -> Result<Solid> {
+    fn carved(&self, meter: &Meter) -> Result<Solid> {
         let Shell { cell, faces, vertices, frame, rule, .. } = self.shell;
         let mut fragments = Vec::new();
         for &(face, forward) in faces {
@@ -112,7 +113,7 @@ impl Piece<'_> {
         let key = |point: DVec3| (point / THICKNESS).round().as_ivec3();
         let mut known: FxHashMap<_, u32> = vertices.iter().map(|&v| (key(self.local(v)), v)).collect();
         let mut solid = Solid::default();
-        for (part, sense) in carve(fragments, *rule, *cell)? {
+        for (part, sense) in carve(fragments, *rule, *cell, meter)? {
             for corners in part.tetrahedra() {
                 let [a, b, c, d] = corners.map(|corner| {
                     *known.entry(key(corner)).or_insert_with(|| {

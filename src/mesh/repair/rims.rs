@@ -16,6 +16,8 @@ const WIDEST_SEAM: f64 = 1e-3;
 /// The vertex of a T-junction strays from its edge by less than the first share of the edge's length, on
 /// top of a seam's width, and by less than the second share of its distance along the edge.
 const JUNCTION: [f64; 2] = [1e-4, 0.1];
+/// The open edges at one vertex that are compared, which keeps the search linear.
+const MOST_STRETCHES: usize = 64;
 
 impl Polygons<'_> {
     /// Takes each remedy only if those before it leave a rim. True if the rim got shorter.
@@ -111,6 +113,8 @@ fn junctions(rim: &[[u32; 2]], position: impl Fn(u32) -> DVec3) -> FxHashMap<[u3
     }
     let mut stops: FxHashMap<_, Vec<u32>> = FxHashMap::default();
     let mut pending = rim.as_flattened().to_vec();
+    pending.sort_unstable();
+    pending.dedup();
     while let Some(vertex) = pending.pop() {
         let arm = |far: u32| position(far) - position(vertex);
         let overlap = |(short, long): ((u32, [u32; 2]), (u32, [u32; 2]))| {
@@ -120,7 +124,7 @@ fn junctions(rim: &[[u32; 2]], position: impl Fn(u32) -> DVec3) -> FxHashMap<[u3
                 aside <= (JUNCTION[0] * far.length() + SEAM).min(JUNCTION[1] * along) && along < far.length();
             (short != long && (short.0 == long.0 || is_on)).then_some((aside / along, short, long))
         };
-        let here = &open[&vertex];
+        let here = &open[&vertex][..open[&vertex].len().min(MOST_STRETCHES)];
         let pairs = here.iter().flat_map(|&short| here.iter().map(move |&long| (short, long)));
         let Some((_, short, long)) = pairs.filter_map(overlap).min_by(|a, b| a.0.total_cmp(&b.0)) else {
             continue;
