@@ -38,11 +38,6 @@ impl IndexLists {
         (0..self.len()).map(|list| &self[list])
     }
 
-    /// The number of indices in all the lists.
-    pub(crate) fn total(&self) -> usize {
-        self.indices.len()
-    }
-
     /// The indices of all the lists, end to end.
     pub(crate) fn as_flattened(&self) -> &[u32] {
         &self.indices

@@ -253,8 +253,9 @@ impl MeshData {
     fn bytes_to_find_edges(&self) -> f64 {
         let run = &self.tetrahedra[..self.tetrahedra.len().min(1 << 14)];
         let each = distinct(run.par_iter().copied().map(edges_of)).len() as f64 / run.len().max(1) as f64;
-        let sides =
-            (each * self.tetrahedra.len() as f64) as usize + self.faces.total() / 2 + self.edges.len();
+        let sides = (each * self.tetrahedra.len() as f64) as usize
+            + self.faces.as_flattened().len() / 2
+            + self.edges.len();
         4.0 * bytes_of::<[u32; 2]>(sides)
     }
 

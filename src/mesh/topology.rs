@@ -38,7 +38,12 @@ impl Mesh4 {
             Some(Err(error @ Error::TooLarge(_))) => return Err(error),
             _ => {}
         }
-        ensure_room(2.0 * bytes_of::<Contact<[u32; 2]>>(data.faces.total().max(data.cells.total())), WORK)?;
+        ensure_room(
+            2.0 * bytes_of::<Contact<[u32; 2]>>(
+                data.faces.as_flattened().len().max(data.cells.as_flattened().len()),
+            ),
+            WORK,
+        )?;
         if self.cell_count() == 0 {
             return Ok((!data.faces.is_empty()).then(|| of_faces(data)));
         }

@@ -1,5 +1,6 @@
 //! The scene: meshes, their instances, and a record of what changed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec4;
@@ -10,7 +11,7 @@ use super::summary::SummaryTree;
 use super::{Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary, next_serial};
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::Descent;
-use crate::math::{MAX_COORDINATE, Transform4, in_range};
+use crate::math::{Hyperplane, MAX_COORDINATE, Transform4, in_range};
 use crate::mesh::{Mesh4, MeshN};
 
 /// Meshes, and any number of instances of each.
@@ -269,8 +270,8 @@ impl Scene {
 
     /// Spares the filling of all that a hyperplane does not cut where the instances stand now. Call it before
     /// the first picture, and only if every picture will be of this one section, with no glass.
-    pub(crate) fn fill_only_at(&mut self, hyperplane: &crate::Hyperplane) {
-        let mut poses = rustc_hash::FxHashMap::<MeshId, Vec<Transform4>>::default();
+    pub(crate) fn fill_only_at(&mut self, hyperplane: &Hyperplane) {
+        let mut poses = BTreeMap::<MeshId, Vec<Transform4>>::new();
         for (_, placed, entry) in self.placed() {
             if entry.motion == 0 && !entry.mesh.data().faces.is_empty() {
                 poses.entry(placed.instance.mesh).or_default().push(placed.instance.transform);

@@ -155,6 +155,17 @@ fn medium(task: Task, extension: &str) -> Result<Medium> {
 }
 
 impl Shot {
+    /// Like [`new`](Self::new), for a host that will make this export, may probe it, and then drops the shot.
+    /// For a single picture of a section it fills only the cells that are cut, so it can show no other.
+    pub fn for_export(file: &SceneFile, export: &Export) -> Result<Self> {
+        let mut shot = Self::new(file)?;
+        let is_still = export.frames.is_none() && shot.animation.sweep.is_none();
+        if is_still && export.purpose.task == Task::Render && shot.frame.style.glass.is_none() {
+            shot.scene.fill_only_at(&shot.hyperplane);
+        }
+        Ok(shot)
+    }
+
     /// Writes the result of a task: a picture or a film, a section, or the mesh. See [`Export::create`].
     pub fn save(&mut self, task: Task, path: impl AsRef<Path>, headless: &mut Headless) -> Result<()> {
         self.export(Export::create(&self.file, task, path)?, headless).map(drop)

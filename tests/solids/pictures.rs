@@ -1,8 +1,34 @@
 //! What must not change a picture of a solid.
 
-use hyperslice::{Backend, Frame, Headless, ImageSpec, Mesh4, Scene, Show};
+use hyperslice::io::SceneFile;
+use hyperslice::settings::{Settings, Task};
+use hyperslice::{Backend, Export, Frame, Headless, Image, ImageSpec, Mesh4, Scene, Shot, Show};
 
 use crate::measure::*;
+
+#[track_caller]
+fn assert_alike([first, second]: [Image; 2]) {
+    assert!(first.pixels.iter().filter(|&&pixel| pixel != ImageSpec::BACKGROUND).count() > 500);
+    let pairs = first.pixels.iter().zip(&second.pixels);
+    let differing = pairs.filter(|(a, b)| (0..3).any(|k| a.0[k].abs_diff(b.0[k]) > 2)).count();
+    assert!(differing < 10, "{differing} pixels differ");
+}
+
+#[test]
+fn a_still_that_fills_only_what_it_cuts_is_the_same_picture() {
+    let (folder, mut headless) = (tempfile::tempdir().unwrap(), Headless::new(Backend::Cpu).unwrap());
+    // The second pose cuts through an end, and the third lies in one.
+    for (rotate, at) in [("xw=10", "0.1"), ("xw=20,yw=35,zw=11", "1.4"), ("xy=30", "1")] {
+        let mut settings = Settings::default();
+        for (key, value) in [("rotate", rotate), ("at", at), ("size", "160x120")] {
+            settings.set(key, value).unwrap();
+        }
+        let file = SceneFile::of(extruded(&blocks(&["###", "#.#", "##."]))).with(&settings);
+        let export = Export::create(&file, Task::Render, folder.path().join("still.png")).unwrap();
+        let shots = [Shot::new(&file), Shot::for_export(&file, &export)];
+        assert_alike(shots.map(|shot| shot.unwrap().picture(&mut headless).unwrap()));
+    }
+}
 
 #[test]
 fn the_order_of_a_tetrahedrons_corners_changes_no_picture() {
@@ -12,15 +38,11 @@ fn the_order_of_a_tetrahedrons_corners_changes_no_picture() {
     let (scrambled, spec) = (Mesh4::new(data).unwrap(), ImageSpec::new(160, 120));
     for backend in [Backend::Cpu, Backend::Gpu] {
         let mut headless = Headless::new(backend).unwrap();
-        let [alike, mixed] = [&ring, &scrambled].map(|mesh| {
+        assert_alike([&ring, &scrambled].map(|mesh| {
             let (scene, _) = Scene::single(mesh.clone(), turned("xw=30")).unwrap();
             let mut frame = Frame { at: 0.1, show: Show::Slice, ..Frame::default() };
             frame.fit_camera3(&scene, spec.aspect());
-            headless.render(&scene, &frame, spec).unwrap().pixels
-        });
-        assert!(alike.iter().filter(|&&pixel| pixel != spec.background).count() > 500);
-        let differs =
-            |(a, b): (&hyperslice::Color, &hyperslice::Color)| (0..3).any(|k| a.0[k].abs_diff(b.0[k]) > 2);
-        assert!(alike.iter().zip(&mixed).filter(|&pair| differs(pair)).count() < 10, "{backend:?}");
+            headless.render(&scene, &frame, spec).unwrap()
+        }));
     }
 }

@@ -77,7 +77,8 @@ fn run(file: &SceneFile, task: Task, output: Option<&Path>, pixel: Option<DVec2>
     let names_path = without_passes.is_none();
     let backend = without_passes.map_or(file.settings.output.backend.unwrap_or_default(), Export::backend);
     let mut headless = Headless::new(backend)?;
-    let (mut shot, mut warnings) = (Shot::new(file)?, Warnings::default());
+    let shot = export.as_ref().map_or_else(|| Shot::new(file), |export| Shot::for_export(file, export))?;
+    let (mut shot, mut warnings) = (shot, Warnings::default());
     warnings.tell(&shot);
 
     if let Some(export) = &export {

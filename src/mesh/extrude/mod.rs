@@ -28,7 +28,7 @@ impl Mesh4 {
         );
         let Surface { mesh, edges } = Surface::close(solid)?;
         // A face has two ends and a prism, and each of its sides half a wall.
-        ensure_room(120.0 * mesh.faces.total() as f64, "extruding the mesh")?;
+        ensure_room(120.0 * mesh.faces.as_flattened().len() as f64, "extruding the mesh")?;
         let (vertices, faces) = (mesh.vertices.len() as u32, mesh.faces.len() as u32);
 
         // Vertices and faces are those of the low end, then those of the high end. Then come the walls,

@@ -102,8 +102,8 @@ impl Filling {
     /// itself past all reason.
     pub fn of(mesh: &Mesh4, focus: &Focus) -> Result<Self> {
         let data = mesh.data();
-        let working =
-            WORKING_BYTES[0] * data.faces.total() as f64 + WORKING_BYTES[1] * data.cells.total() as f64;
+        let working = WORKING_BYTES[0] * data.faces.as_flattened().len() as f64
+            + WORKING_BYTES[1] * data.cells.as_flattened().len() as f64;
         ensure_room(working, "filling the mesh")?;
         let faces = Faces::of(mesh)?;
         let pieces = Piece::all(mesh, &faces, focus)?;

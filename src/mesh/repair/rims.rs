@@ -24,11 +24,9 @@ impl Polygons<'_> {
     pub fn close_rims(&mut self) -> bool {
         let mut rim = self.rim();
         let before = rim.len();
-        let remedies: [fn(&mut Self, &[[u32; 2]]); 3] = [
-            |this, rim| this.weld_equal(rim.as_flattened().iter().copied()),
-            Self::weld_seams,
-            Self::split_at_junctions,
-        ];
+        let weld_equal: fn(&mut Self, &[[u32; 2]]) =
+            |this, rim| this.weld_equal(rim.as_flattened().iter().copied());
+        let remedies = [weld_equal, Self::weld_seams, Self::split_at_junctions];
         for remedy in remedies {
             if !rim.is_empty() {
                 remedy(self, &rim);

@@ -83,7 +83,7 @@ impl Polygons<'_> {
         joined.sheets = plain;
 
         // The corners that stay one vertex.
-        let mut fans = Parts::of(self.faces.total(), []);
+        let mut fans = Parts::of(self.faces.as_flattened().len(), []);
         let mut share =
             |a: &Side, b: &Side| (0..2).for_each(|end| fans.join(&[a.corners[end], b.corners[end]]));
         for edge in edges(&all).filter(|edge| edge.len() == 2 || edge.len() % 2 == 1) {
@@ -181,7 +181,7 @@ impl Polygons<'_> {
 
     /// In the order of their edges.
     fn sides(&self) -> Vec<Side> {
-        let mut all = Vec::with_capacity(self.faces.total());
+        let mut all = Vec::with_capacity(self.faces.as_flattened().len());
         for ((face, corners), &patch) in (0..).zip(self.faces.iter()).zip(&self.patches) {
             let (first, count) = (all.len() as u32, corners.len() as u32);
             all.extend((0..).zip(sides(corners)).map(|(k, [from, to])| {

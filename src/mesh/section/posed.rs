@@ -133,7 +133,7 @@ impl<'a> Posed<'a> {
     /// How far along its edge a point lies.
     pub fn share(&self, cut: Cut) -> f64 {
         let [from, to] = cut.map(|end| self.locate(end).w);
-        if from == to { 0.0 } else { from / (from - to) }
+        share_between(from, to)
     }
 
     /// Whether the vertices are on both sides.
@@ -156,8 +156,7 @@ impl<'a> Posed<'a> {
             if a.w.abs() <= b.w.abs() { ([a, b], cut) } else { ([b, a], [cut[1], cut[0]]) };
         let value = |end: usize| self.mesh.data().values.get(cut[end] as usize).copied().unwrap_or_default();
         let start = Sample { position: from.truncate(), value: value(0) };
-        let share = if from.w == to.w { 0.0 } else { from.w / (from.w - to.w) };
-        start.lerp(Sample { position: to.truncate(), value: value(1) }, share)
+        start.lerp(Sample { position: to.truncate(), value: value(1) }, share_between(from.w, to.w))
     }
 
     /// The result of `visit` for each element that straddles the hyperplane, and its number, in order.
@@ -177,4 +176,9 @@ impl<'a> Posed<'a> {
     pub fn cut_edges<T: Send>(&self, visit: impl Fn(Cut) -> T + Sync) -> Vec<T> {
         self.straddling(self.mesh.edges(), |_, edge| visit(self.cut(edge)))
     }
+}
+
+/// How far from one height to another zero lies.
+fn share_between(from: f64, to: f64) -> f64 {
+    if from == to { 0.0 } else { from / (from - to) }
 }

@@ -32,8 +32,8 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
         CutTetrahedron::of(posed, data.cells.len() + number, corners)
     });
 
-    let corners =
-        shells.iter().map(|shell| shell.region.polygons.total()).sum::<usize>() + 4 * tetrahedra.len();
+    let corners = shells.iter().map(|shell| shell.region.polygons.as_flattened().len()).sum::<usize>()
+        + 4 * tetrahedra.len();
     ensure_room(CORNER_BYTES * corners as f64, "the section")?;
 
     let mut surface = Surface {
