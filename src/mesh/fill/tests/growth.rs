@@ -57,7 +57,11 @@ fn a_focus_keeps_all_that_is_cut_and_little_else() {
     let near = (whole.0.clone(), Filling::of(&whole.0, &focus).unwrap());
     assert_near(area(&near, 0.6), area(&whole, 0.6));
     assert_near(area(&near, -0.3), area(&whole, -0.3));
-    assert!(2 * near.1.tetrahedra.len() < whole.1.tetrahedra.len());
+    let reaches = |corners: &[DVec4; 4], at: f64| {
+        corners.iter().any(|c| c.w > at - 1e-3) && corners.iter().any(|c| c.w < at + 1e-3)
+    };
+    let is_cut = |corners: [DVec4; 4]| reaches(&corners, 0.6) || reaches(&corners, -0.3);
+    assert!(tetrahedra(&near).all(is_cut) && !tetrahedra(&whole).all(is_cut));
 
     let crossing = |(mesh, filling): &(Mesh4, Filling)| {
         let is_above = |corner| position(mesh, &filling.added, corner).w * mesh.units().w > 0.6;
