@@ -129,11 +129,12 @@ impl GpuHost {
         );
         self.view.probe_at(point_px);
         self.render(scene, frame, ImageSpec::new(size.x, size.y))?;
-        wait(&self.device, None)?;
-        match self.view.poll_probe(scene) {
-            Poll::Ready(found) => Ok(found),
-            Poll::Pending => {
-                Err(Error::Device("the GPU device was lost before the probe could be read".into()))
+        // On a shared device, another thread's poll may have taken the answer and not yet delivered it.
+        loop {
+            wait(&self.device, None)?;
+            match self.view.poll_probe(scene) {
+                Poll::Ready(found) => return Ok(found),
+                Poll::Pending => std::thread::yield_now(),
             }
         }
     }
