@@ -1,7 +1,5 @@
 //! The twin of `slice.wgsl`.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
@@ -101,15 +99,18 @@ fn corner_sides<S: Simd, const CORNERS: usize>(simd: S, sides: u128, cluster: Cl
 /// A point in view space whose w is its height above the hyperplane, and its value.
 type Corner = (Vec4, f32);
 
-/// Runs from the end that is nearer the hyperplane (the lower, if neither is), so every primitive on an edge
-/// finds the same point, and a far end costs no digits.
+/// Each end has a weight of its own, so every primitive on an edge finds the same point, and a far end costs
+/// no digits. The shader picks the nearer end instead, because its division may be inexact at a tie.
 #[inline(always)]
 fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
-    let (gap_a, gap_b) = (a.0.w.abs(), b.0.w.abs());
-    let from_a = (gap_a < gap_b) | ((gap_a == gap_b) & a_is_below);
-    let (near, far) = (select_unpredictable(from_a, &a, &b), select_unpredictable(from_a, &b, &a));
-    let t = near.0.w.abs() / (gap_a + gap_b).max(1e-37);
-    ((near.0 + (far.0 - near.0) * t).xyz(), near.1 + (far.1 - near.1) * t)
+    let (gap_a, gap_b) = (a.0.wwww().abs(), b.0.wwww().abs());
+    let span = gap_a + gap_b;
+    if span.x == 0.0 {
+        let below = if a_is_below { a } else { b };
+        return (below.0.xyz(), below.1);
+    }
+    let (of_a, of_b) = (gap_b / span, gap_a / span);
+    ((a.0 * of_a + b.0 * of_b).xyz(), a.1 + (b.1 - a.1) * of_b.x)
 }
 
 /// The corners in an order that starts with those on the lonelier side (above, if neither is), and
@@ -165,18 +166,19 @@ fn cut_primitive<const CORNERS: usize>(
     let d = load(3);
 
     // The tetrahedron's normal stays sound however thin its section is.
-    let base = select_unpredictable(d.0.abs().max_element() < a.0.abs().max_element(), d.0, a.0);
+    let a_is_far = a.0.abs().cmpgt(256.0 * (b.0.abs() + c.0.abs() + d.0.abs())).any();
+    let base = if a_is_far { d.0 } else { a.0 };
     let turned = cross((b.0 - base).as_dvec4(), (c.0 - base).as_dvec4(), (d.0 - a.0).as_dvec4());
-    let outward = turned * (if inverted { -1.0 } else { 1.0 } / turned.truncate().length().max(1e-150));
-    let normal = (outward.with_w(0.0).as_vec4() * 127.0).round().to_array().map(|part| part as i8);
+    let outward =
+        (turned * (if inverted { -1.0 } else { 1.0 } / turned.abs().max_element().max(1e-300))).as_vec4();
+    // The factor keeps the squares in range where the normal lies nearly along w.
+    let normal =
+        ((outward.with_w(0.0) * 1e18).normalize_or_zero() * 127.0).round().to_array().map(|part| part as i8);
     let color = match (pose.tint, values, cluster.color(primitive)) {
         (Color([.., 1..=255]), ..) => pose.tint,
         (_, Some(_), _) => Color::default(),
         (.., own @ Color([.., 1..=255])) => own,
-        _ => color_of_normal(
-            pose.matrix.transpose_mul_vec4((outward / outward.abs().max_element()).as_vec4())
-                * pose.semi_axes,
-        ),
+        _ => color_of_normal(pose.matrix.transpose_mul_vec4(outward) * pose.semi_axes),
     };
     let (ac, ad) =
         (vertex(crossing(a, c, inverted), normal, color), vertex(crossing(a, d, inverted), normal, color));

@@ -61,14 +61,19 @@ impl Grid {
     /// The place in a list of the first of its least remote vertices, which is the best to measure from.
     #[inline]
     pub fn anchor(&self, vertices: &[u32]) -> usize {
+        if !self.has_outliers {
+            return 0;
+        }
         let remoteness = |place: usize| self.remoteness(vertices[place]);
         (0..vertices.len()).min_by(|&a, &b| remoteness(a).total_cmp(&remoteness(b))).unwrap_or(0)
     }
 
+    #[inline]
     pub fn any_outlier(&self, vertices: &[u32]) -> bool {
         self.has_outliers && vertices.iter().any(|&vertex| self.remoteness(vertex) > 1.0)
     }
 
+    #[inline]
     pub fn point(&self, vertex: u32) -> DVec4 {
         self.points[vertex as usize]
     }
@@ -110,14 +115,17 @@ impl Grid {
         integer_cross(others.map(|corner| self.offset(origin, corner)))
     }
 
+    #[inline]
     fn offset(&self, from: u32, to: u32) -> [i128; 4] {
         (self.point(to) - self.point(from)).to_array().map(|steps| i128::from(steps as i64))
     }
 
+    #[cold]
     fn wide_normal(&self, [origin, others @ ..]: [u32; 4]) -> [BigInt; 4] {
         integer_cross(others.map(|corner| self.wide_offset(origin, corner)))
     }
 
+    #[cold]
     fn wide_offset(&self, from: u32, to: u32) -> [BigInt; 4] {
         let whole = |vertex, axis: usize| BigInt::from_f64(self.point(vertex)[axis]).unwrap_or_default();
         [0, 1, 2, 3].map(|axis| whole(to, axis) - whole(from, axis))

@@ -32,8 +32,6 @@ pub(super) struct Facet {
     level: f64,
     /// The farthest of its points, which heads the list of them.
     outside: u32,
-    /// That of the corner that `level` was taken from.
-    remoteness: f32,
     /// Whether it has been replaced, so that its slot is free.
     removed: bool,
 }
@@ -164,7 +162,7 @@ impl<'a> Quickhull<'a> {
     /// How many times less sure than usual a point's height above a facet is.
     #[inline]
     fn doubt(&self, point: u32, facet: &Facet) -> f64 {
-        self.grid.remoteness(point).max(facet.remoteness.into())
+        self.grid.remoteness(point).max(self.grid.remoteness(facet.corners[self.grid.anchor(&facet.corners)]))
     }
 
     /// Adds the facet between the apex and one triangle of a removed facet.
@@ -193,8 +191,8 @@ impl<'a> Quickhull<'a> {
     fn add_facet(&mut self, corners: [u32; 4], neighbors: [u32; 4]) -> u32 {
         let normal = self.grid.normal(corners).normalize();
         let anchor = corners[self.grid.anchor(&corners)];
-        let (level, remoteness) = (normal.dot(self.grid.point(anchor)), self.grid.remoteness(anchor) as f32);
-        let facet = Facet { corners, neighbors, normal, level, outside: NONE, remoteness, removed: false };
+        let level = normal.dot(self.grid.point(anchor));
+        let facet = Facet { corners, neighbors, normal, level, outside: NONE, removed: false };
         if let Some(slot) = self.free.pop() {
             self.facets[slot as usize] = facet;
             return slot;
