@@ -1,6 +1,8 @@
 //! Transforms, slices and projects 4D geometry in WGSL compute passes.
 //!
-//! A [`Scene`] holds [`Mesh4`]s and their [`Instance`]s. A [`Frame`] says how to look at it: a
+//! A [`Shot`] is the short way: from a mesh and [`settings`] to a picture, a section, an SVG or a film.
+//!
+//! Beneath it, a [`Scene`] holds [`Mesh4`]s and their [`Instance`]s. A [`Frame`] says how to look at it: a
 //! [`Camera4`], a hyperplane, a [`Camera3`] and a [`Style`]. Then one of three things does the work:
 //!
 //! - [`Headless`] gives an [`Image`], or sliced or projected [`Geometry`], from the GPU or the CPU;
@@ -25,6 +27,9 @@
 //! # Ok::<(), hyperslice::Error>(())
 //! ```
 
+// What only a feature uses is left out by the compiler, and not item by item.
+#![cfg_attr(not(feature = "export"), allow(dead_code, unused_imports, unused_macros))]
+
 #[macro_use]
 mod message;
 #[macro_use]
@@ -32,11 +37,16 @@ mod choice;
 
 mod accel;
 pub mod animation;
+#[cfg(feature = "headless")]
 mod cpu;
 mod error;
+#[cfg(feature = "shot")]
 mod figure;
 mod gpu;
+#[cfg(feature = "headless")]
 mod headless;
+mod image;
+#[cfg(feature = "io")]
 pub mod io;
 mod math;
 mod memory;
@@ -44,21 +54,29 @@ mod mesh;
 mod plan;
 mod progress;
 mod scene;
+#[cfg(feature = "shot")]
 pub mod settings;
 pub mod shapes;
+#[cfg(feature = "shot")]
 mod shot;
 
 pub use error::{Error, Result};
+#[cfg(feature = "shot")]
 pub use figure::ColorBar;
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
-pub use headless::{Backend, Geometry, Headless, Image, ImageSpec, PendingImage, request_device};
+#[cfg(feature = "headless")]
+pub use headless::{Backend, Geometry, Headless, PendingImage, request_device};
+pub use image::{Image, ImageSpec};
 pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use message::{Message, Warning, WarningKind};
 pub use plan::{SectionKind, SectionVertex, value_color};
 pub use progress::{Activity, Progress};
 pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
-pub use shot::{Explorer, Export, Orbit, Shot, Source};
+#[cfg(feature = "export")]
+pub use shot::Export;
+#[cfg(feature = "shot")]
+pub use shot::{Explorer, Orbit, Shot, Source};
 pub use {glam, wgpu};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.
@@ -70,15 +88,20 @@ pub mod ndim {
 /// Light, shadow and glass in four dimensions, for [`Headless::trace`] and [`Renderer::trace`].
 pub mod trace {
     pub use crate::gpu::Tracer;
+    #[cfg(feature = "headless")]
     pub use crate::headless::Traced;
     pub use crate::scene::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
-    pub use crate::shot::{TraceEffort, TraceSetup};
+    #[cfg(feature = "export")]
+    pub use crate::shot::TraceEffort;
+    #[cfg(feature = "shot")]
+    pub use crate::shot::TraceSetup;
 }
 
 /// The pages of the manual that have Rust in them.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/sections.md")]
 #[doc = include_str!("../docs/tracing.md")]
 struct Manual;

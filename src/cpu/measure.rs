@@ -1,12 +1,70 @@
-//! The twin of `measure.wgsl`: the range of W, and the spread of density counts.
+//! The twin of `measure.wgsl`: the range of W, steady framing, and the spread of density counts.
 
-use glam::{Vec2, Vec4};
+use glam::{DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::cull::live_clusters;
 use super::work::Work;
 use crate::accel::clusters::Box4;
+use crate::math::POLE;
 use crate::plan::ViewUniforms;
+
+/// What is found out about a frame before it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Measured {
+    /// W depth is x * w + y.
+    pub w_depth: Vec2,
+    /// Steady framing: the point that goes to the origin, and the scale about it.
+    pub center: DVec3,
+    pub scale: f64,
+}
+
+impl Measured {
+    /// The W depth of what has no extent in w.
+    pub const FLAT: Vec2 = Vec2::new(0.0, 0.75);
+    pub(super) const NONE: Self = Self { w_depth: Self::FLAT, center: DVec3::ZERO, scale: 1.0 };
+
+    /// Steady framing, which is linear, as a step before the 3D camera.
+    pub(super) fn steady_matrix(&self) -> Mat4 {
+        Mat4::from_scale(Vec3::splat(self.scale as f32)) * Mat4::from_translation(-self.center.as_vec3())
+    }
+}
+
+/// The 4D projection of a point about the anchor, unless it is past the eye or at the stereographic pole.
+pub(super) fn to_space(view: &ViewUniforms, point: DVec4) -> Option<DVec3> {
+    if view.stereographic != 0 {
+        let on_sphere = point.normalize_or_zero();
+        return (on_sphere.w <= POLE).then(|| on_sphere.xyz() / (1.0 - on_sphere.w));
+    }
+    let zoom = f64::from(view.zoom) / (1.0 - f64::from(view.recede) * point.w);
+    (point.w <= view.w_limit.into()).then(|| (point.xyz() + view.shear.as_dvec3() * point.w) * zoom)
+}
+
+/// The middle of the projected vertices' box, and the scale that puts the farthest at the steady radius.
+pub(super) fn steady(view: &ViewUniforms, layers: &[Work]) -> (DVec3, f64) {
+    fn reduce<T: Copy + Send + Sync>(
+        (view, layers): (&ViewUniforms, &[Work]),
+        none: T,
+        of: impl Fn(DVec3) -> T + Sync,
+        join: impl Fn(T, T) -> T + Sync,
+    ) -> T {
+        let mut found = vec![none; rayon::current_num_threads()];
+        for work in layers {
+            work.for_each(&mut found, |found, pose, group| {
+                let positions = live_clusters(group, |_, _| true).flat_map(|cluster| cluster.positions());
+                let points =
+                    positions.filter_map(|&position| to_space(view, pose.to_view(position).as_dvec4()));
+                *found = points.map(&of).fold(*found, &join);
+            });
+        }
+        found.into_iter().fold(none, join)
+    }
+    let grow = |a: [DVec3; 2], b: [DVec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+    let [low, high] = reduce((view, layers), [DVec3::MAX, DVec3::MIN], |point| [point; 2], grow);
+    let center = low.midpoint(high);
+    let reach = reduce((view, layers), 0.0, |point| point.distance(center), f64::max);
+    (center, if reach > 0.0 { f64::from(view.steady_radius) / reach } else { 1.0 })
+}
 
 /// W depth is x * w + y. Only clusters that could pass the extremes so far are scanned.
 pub(super) fn w_depth(view: &ViewUniforms, work: &Work) -> Vec2 {
@@ -24,7 +82,7 @@ pub(super) fn w_depth(view: &ViewUniforms, work: &Work) -> Vec2 {
     if high + negated_low > view.flat_w {
         Vec2::new(1.0, negated_low) / (high + negated_low)
     } else {
-        Vec2::new(0.0, 0.75)
+        Measured::FLAT
     }
 }
 

@@ -4,8 +4,10 @@
 //! SIMD level and chosen at run time. That takes `#[inline(always)]` all the way down from a `dispatch!`.
 
 mod canvas;
+pub(crate) mod clip;
 mod composite;
 mod cull;
+mod curves;
 mod draw;
 mod framebuffer;
 mod measure;
@@ -19,4 +21,5 @@ mod stopwatch;
 mod transform;
 mod work;
 
+pub(crate) use curves::CurveProjector;
 pub(crate) use renderer::CpuRenderer;

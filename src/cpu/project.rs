@@ -1,8 +1,9 @@
-//! The twin of `view.wgsl` and `passes/project.wgsl`, for straight lines.
+//! The twin of `passes/project.wgsl`, for straight lines.
 
 use fearless_simd::prelude::*;
-use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec2, Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
+use super::clip::span;
 use super::pose::Pose;
 use super::transform::{Eight, stroke_values};
 use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster};
@@ -216,8 +217,8 @@ pub(super) fn project_geometry(
 /// its ends are not negative. It is empty if it starts after it ends.
 #[inline(always)]
 fn inside_range(a: Vec4, b: Vec4) -> Vec2 {
-    let (a_out, b_out) = (a.cmplt(Vec4::ZERO), b.cmplt(Vec4::ZERO));
-    let t = a / (a - b);
-    let starts = Vec4::select(a_out, Vec4::select(b_out, Vec4::splat(2.0), t), Vec4::ZERO);
-    Vec2::new(starts.max_element(), Vec4::select(b_out & !a_out, t, Vec4::ONE).min_element())
+    if a.min(b).cmpge(Vec4::ZERO).all() {
+        return Vec2::Y;
+    }
+    DVec2::from(span((0..4).map(|function| [a[function], b[function]].map(f64::from)))).as_vec2()
 }

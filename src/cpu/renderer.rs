@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use super::canvas::Canvas;
 use super::composite::composite;
 use super::cull::{intersects_frustum, intersects_hyperplane, live_clusters};
+use super::curves::CurveProjector;
 use super::framebuffer::Framebuffer;
+use super::measure::Measured;
 use super::occlude::Occlusion;
 use super::project::{Projector, Stroke, project_geometry};
 use super::raster::Rasteriser;
@@ -106,15 +108,39 @@ impl CpuRenderer {
         Ok(())
     }
 
+    /// Steady framing, and the range of W unless the wireframe is density, which has no use for it.
+    pub fn measure(&mut self, scene: &Scene, plan: &Plan, for_density_too: bool) -> Result<Measured> {
+        let mut measured = Measured::NONE;
+        let wire = plan.steps.iter().find(|step| step.layer == Layer::Wires);
+        if wire.is_some_and(|wire| for_density_too || wire.mode != DrawMode::Density) {
+            self.store.sync(scene, Layer::Wires)?;
+            measured.w_depth =
+                measure::w_depth(&plan.view, &Work::new(&self.store, scene, Layer::Wires, &plan.view));
+        }
+        if plan.steady() {
+            let steps = wire.map_or(&plan.steps[..], std::slice::from_ref);
+            steps.iter().try_for_each(|step| self.store.sync(scene, step.layer))?;
+            let layers: Vec<_> =
+                steps.iter().map(|step| Work::new(&self.store, scene, step.layer, &plan.view)).collect();
+            (measured.center, measured.scale) = measure::steady(&plan.view, &layers);
+        }
+        Ok(measured)
+    }
+
     /// Premultiplied pixels, over a premultiplied background.
     pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
         self.upload(scene, plan)?;
         self.canvas.clear(plan)?;
         self.stopwatch.lap("clear");
+        let measured = self.measure(scene, plan, false)?;
+        self.stopwatch.lap("measure");
+        let (unsteady, plan) = (plan, &mut plan.clone());
+        plan.view.clip_from_space *= measured.steady_matrix();
         for step in &plan.steps {
+            let curves = plan.curved().then(|| CurveProjector::new(unsteady, measured, step.margin()));
             match step.layer.is_cut() {
                 true => self.draw_section(scene, plan, step)?,
-                false => self.draw_edges(scene, plan, step),
+                false => self.draw_edges(scene, plan, step, measured, curves.as_ref()),
             }
             self.stopwatch.lap(if step.layer.is_cut() { "draw" } else { "project + raster" });
         }
@@ -152,18 +178,20 @@ impl CpuRenderer {
         Ok(())
     }
 
-    fn draw_edges(&mut self, scene: &Scene, plan: &Plan, step: &Step) {
+    fn draw_edges(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        step: &Step,
+        measured: Measured,
+        curves: Option<&CurveProjector>,
+    ) {
         let work = Work::new(&self.store, scene, step.layer, &plan.view);
         self.stopwatch.lap("pose");
-        let has_w_depth = step.layer == Layer::Wires && step.mode != DrawMode::Density;
-        let w_depth = if has_w_depth { measure::w_depth(&plan.view, &work) } else { Vec2::ZERO };
-        self.stopwatch.lap("measure");
-
-        let projector = Projector::new(&plan.view, step.layer, w_depth, step.margin());
-        let bands = step.bands(MIN_LINES_IN_BAND);
+        let projector = Projector::new(&plan.view, step.layer, measured.w_depth, step.margin());
+        let bands = if curves.is_some() { 1 } else { step.bands(MIN_LINES_IN_BAND) };
         let occlusion = (bands > 1).then(|| Occlusion::new(plan, bands));
-        let mut edges =
-            Edges { level: self.level, work, projector, in_slab: step.layer == Layer::Slab, occlusion };
+        let mut edges = Edges { level: self.level, work, projector, curves, layer: step.layer, occlusion };
         if step.mode == DrawMode::Tube {
             return edges.draw_tubes(&self.canvas.framebuffer, plan, step);
         }
@@ -188,7 +216,9 @@ struct Edges<'a> {
     level: Level,
     work: Work<'a>,
     projector: Projector<'a>,
-    in_slab: bool,
+    /// In place of the projector, where lines curve.
+    curves: Option<&'a CurveProjector<'a>>,
+    layer: Layer,
     occlusion: Option<Occlusion>,
 }
 
@@ -209,9 +239,16 @@ impl Edges<'_> {
 
     fn for_each<State: Send>(&self, states: &mut [State], take: impl Fn(&mut State, Stroke) + Sync) {
         let projector = &self.projector;
+        if let Some(curves) = self.curves {
+            return self.work.for_each(states, |state, pose, group| {
+                for cluster in live_clusters(group, |_, _| true) {
+                    curves.project_cluster(self.layer, pose, cluster, |stroke| take(state, stroke));
+                }
+            });
+        }
         self.work.for_each(states, |state, pose, group| {
             let survives = |bounds, is_group| {
-                (!self.in_slab || intersects_hyperplane(projector.view, pose, bounds))
+                (self.layer != Layer::Slab || intersects_hyperplane(projector.view, pose, bounds))
                     && intersects_frustum(projector, pose, bounds)
                     && self
                         .occlusion

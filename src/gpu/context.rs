@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
+use super::errors::Errors;
 use super::layouts::Layouts;
 use super::pipelines::Pipelines;
 use crate::error::{Error, Result, ensure};
@@ -15,6 +16,7 @@ pub(super) const WORKGROUP: u32 = 64;
 pub(super) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub errors: Errors,
     pub layouts: Layouts,
     pub pipelines: Pipelines,
     pub palette: wgpu::TextureView,
@@ -29,7 +31,7 @@ pub(super) struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, errors: Errors) -> Result<Self> {
         let limits = device.limits();
         ensure!(
             limits.max_compute_workgroups_per_dimension > 0
@@ -72,6 +74,7 @@ impl Gpu {
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
+            errors,
             pipelines: Pipelines::new(device, &layouts, row_limit_bits),
             layouts,
             palette,

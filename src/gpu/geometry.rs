@@ -1,6 +1,5 @@
 //! The order of a frame that ends in geometry: in a host's section buffer, or a batch at a time.
 
-use super::errors::catch_errors;
 use super::overrides::Sink;
 use super::passes::Passes;
 use super::recorder::Recorder;
@@ -16,7 +15,7 @@ use crate::scene::{Layer, Scene};
 impl Renderer {
     /// A buffer for a section's primitives. With no capacity it grows to the scene's worst case.
     pub fn create_section_buffer(&self, kind: SectionKind, capacity: Option<u32>) -> Result<SectionBuffer> {
-        catch_errors(&self.gpu.device, || SectionBuffer::new(&self.gpu, self.serial, kind, capacity))
+        self.gpu.errors.catch(|| SectionBuffer::new(&self.gpu, self.serial, kind, capacity))
     }
 
     /// Uploads what has changed, and records the passes that fill a section buffer.

@@ -31,7 +31,6 @@ mod worklist;
 mod workspace;
 
 pub(crate) use context::texture;
-pub(crate) use errors::catch_errors;
 pub use probe::{Element, Probe};
 pub(crate) use recorder::{Recorder, Timer};
 pub use renderer::Renderer;

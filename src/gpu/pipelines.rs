@@ -1,11 +1,11 @@
 //! Pipelines, built when first needed and kept.
 
 use std::hash::Hash;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::errors::{compile_error, with_error_scopes};
+use super::errors::Errors;
 use super::keys::{Entry, Kernel, Program};
 use super::layouts::Layouts;
 use super::shaders::Source;
@@ -27,6 +27,7 @@ pub(super) struct Pipelines {
     modules: Cache<&'static str, wgpu::ShaderModule>,
     compute: Cache<Kernel, wgpu::ComputePipeline>,
     render: Cache<RenderKey, wgpu::RenderPipeline>,
+    errors: Errors,
     /// The first failure to build one. wgpu hands out a pipeline all the same, which must not be used.
     failure: OnceLock<Error>,
 }
@@ -40,12 +41,23 @@ impl Pipelines {
             modules: Cache::default(),
             compute: Cache::default(),
             render: Cache::default(),
+            errors: Errors::new(device),
             failure: OnceLock::new(),
         }
     }
 
     /// Fails if any pipeline so far could not be built.
     pub fn check(&self) -> Result<()> {
+        self.remember(self.errors.check())
+    }
+
+    /// The same, once the device has answered for all of them.
+    pub async fn settle(&self) -> Result<()> {
+        self.remember(std::future::poll_fn(|context| self.errors.poll(context)).await)
+    }
+
+    fn remember(&self, news: Result<()>) -> Result<()> {
+        news.unwrap_or_else(|failure| _ = self.failure.set(failure));
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
@@ -111,24 +123,22 @@ impl Pipelines {
         entry: &Entry,
         create: impl FnOnce(&wgpu::ShaderModule, &wgpu::PipelineLayout, &[(&str, f64)]) -> Pipeline,
     ) -> Pipeline {
-        let source = Source::link(entry.file);
+        let source = Arc::new(Source::link(entry.file));
         let grid = source.includes("shared/grid").then_some(("ROW_LIMIT_BITS", self.row_limit_bits));
         let constants: Vec<_> =
             entry.overrides.iter().chain(&grid).map(|&(name, value)| (name, value.into())).collect();
-        let (pipeline, failure) = with_error_scopes(&self.device, || {
+        self.errors.scope(|| {
             let module = self.modules.get(entry.file, |file| self.compile(file, &source));
             create(&module, &self.layouts.pipeline(&self.device, entry.layout), &constants)
-        });
-        failure.into_iter().for_each(|failure| _ = self.failure.set(failure));
-        pipeline
+        })
     }
 
-    fn compile(&self, label: &str, source: &Source) -> wgpu::ShaderModule {
+    fn compile(&self, label: &str, source: &Arc<Source>) -> wgpu::ShaderModule {
         let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(label),
             source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
         });
-        compile_error(&module, source).into_iter().for_each(|failure| _ = self.failure.set(failure));
+        self.errors.inspect(module.clone(), source.clone());
         module
     }
 }

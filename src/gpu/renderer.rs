@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::context::Gpu;
-use super::errors::catch_errors;
+use super::errors::Errors;
 use super::job::Job;
 use super::overrides::Sink;
 use super::passes::Passes;
@@ -34,7 +34,8 @@ impl Renderer {
     /// Fails if the device lacks compute shaders, or has limits below what the passes need. wgpu's
     /// default limits are enough, and no optional feature is used.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let gpu = catch_errors(device, || Gpu::new(device, queue))?;
+        let errors = Errors::new(device);
+        let gpu = errors.catch(|| Gpu::new(device, queue, errors.clone()))?;
         Ok(Self { serial: next_serial(), gpu, store: Store::new(), workspace: None })
     }
 
@@ -66,6 +67,19 @@ impl Renderer {
         })
     }
 
+    /// Waits for the device's word on every call so far, and returns the first error. On the web that word
+    /// comes late, and otherwise fails whichever call is made next; a native back end has always given it.
+    pub async fn settle(&mut self) -> Result<()> {
+        let pipelines = self.gpu.pipelines.settle().await;
+        let result = std::future::poll_fn(|context| self.gpu.errors.poll(context)).await;
+        pipelines.and(self.restart_after(result))
+    }
+
+    /// For a host's own work on the renderer's behalf.
+    pub(crate) fn errors(&self) -> Errors {
+        self.gpu.errors.clone()
+    }
+
     /// The bytes that this renderer has sent to the GPU so far.
     pub fn uploaded_bytes(&self) -> u64 {
         self.gpu.uploaded()
@@ -91,13 +105,16 @@ impl Renderer {
     /// host's encoder valid. After one, the scene's copy is uploaded again.
     pub(super) fn allocating<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.gpu.pipelines.recover();
-        let result = catch_errors(&self.gpu.device.clone(), || work(self)).inspect_err(|error| {
-            if let Error::Device(_) = error {
-                self.store.restart();
-                self.workspace = None;
-            }
-        });
-        self.gpu.pipelines.check().and(result)
+        let result = self.errors().catch(|| work(self));
+        self.gpu.pipelines.check().and(self.restart_after(result))
+    }
+
+    fn restart_after<T>(&mut self, result: Result<T>) -> Result<T> {
+        if let Err(Error::Device(_)) = result {
+            self.store.restart();
+            self.workspace = None;
+        }
+        result
     }
 
     pub(super) fn sync(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {

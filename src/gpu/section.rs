@@ -6,7 +6,6 @@ use glam::DVec3;
 use wgpu::BufferUsages;
 
 use super::context::Gpu;
-use super::errors::catch_errors;
 use super::uniforms::UniformBuffers;
 use crate::error::{Result, ensure};
 use crate::plan::{SectionKind, SectionVertex};
@@ -96,7 +95,7 @@ fn allocate(gpu: &Gpu, kind: SectionKind, primitives: u64) -> Result<(wgpu::Buff
         "a section buffer for {primitives} primitives is more than this device can bind; choose a capacity of at most {most}"
     );
     let usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_SRC;
-    catch_errors(&gpu.device, || {
+    gpu.errors.catch(|| {
         let vertices = gpu.buffer("section vertices", primitives.max(1) * primitive_bytes(kind), usage);
         let output_group = gpu.layouts.output.bind(&gpu.device, [vertices.as_entire_binding()]);
         Ok((vertices, output_group))

@@ -5,12 +5,11 @@ use std::task::Poll;
 use glam::{UVec2, Vec2};
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::image::{ImageSpec, PendingImage};
+use super::pending::PendingImage;
 use super::readback::{Readback, wait};
 use crate::error::{Error, Result, ensure};
-use crate::gpu::{
-    Probe, Recorder, Renderer, Target, Timer, Tracer, UniformBuffers, View, catch_errors, texture,
-};
+use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Tracer, UniformBuffers, View, texture};
+use crate::image::ImageSpec;
 use crate::plan::{Plan, SectionVertex};
 use crate::scene::{Frame, Scene};
 
@@ -64,7 +63,7 @@ impl GpuHost {
         self.view.target.size = spec.size;
         self.upload(scene, &self.renderer.plan(scene, frame, &self.view.target)?)?;
         let (target, device) = (self.target.take(), self.device.clone());
-        self.target = Some(catch_errors(&device, || {
+        self.target = Some(self.renderer.errors().catch(|| {
             let fits = |target: &wgpu::TextureView| {
                 UVec2::new(target.texture().width(), target.texture().height()) == spec.size
             };
@@ -105,9 +104,9 @@ impl GpuHost {
             );
         };
         let size = u64::from(pitch) * u64::from(texture.height());
-        catch_errors(&self.device, || {
-            Ok((Readback::submit((&self.device, &self.queue), self.encoder(), size, copy), pitch))
-        })
+        self.renderer
+            .errors()
+            .catch(|| Ok((Readback::submit((&self.device, &self.queue), self.encoder(), size, copy), pitch)))
     }
 
     pub fn probe(
@@ -174,7 +173,7 @@ impl GpuHost {
         after_batch: impl FnMut(&mut Recorder, &wgpu::Buffer, (&wgpu::Buffer, u64)) -> Result<()>,
     ) -> Result<u64> {
         self.upload(scene, plan)?;
-        catch_errors(&self.device.clone(), || {
+        self.renderer.errors().catch(|| {
             let mut encoder = self.encoder();
             let recorder = &mut Recorder { encoder: &mut encoder, timer: self.timer.as_mut() };
             let (buffer, offset) =

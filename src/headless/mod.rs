@@ -3,41 +3,35 @@
 mod adapter;
 mod geometry;
 mod host;
-mod image;
+mod paths;
+mod pending;
 mod readback;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod trace;
 
+use std::fmt;
+
 use glam::{UVec2, Vec2};
 
 pub use self::adapter::request_device;
 pub use self::geometry::Geometry;
 use self::host::GpuHost;
-pub use self::image::{Image, ImageSpec, PendingImage};
+pub use self::paths::Backend;
+use self::paths::{Path, Paths};
+pub use self::pending::PendingImage;
 pub use self::trace::Traced;
-use crate::cpu::CpuRenderer;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Probe;
-use crate::math::{Camera4, Hyperplane, Projection};
+use crate::image::{Image, ImageSpec};
+use crate::math::{Camera4, Hyperplane};
+use crate::message::Warning;
 use crate::plan::{CanvasLimits, Plan, SectionKind};
 use crate::scene::{Frame, Scene};
 
-/// Which path does the work.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Backend {
-    /// A hardware adapter if there is one. Otherwise the CPU path, which is faster than a software
-    /// adapter; that is used only for what the CPU path cannot do.
-    #[default]
-    Auto,
-    /// Any adapter, software too. wgpu's `WGPU_*` environment variables apply.
-    Gpu,
-    /// Threads and SIMD; it needs no graphics driver.
-    Cpu,
-}
-
-choices!(Backend { Auto: "auto", Gpu: "gpu", Cpu: "cpu" });
+/// The CPU path draws arcs, but does not write them out.
+const ARCS: &str = "stereographic projection as geometry";
 
 /// Renders images and reads geometry back, waiting for each. It is a small host of [`Renderer`](crate::Renderer).
 ///
@@ -50,38 +44,28 @@ choices!(Backend { Auto: "auto", Gpu: "gpu", Cpu: "cpu" });
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub struct Headless {
-    path: Path,
-    /// Whether the CPU path was chosen for want of hardware, and may give way to a software adapter.
-    may_switch: bool,
-}
-
-enum Path {
-    Gpu(Box<GpuHost>),
-    Cpu(Box<CpuRenderer>),
+    paths: Paths,
 }
 
 impl Headless {
     /// Only [`Backend::Gpu`] can fail.
     pub fn new(backend: Backend) -> Result<Self> {
-        let gpu = |software_too| {
-            request_device(software_too).and_then(|(device, queue)| Self::with_device(&device, &queue))
-        };
-        let cpu = |may_switch| Self { path: Path::Cpu(Box::new(CpuRenderer::new())), may_switch };
-        match backend {
-            Backend::Auto => Ok(gpu(false).unwrap_or_else(|_| cpu(true))),
-            Backend::Gpu => gpu(true),
-            Backend::Cpu => Ok(cpu(false)),
-        }
+        pollster::block_on(Paths::open(backend)).map(|paths| Self { paths })
     }
 
     /// The GPU path, on a device that the caller made.
     pub fn with_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        Ok(Self { path: Path::Gpu(Box::new(GpuHost::new(device, queue)?)), may_switch: false })
+        Ok(Self { paths: Paths::new(Backend::Gpu, Some(GpuHost::new(device, queue)?)) })
     }
 
-    /// The adapter in use, or `None` on the CPU path.
+    /// The adapter that did the latest work, or `None` if the CPU path did. Before any work, the one that will.
     pub fn adapter(&self) -> Option<wgpu::AdapterInfo> {
-        if let Path::Gpu(host) = &self.path { Some(host.device.adapter_info()) } else { None }
+        self.paths.gpu_in_use().map(|host| host.device.adapter_info())
+    }
+
+    /// Why adapters were passed over or given up, since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.paths.warnings)
     }
 
     /// Says which path is in use, and on what.
@@ -92,7 +76,7 @@ impl Headless {
             }
             Some(info) => format!("GPU path on {} ({})", info.name, info.backend),
             None => {
-                let why = if self.may_switch { "; no hardware GPU was found" } else { "" };
+                let why = if self.paths.lacks_hardware() { "; no hardware GPU was found" } else { "" };
                 format!("CPU path on {} threads{why}", rayon::current_num_threads())
             }
         }
@@ -108,13 +92,13 @@ impl Headless {
     pub fn start_render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<PendingImage> {
         let frame = &mut frame.clone();
         frame.style.light_background |= spec.background.is_light();
-        match self.path_for(frame.needs_gpu())? {
+        self.paths.run(frame.needs_gpu(), |path| match path {
             Path::Gpu(host) => host.render(scene, frame, spec).and_then(|()| host.read_image(spec)),
             Path::Cpu(cpu) => {
                 let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
                 Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
             }
-        }
+        })
     }
 
     /// What the slice pass emits: unwelded, in f32, and in no particular order. For an exact section see
@@ -128,12 +112,10 @@ impl Headless {
     /// it becomes an arc. A vertex's `value` is its view w, less that of the middle of the scene.
     pub fn project(&mut self, scene: &Scene, camera4: &Camera4) -> Result<Geometry> {
         let plan = Plan::geometry(scene, &Frame { camera4: *camera4, ..Frame::default() })?;
-        let needs_gpu =
-            (camera4.projection() == Projection::Stereographic).then_some("stereographic projection");
         Ok(Geometry {
             kind: SectionKind::Segments,
             origin: plan.anchor.space,
-            vertices: self.read_geometry(scene, &plan, needs_gpu)?,
+            vertices: self.read_geometry(scene, &plan, plan.curved().then_some(ARCS))?,
         })
     }
 
@@ -145,7 +127,7 @@ impl Headless {
         size: UVec2,
         point_px: Vec2,
     ) -> Result<Option<Probe>> {
-        self.gpu_for("the probe")?.probe(scene, frame, size, point_px)
+        self.paths.gpu_for("the probe")?.probe(scene, frame, size, point_px)
     }
 
     fn read_geometry(
@@ -154,35 +136,23 @@ impl Headless {
         plan: &Plan,
         needs_gpu: Option<&str>,
     ) -> Result<Vec<crate::SectionVertex>> {
-        let mut vertices = Vec::new();
-        match self.path_for(needs_gpu)? {
-            Path::Gpu(host) => host.read_geometry(scene, plan, &mut vertices)?,
-            Path::Cpu(cpu) => {
-                for step in &plan.steps {
-                    cpu.geometry(scene, plan, step)?.for_each(|part| vertices.extend_from_slice(part));
+        self.paths.run(needs_gpu, |path| {
+            let mut vertices = Vec::new();
+            match path {
+                Path::Gpu(host) => host.read_geometry(scene, plan, &mut vertices)?,
+                Path::Cpu(cpu) => {
+                    for step in &plan.steps {
+                        cpu.geometry(scene, plan, step)?.for_each(|part| vertices.extend_from_slice(part));
+                    }
                 }
             }
-        }
-        Ok(vertices)
+            Ok(vertices)
+        })
     }
+}
 
-    fn path_for(&mut self, needs_gpu: Option<&str>) -> Result<&mut Path> {
-        if let Some(feature) = needs_gpu {
-            self.gpu_for(feature)?;
-        }
-        Ok(&mut self.path)
-    }
-
-    fn gpu_for(&mut self, feature: &str) -> Result<&mut GpuHost> {
-        if self.may_switch {
-            *self = Self::new(Backend::Gpu)
-                .map_err(|error| Error::Unsupported(message!("{feature} needs the GPU path, but {error}")))?;
-        }
-        match &mut self.path {
-            Path::Gpu(host) => Ok(host),
-            Path::Cpu(_) => {
-                Err(Error::Unsupported(message!("{feature} needs the GPU path, not the CPU path")))
-            }
-        }
+impl fmt::Debug for Headless {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Headless").field(&self.describe()).finish()
     }
 }

@@ -1,12 +1,13 @@
 //! Waiting for the device, and for bytes from it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 
 /// For one submission, or else for all.
 pub(super) fn wait(device: &wgpu::Device, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    ensure!(cfg!(not(target_family = "wasm")), Unsupported, "nothing can wait for the GPU on the web");
     // wgpu's only word that the driver reset the device during the wait is a panic.
     let poll = AssertUnwindSafe(|| device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
     let waited = catch_unwind(poll).map_err(|_| Error::Device("the GPU device was lost".into()))?;
@@ -14,11 +15,12 @@ pub(super) fn wait(device: &wgpu::Device, submission_index: Option<wgpu::Submiss
 }
 
 /// Bytes on their way from the GPU.
+#[derive(Debug)]
 pub(super) struct Readback {
     device: wgpu::Device,
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapped: Mutex<mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>>,
 }
 
 impl Readback {
@@ -39,7 +41,12 @@ impl Readback {
         copy(&mut encoder, &buffer);
         let (sender, mapped) = mpsc::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        Self { device: device.clone(), submission: queue.submit([encoder.finish()]), buffer, mapped }
+        Self {
+            device: device.clone(),
+            submission: queue.submit([encoder.finish()]),
+            buffer,
+            mapped: mapped.into(),
+        }
     }
 
     /// The same for part of a buffer.
@@ -57,7 +64,12 @@ impl Readback {
     pub fn wait(self) -> Result<wgpu::BufferView> {
         wait(&self.device, Some(self.submission))?;
         let lost = || Error::Device("the GPU device was lost before its results could be read".into());
-        self.mapped.recv().map_err(|_| lost())?.map_err(|_| lost())?;
+        self.mapped
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .recv()
+            .map_err(|_| lost())?
+            .map_err(|_| lost())?;
         self.buffer.get_mapped_range(..).map_err(|_| lost())
     }
 

@@ -3,6 +3,7 @@
 use glam::{DMat4, DVec3, DVec4, Vec4};
 
 use super::*;
+use crate::cpu::CpuRenderer;
 use crate::math::{Camera3, Transform4};
 use crate::mesh::{Color, Mesh4, MeshData};
 use crate::scene::{EdgeStyle, Show, Style};
@@ -15,7 +16,7 @@ fn both_tunings() -> [Headless; 2] {
     swapped.renderer.swap_tuning();
     [
         Headless::with_device(&device, &queue).unwrap(),
-        Headless { path: Path::Gpu(Box::new(swapped)), may_switch: false },
+        Headless { paths: Paths::new(Backend::Gpu, Some(swapped)) },
     ]
 }
 
@@ -124,4 +125,32 @@ fn occlusion_culling_changes_no_pixel_on_the_cpu_path() {
         plan.steps[0].coverage = 0.0;
         assert_eq!(differing(&culled, &cpu.render(&scene, &plan, Vec4::ZERO).unwrap()), 0);
     }
+}
+
+#[test]
+fn the_automatic_backend_gives_up_a_card_that_is_too_small_and_says_so() {
+    let (device, queue) = request_device(true).unwrap();
+    let on_card =
+        |backend| Headless { paths: Paths::new(backend, Some(GpuHost::new(&device, &queue).unwrap())) };
+    let scene = Scene::single(shapes::tesseract(), Transform4::IDENTITY).unwrap().0;
+    let (mut auto, frame, wide) = (on_card(Backend::Auto), Frame::default(), ImageSpec::new(20_000, 4));
+    assert!(on_card(Backend::Gpu).render(&scene, &frame, wide).is_err() && auto.adapter().is_some());
+
+    let image = auto.render(&scene, &frame, wide).unwrap();
+    assert!(image == Headless::new(Backend::Cpu).unwrap().render(&scene, &frame, wide).unwrap());
+    assert!(auto.adapter().is_none() && !auto.describe().contains("no hardware"));
+    assert!(
+        matches!(&auto.take_warnings()[..], [warning] if warning.to_string().contains("takes over from"))
+    );
+}
+
+#[test]
+fn one_probe_does_not_keep_the_automatic_backend_on_a_software_adapter() {
+    let mut auto = Headless { paths: Paths::new(Backend::Auto, None) };
+    let (scene, frame) =
+        (Scene::single(shapes::tesseract(), Transform4::IDENTITY).unwrap().0, Frame::default());
+    auto.probe(&scene, &frame, UVec2::splat(16), Vec2::ONE).unwrap();
+    assert!(auto.adapter().is_some());
+    auto.render(&scene, &frame, ImageSpec::new(16, 16)).unwrap();
+    assert!(auto.adapter().is_none());
 }

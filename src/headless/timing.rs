@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::host::GpuHost;
+use super::paths::Path;
 use super::readback::{self, Readback};
-use super::{Headless, ImageSpec, Path};
+use super::{ARCS, Headless};
 use crate::error::{Result, ensure};
 use crate::gpu::Timer;
+use crate::image::ImageSpec;
 use crate::plan::Plan;
 use crate::scene::{Frame, Scene};
 
@@ -15,17 +17,17 @@ impl Headless {
     /// Clusters and uploads what a frame needs, which its first picture would otherwise do.
     pub fn upload(&mut self, scene: &Scene, frame: &Frame) -> Result<()> {
         let plan = Plan::geometry(scene, frame)?;
-        match self.path_for(frame.needs_gpu())? {
+        self.paths.run(frame.needs_gpu(), |path| match path {
             Path::Gpu(host) => host.upload(scene, &plan),
             Path::Cpu(cpu) => cpu.upload(scene, &plan),
-        }
+        })
     }
 
     /// Runs the passes of a frame that come before any rasterising. Returns the number of primitives
     /// that they emit.
     pub fn run_geometry(&mut self, scene: &Scene, frame: &Frame) -> Result<u64> {
         let plan = Plan::geometry(scene, frame)?;
-        match self.path_for(frame.needs_gpu())? {
+        self.paths.run(frame.needs_gpu().or(plan.curved().then_some(ARCS)), |path| match path {
             Path::Gpu(host) => host.run_geometry(scene, &plan),
             Path::Cpu(cpu) => (plan.steps.iter())
                 .map(|step| {
@@ -33,17 +35,19 @@ impl Headless {
                     Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
                 })
                 .sum(),
-        }
+        })
     }
 
     /// Draws a whole frame, and leaves it where it is.
     pub fn run_frame(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<()> {
-        match self.path_for(frame.needs_gpu())? {
-            Path::Gpu(host) => {
-                host.render(scene, frame, spec).and_then(|()| readback::wait(&host.device, None))
-            }
-            Path::Cpu(_) => self.start_render(scene, frame, spec).map(drop),
-        }
+        let on_gpu = self.paths.run(frame.needs_gpu(), |path| match path {
+            Path::Gpu(host) => host
+                .render(scene, frame, spec)
+                .and_then(|()| readback::wait(&host.device, None))
+                .map(|()| true),
+            Path::Cpu(_) => Ok(false),
+        })?;
+        if on_gpu { Ok(()) } else { self.start_render(scene, frame, spec).map(drop) }
     }
 
     /// Runs a whole frame, or with no `spec` its geometry alone, and gives the time in each kind of pass
@@ -55,18 +59,21 @@ impl Headless {
         spec: Option<ImageSpec>,
     ) -> Result<Vec<(&'static str, Duration)>> {
         self.upload(scene, frame)?;
-        match &mut self.path {
-            Path::Gpu(host) => host.start_timing(),
-            Path::Cpu(cpu) => cpu.stopwatch.start(),
-        }
+        self.paths.run(frame.needs_gpu(), |path| {
+            match path {
+                Path::Gpu(host) => host.start_timing(),
+                Path::Cpu(cpu) => cpu.stopwatch.start(),
+            }
+            Ok(())
+        })?;
         let worked = match spec {
             Some(spec) => self.run_frame(scene, frame, spec),
             None => self.run_geometry(scene, frame).map(drop),
         };
-        let laps = match &mut self.path {
+        let laps = self.paths.run(frame.needs_gpu(), |path| match path {
             Path::Gpu(host) => host.stop_timing(),
             Path::Cpu(cpu) => Ok(cpu.stopwatch.stop()),
-        };
+        });
         let mut totals: Vec<(&'static str, Duration)> = Vec::new();
         for (label, time) in worked.and(laps)? {
             match totals.iter_mut().find(|(known, _)| *known == label) {

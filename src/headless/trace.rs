@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::Headless;
 use super::host::GpuHost;
+use super::pending::PendingImage;
 use super::readback::Readback;
-use super::{Headless, Image, ImageSpec, PendingImage};
 use crate::error::{Error, Result};
-use crate::gpu::{Tracer, catch_errors};
+use crate::gpu::Tracer;
+use crate::image::{Image, ImageSpec};
 use crate::scene::{Frame, Lighting, Scene, TraceSpec};
 
 /// Submissions grow while they take less than this, and shrink while they take more.
@@ -56,12 +58,12 @@ impl Headless {
         spec: TraceSpec,
         progress: impl FnMut(f64),
     ) -> Result<Traced> {
-        let host = self.gpu_for("ray tracing")?;
+        let host = self.paths.gpu_for("ray tracing")?;
         let mut tracer = host.tracer.take().unwrap_or_else(|| host.renderer.create_tracer(spec));
         (tracer.spec, tracer.samples_per_call) = (spec, SUBMISSION_SAMPLES[0]);
         tracer.restart();
         let traced =
-            catch_errors(&host.device.clone(), || host.trace(scene, frame, lighting, &mut tracer, progress));
+            host.renderer.errors().catch(|| host.trace(scene, frame, lighting, &mut tracer, progress));
         host.tracer = Some(tracer);
         traced
     }

@@ -1,14 +1,23 @@
 //! Bytes to and from meshes, images and settings, one module a format.
 
+#[cfg(feature = "export")]
 mod film;
 mod png;
 mod read;
+#[cfg(feature = "shot")]
 mod scene_file;
 mod write;
 
+#[cfg(feature = "export")]
 pub use self::film::Film;
+#[cfg(feature = "export")]
 pub(crate) use self::film::{FilmFormat, Numbered};
 pub use self::png::write_png;
 pub use self::read::{Counts, Format, Input, Model, ReadOptions, read_input, read_model, read_model_from};
+#[cfg(feature = "shot")]
 pub use self::scene_file::SceneFile;
-pub use self::write::{Captions, MeshFormat, Output, write_4off, write_mesh3, write_svg, write_vtu};
+#[cfg(feature = "export")]
+pub use self::write::Output;
+#[cfg(feature = "shot")]
+pub use self::write::{Captions, write_svg};
+pub use self::write::{MeshFormat, write_4off, write_mesh3, write_vtu};

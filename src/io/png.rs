@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::error::Result;
-use crate::headless::Image;
+use crate::image::Image;
 
 /// Writes an sRGB picture, with an alpha channel only if it has a use for one.
 pub fn write_png(writer: impl Write, image: &Image) -> Result<()> {

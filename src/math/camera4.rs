@@ -8,7 +8,7 @@ use crate::error::{Error, Result, ensure};
 /// Perspective ends this share of the eye's distance short of the eye.
 const EYE_MARGIN: f64 = 1e-3;
 /// Stereographic projection ends this close to its pole, as a cosine.
-const POLE: f64 = 0.999;
+pub(crate) const POLE: f64 = 0.999;
 
 /// How view coordinates lose their w.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

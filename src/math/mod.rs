@@ -10,6 +10,7 @@ mod stretch;
 mod transform4;
 
 pub use camera3::Camera3;
+pub(crate) use camera4::POLE;
 pub use camera4::{Camera4, Projection};
 pub use euler4::{Euler4, Plane};
 pub use hyperplane::Hyperplane;

@@ -181,14 +181,16 @@ impl Plan {
 impl Frame {
     /// The first thing that this frame asks for and the CPU path cannot draw.
     pub fn needs_gpu(&self) -> Option<&'static str> {
-        let (style, wire) = (&self.style, self.show.wire());
+        let (style, wire, slice) = (&self.style, self.show.wire(), self.show.slice());
         let features = [
-            (style.steady_radius.is_some(), "steady framing"),
             (wire && style.glass.is_some(), "glass"),
-            (self.show.slice() && style.section_opacity < 1.0, "a translucent section"),
+            (slice && style.section_opacity < 1.0, "a translucent section"),
             (wire && style.trail.is_some(), "the trail"),
-            (style.bend != 0.0, "world bending"),
-            (self.projector().projection() == Projection::Stereographic, "stereographic projection"),
+            (slice && style.bend != 0.0, "a section under world bending"),
+            (
+                slice && self.projector().projection() == Projection::Stereographic,
+                "a section in stereographic projection",
+            ),
         ];
         features.into_iter().find_map(|(wanted, name)| wanted.then_some(name))
     }

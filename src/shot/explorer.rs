@@ -108,6 +108,7 @@ impl Explorer {
     }
 
     /// Saves what is shown, as a picture of this size or as a section. Returns the warnings about it.
+    #[cfg(feature = "export")]
     pub fn save(
         &mut self,
         task: Task,

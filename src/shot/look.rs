@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::headless::ImageSpec;
+use crate::image::ImageSpec;
 use crate::scene::{Glass, Show, Style, Trail};
 use crate::settings::{Bend, PictureSettings, Settings};
 

@@ -6,6 +6,7 @@ mod close_up;
 mod contents;
 mod effects;
 mod explorer;
+#[cfg(feature = "export")]
 mod export;
 mod framing;
 mod geometry;
@@ -22,6 +23,7 @@ mod unseen;
 use rustc_hash::FxHashMap;
 
 pub use self::explorer::Explorer;
+#[cfg(feature = "export")]
 pub use self::export::{Export, TraceEffort};
 pub use self::orbit::Orbit;
 pub use self::source::Source;
@@ -29,7 +31,7 @@ pub use self::trace::TraceSetup;
 use crate::animation::Animation;
 use crate::error::Result;
 use crate::figure::ColorBar;
-use crate::headless::ImageSpec;
+use crate::image::ImageSpec;
 use crate::io::SceneFile;
 use crate::math::{Camera3, Camera4, Hyperplane};
 use crate::message::Warning;

@@ -48,6 +48,30 @@ fn every_plain_style_agrees() {
 }
 
 #[test]
+fn they_agree_on_steady_framing_and_on_lines_that_curve() {
+    let [mut gpu, mut cpu] = both();
+    let steady = Style { steady_radius: Some(2.0), ..Style::default() };
+    let bent = Style { bend: 0.08, ..Style::default() };
+    for (case, (name, show, projection, style)) in [
+        ("tesseract", Show::Wire, Projection::Perspective, steady.clone()),
+        ("24-cell", Show::Slice, Projection::Perspective, steady.clone()),
+        ("lattice:3", Show::Wire, Projection::Perspective, bent.clone()),
+        ("lattice:3", Show::Wire, Projection::Parallel, Style { steady_radius: Some(2.0), ..bent }),
+        ("tesseract", Show::Wire, Projection::Stereographic, Style::default()),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let scene = scene_of(&shape(name), OBLIQUE);
+        let mut frame = framed(&scene, show, style, spec());
+        frame.camera4 = frame.camera4.with_projection(projection);
+        frame.fit_camera3(&scene, spec().aspect());
+        let [drawn, twin] = [&mut gpu, &mut cpu].map(|path| path.render(&scene, &frame, spec()).unwrap());
+        assert_alike(&format!("curves-{case}"), &drawn, &twin, 0.02);
+    }
+}
+
+#[test]
 fn they_agree_from_inside_where_both_cameras_clip() {
     let mut paths = both();
     for (name, show, edges) in [

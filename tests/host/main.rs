@@ -5,6 +5,7 @@
 
 mod cameras;
 mod failures;
+mod manners;
 mod middleware;
 mod moving;
 mod occlusion;

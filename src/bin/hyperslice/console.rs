@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use hyperslice::{Error, Message, Result, Shot};
+use hyperslice::{Error, Message, Result, Shot, Warning};
 
 use crate::progress;
 
@@ -21,6 +21,10 @@ pub fn print(text: impl Display) -> Result<()> {
 
 pub fn note(text: impl Display) {
     _ = progress::above(|| writeln!(io::stderr(), "{text}"));
+}
+
+pub fn warn(warnings: &[Warning]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {}", spell(&warning.message))));
 }
 
 /// With settings as flags.
@@ -45,8 +49,6 @@ pub struct Warnings(usize);
 impl Warnings {
     /// Prints the new ones.
     pub fn tell(&mut self, shot: &Shot) {
-        for warning in &shot.warnings[std::mem::replace(&mut self.0, shot.warnings.len())..] {
-            note(format_args!("warning: {}", spell(&warning.message)));
-        }
+        warn(&shot.warnings[std::mem::replace(&mut self.0, shot.warnings.len())..]);
     }
 }

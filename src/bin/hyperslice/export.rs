@@ -77,6 +77,7 @@ fn run(file: &SceneFile, task: Task, output: Option<&Path>, pixel: Option<DVec2>
     let names_path = without_passes.is_none();
     let backend = without_passes.map_or(file.settings.output.backend.unwrap_or_default(), Export::backend);
     let mut headless = Headless::new(backend)?;
+    console::warn(&headless.take_warnings());
     let shot = export.as_ref().map_or_else(|| Shot::new(file), |export| Shot::for_export(file, export))?;
     let (mut shot, mut warnings) = (shot, Warnings::default());
     warnings.tell(&shot);
@@ -90,10 +91,11 @@ fn run(file: &SceneFile, task: Task, output: Option<&Path>, pixel: Option<DVec2>
         console::print(found.as_ref().map(probe::to_json).unwrap_or_default())?;
     }
     let start = Instant::now();
-    let effort = export.map(|export| shot.export(export, &mut headless)).transpose()?.flatten();
+    let effort = export.map(|export| shot.export(export, &mut headless)).transpose();
+    console::warn(&headless.take_warnings());
     warnings.tell(&shot);
 
-    let traced = effort.map(|effort| {
+    let traced = effort?.flatten().map(|effort| {
         let (millions, seconds) = (effort.rays as f64 / 1e6, start.elapsed().as_secs_f64());
         format!("; --samples {}: {millions:.1} million rays in {seconds:.1} s", effort.samples)
     });

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2};
 
-use crate::headless::{Image, ImageSpec};
+use crate::image::{Image, ImageSpec};
 use crate::mesh::Color;
 use crate::plan::value_color;
 

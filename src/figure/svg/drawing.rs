@@ -4,11 +4,11 @@
 use glam::{DVec3, DVec4};
 use rayon::prelude::*;
 
-use super::clip::{Corner, part, polygon_part, span};
 use super::hidden::Occluders;
 use super::order::back_to_front;
 use super::projector::Projector;
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
+use crate::cpu::clip::{Corner, polygon_part};
 use crate::error::Result;
 use crate::math::polygon::fan;
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
@@ -112,31 +112,21 @@ impl Painter<'_> {
         }
         let corners =
             self.corners(self.projector.views(self.placed, self.entry), &self.entry.mesh.data().values);
-        let within_slab = |ends: [Corner; 2]| match self.step.layer {
-            Layer::Slab => part(ends, span([ends.map(|end| end.w_depth), ends.map(|end| 1.0 - end.w_depth)])),
-            _ => Some(ends),
-        };
-        Ok(self.edges().filter_map(|ends| within_slab(ends.map(|end| corners[end]))).collect())
+        Ok(self.edges().map(|ends| ends.map(|end| corners[end])).collect())
     }
 
     fn corners(&self, views: impl Iterator<Item = DVec4>, values: &[f64]) -> Vec<Corner> {
-        let (at, thickness) = (self.projector.frame.at, self.projector.frame.style.thickness);
-        let ([far, near], [least, most]) = (self.projector.w_range, self.value_range);
-        let corner = |(vertex, place): (usize, DVec4)| Corner {
-            place,
-            w_depth: match self.step.layer {
-                Layer::Slab => 0.5 + 0.5 * (place.w - at) / thickness,
-                Layer::Wires | Layer::Faces if near - far > self.plan.view.flat_w.into() => {
-                    (place.w - far) / (near - far)
-                }
-                _ => 0.75,
-            },
-            value: values
+        let [least, most] = self.value_range;
+        let values = if self.entry.mesh.value_range().is_some() { values } else { &[] };
+        let value = |vertex| {
+            values
                 .get(vertex)
-                .filter(|_| self.entry.mesh.value_range().is_some())
-                .map_or(-1.0, |value| (value - least) / (most - least).max(f64::MIN_POSITIVE)),
+                .map_or(-1.0, |value: &f64| (value - least) / (most - least).max(f64::MIN_POSITIVE))
         };
-        views.enumerate().map(corner).collect()
+        views
+            .enumerate()
+            .map(|(vertex, place)| self.projector.corner(self.step.layer, place, value(vertex)))
+            .collect()
     }
 
     /// The exact section, of faces alone for an outline.
@@ -160,7 +150,11 @@ impl Painter<'_> {
     /// The runs of a segment that show.
     fn strokes(&self, ends: [Corner; 2], occluders: &Occluders) -> Vec<Stroke> {
         let mut runs: Vec<Vec<Corner>> = Vec::new();
-        for [from, to] in self.projector.segment(ends).into_iter().flat_map(|piece| occluders.visible(piece))
+        for [from, to] in self
+            .projector
+            .segment(self.step.layer, ends)
+            .into_iter()
+            .flat_map(|piece| occluders.visible(piece))
         {
             match runs.last_mut() {
                 Some(run) if run.last() == Some(&from) => run.push(to),

@@ -3,8 +3,8 @@
 
 use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
 
-use super::clip::{Corner, part, polygon_part, span};
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, plane_of};
+use crate::cpu::clip::{Corner, part, polygon_part, span};
 use crate::math::polygon;
 
 /// Shorter remains of a stroke are left out: they are where it passes behind an edge that it meets.

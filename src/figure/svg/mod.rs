@@ -5,19 +5,17 @@
 //! order from back to front, and strokes lose the parts that those polygons hide. Strokes then go on
 //! top, from far to near.
 
-mod clip;
 mod drawing;
 mod hidden;
 mod order;
 mod projector;
 mod sheet;
 
-pub(crate) use self::clip::Corner;
 pub(crate) use self::drawing::{Drawing, Stroke};
 use self::projector::Projector;
 pub(crate) use self::sheet::Sheet;
 use crate::error::{Error, Result};
-use crate::headless::ImageSpec;
+use crate::image::ImageSpec;
 use crate::message::{Key, Warning};
 use crate::plan::{CanvasLimits, Plan};
 use crate::scene::{Frame, Layer, Scene, Style};

@@ -7,9 +7,9 @@
 
 use glam::DVec4;
 
-use super::clip::polygon_part;
 use super::hidden::Occluders;
 use super::sheet::{FLAT_PX, MAX_SVG_ELEMENTS, Sheet, plane_of};
+use crate::cpu::clip::polygon_part;
 use crate::error::{Result, ensure};
 
 /// More polygons than this are halved across the page.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, DVec4, Vec4Swizzles};
 
-use super::clip::Corner;
+use crate::cpu::clip::Corner;
 use crate::error::{Result, ensure};
 use crate::mesh::Color;
 

@@ -14,7 +14,7 @@ use super::every_key::entries;
 use super::{FILES, Source};
 use crate::accel::bvh::Node;
 use crate::gpu::context::WORKGROUP;
-use crate::gpu::errors::{compile_error, with_error_scopes};
+use crate::gpu::errors::Errors;
 use crate::gpu::job::{JobUniforms, MAX_PIECES, STROKE_BYTES};
 use crate::gpu::overrides::{Measure, RasterOutput, Sink};
 use crate::gpu::passes::DENSITY_RUN;
@@ -95,11 +95,13 @@ fn an_error_names_its_own_file_and_line() {
         let mut source = Source::link("passes/transform");
         source.append("passes/broken", text);
         source.add("passes/slice");
-        let source_text = wgpu::ShaderSource::Wgsl(source.text.as_str().into());
-        let (module, _) = with_error_scopes(&device, || {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: source_text })
+        let (errors, text) = (Errors::new(&device), wgpu::ShaderSource::Wgsl(source.text.clone().into()));
+        errors.scope(|| {
+            let module =
+                device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: text });
+            errors.inspect(module, source.into());
         });
-        let error = compile_error(&module, &source).unwrap().to_string();
+        let error = errors.check().unwrap_err().to_string();
         assert!(error.starts_with(&format!("shaders/passes/broken.wgsl:{line}: ")), "{error}");
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
 use crate::error::{Error, Result, ensure};
-use crate::headless::{Image, ImageSpec};
+use crate::image::{Image, ImageSpec};
 use crate::io::write::{Output, scratch_file};
 
 /// OpenH264 has no mode of constant quality. Fine lines need about this many bits for a pixel of a frame.

@@ -7,7 +7,7 @@ use color_quant::NeuQuant;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, ensure};
-use crate::headless::{Image, ImageSpec};
+use crate::image::{Image, ImageSpec};
 use crate::io::write::Output;
 use crate::mesh::Color;
 

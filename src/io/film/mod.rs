@@ -20,7 +20,7 @@ pub(crate) use self::numbered::Numbered;
 use super::png::write_png;
 use super::write::Output;
 use crate::error::{Error, Result, ensure};
-use crate::headless::{Image, ImageSpec};
+use crate::image::{Image, ImageSpec};
 
 /// The pixels of the frames in flight take about this much at most.
 const QUEUE_BYTES: u64 = 1 << 29;

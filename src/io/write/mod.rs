@@ -3,8 +3,10 @@
 mod glb;
 mod obj;
 mod off;
+#[cfg(feature = "export")]
 mod output;
 mod stl;
+#[cfg(feature = "shot")]
 mod svg;
 mod table;
 mod vtu;
@@ -15,8 +17,11 @@ use std::path::Path;
 use glam::DVec3;
 
 pub use self::off::write_4off;
+#[cfg(feature = "export")]
 pub use self::output::Output;
+#[cfg(feature = "export")]
 pub(super) use self::output::scratch_file;
+#[cfg(feature = "shot")]
 pub use self::svg::{Captions, write_svg};
 pub use self::vtu::write_vtu;
 use crate::error::{Error, Result, ensure};

@@ -5,9 +5,10 @@ use std::io::{BufWriter, Result, Write};
 
 use glam::{DVec2, Vec2, Vec4Swizzles};
 
+use crate::cpu::clip::Corner;
 use crate::figure::ColorBar;
-use crate::figure::svg::{self, Corner, Drawing, Sheet, Stroke};
-use crate::headless::ImageSpec;
+use crate::figure::svg::{self, Drawing, Sheet, Stroke};
+use crate::image::ImageSpec;
 use crate::mesh::Color;
 use crate::message::Warning;
 use crate::scene::{Frame, Scene};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hyperslice::{Error, Headless, Image, Result, Shot};
+use hyperslice::{Error, Headless, Image, Projection, Result, Shot};
 use serde::Serialize;
 
 use super::bandwidth::Traffic;
@@ -46,7 +46,9 @@ impl Case {
     }
 
     pub fn measure(mut self, mut paths: Vec<Headless>, copy_rate: Option<f64>) -> Result<Vec<Run>> {
-        if paths.len() > 1 && self.shot.frame.needs_gpu().is_some() {
+        let frame = &self.shot.frame;
+        let emits_arcs = frame.show.wire() && frame.camera4.projection() == Projection::Stereographic;
+        if paths.len() > 1 && (frame.needs_gpu().is_some() || emits_arcs) {
             paths.retain(|path| path.adapter().is_some());
         }
         let Shot { scene, frame, spec, .. } = &self.shot;

@@ -86,7 +86,7 @@ impl Bench {
             given.map_or_else(|| self.suite(software == Some(false)), |given| Ok(vec![given]))?
         {
             let shot = file.load()?;
-            console::Warnings::default().tell(&shot);
+            console::warn(&shot.warnings);
             let measured = Case::new(name, shot).measure(paths()?, copy_rate)?;
             if !self.json {
                 console::print(report::table(&measured))?;

@@ -6,7 +6,7 @@ use hyperslice::io::SceneFile;
 use hyperslice::{Explorer, Mesh4, Result, Scene, Shot};
 use indicatif::HumanCount;
 
-use crate::console::Warnings;
+use crate::console;
 
 pub struct Subject {
     pub explorer: Explorer,
@@ -18,7 +18,7 @@ pub struct Subject {
 impl Subject {
     pub fn load(input: &Path, file: &SceneFile) -> Result<Self> {
         let explorer = Explorer::new(Shot::new(file)?)?;
-        Warnings::default().tell(&explorer.shot);
+        console::warn(&explorer.shot.warnings);
         let (title, counts) = (format!("{} – hyperslice", input.display()), count(&explorer.shot.scene)?);
         Ok(Self { explorer, title, counts })
     }

@@ -7,7 +7,7 @@ use crate::math::polygon;
 /// A point, with what is interpolated along with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Corner {
-    /// In view space; then in clip space; and last on the page, as x, y, nearness in pixels, and 1.
+    /// In view space; then in clip space; and last on a canvas, as x, y, depth and 1.
     pub place: DVec4,
     /// Depth in W, from 0 to 1.
     pub w_depth: f64,
@@ -16,7 +16,7 @@ pub(crate) struct Corner {
 }
 
 /// From one share of the way along a segment to another. It is empty if it starts after it ends.
-pub(super) type Span = [f64; 2];
+pub(crate) type Span = [f64; 2];
 
 impl Corner {
     /// Exact at both ends.
@@ -37,7 +37,7 @@ impl Corner {
 }
 
 /// Where none of some linear functions, each given by its values at a segment's ends, is negative.
-pub(super) fn span(margins: impl IntoIterator<Item = [f64; 2]>) -> Span {
+pub(crate) fn span(margins: impl IntoIterator<Item = [f64; 2]>) -> Span {
     margins.into_iter().fold([0.0, 1.0], |[start, end], [a, b]| match (a >= 0.0, b >= 0.0) {
         (true, true) => [start, end],
         (true, false) => [start, end.min(a / (a - b))],
@@ -46,11 +46,11 @@ pub(super) fn span(margins: impl IntoIterator<Item = [f64; 2]>) -> Span {
     })
 }
 
-pub(super) fn part([a, b]: [Corner; 2], span: Span) -> Option<[Corner; 2]> {
+pub(crate) fn part([a, b]: [Corner; 2], span: Span) -> Option<[Corner; 2]> {
     (span[0] <= span[1]).then(|| span.map(|share| a.lerp(b, share)))
 }
 
 /// The part of a polygon where a linear function is not negative.
-pub(super) fn polygon_part(corners: &[Corner], margin: impl Fn(&Corner) -> f64) -> Vec<Corner> {
+pub(crate) fn polygon_part(corners: &[Corner], margin: impl Fn(&Corner) -> f64) -> Vec<Corner> {
     polygon::clip(corners, margin, Corner::lerp)
 }
