@@ -35,11 +35,21 @@ struct Hit {
     weights: vec4f,
 }
 
-// The state of a ray's traversal of one hierarchy.
-struct Traversal {
-    // A box's coordinate q, as stored, is reached at a distance of q * rate + start.
+// A box's coordinate q, as stored, is reached at a distance of q * rate + start.
+struct Course {
     rate: vec4f,
     start: vec4f,
+}
+
+fn course_of(origin: vec4f, direction: vec4f) -> Course {
+    // Too slow to matter across a box, and fast enough to divide by.
+    let slowest = 1e-9 * max4(abs(direction));
+    let rate = 1.0 / select(direction, vec4f(slowest), abs(direction) < vec4f(slowest));
+    return Course(rate / BOX_STEPS, (-BOX_ZERO / BOX_STEPS - origin) * rate);
+}
+
+// The state of a ray's traversal of one hierarchy.
+struct Traversal {
     // What to look at next, or `NOTHING` at the end.
     link: u32,
     // Its part of `stack`.
@@ -47,44 +57,29 @@ struct Traversal {
     top: u32,
 }
 
-fn start_walk(origin: vec4f, direction: vec4f, root: u32, bottom: u32) -> Traversal {
-    // Too slow to matter across a box, and fast enough to divide by.
-    let slowest = 1e-9 * max4(abs(direction));
-    let rate = 1.0 / select(direction, vec4f(slowest), abs(direction) < vec4f(slowest));
-    return Traversal(rate / BOX_STEPS, (-BOX_ZERO / BOX_STEPS - origin) * rate, root, bottom, bottom);
-}
-
 // A coordinate x, from -1 to 1 across a hierarchy, is stored as BOX_ZERO + BOX_STEPS * x.
 const BOX_ZERO = 32768.0;
 const BOX_STEPS = 32760.0;
 
+// The distances between which a ray is inside each of four boxes.
+struct Overlaps {
+    entry: vec4f,
+    exit: vec4f,
+}
+
+fn clip_to_axis(overlaps: Overlaps, spans: vec4u, rate: f32, start: f32) -> Overlaps {
+    let a = vec4f(vec4i(spans & vec4u(0xffffu))) * rate + start;
+    let b = vec4f(vec4i(spans >> vec4u(16u))) * rate + start;
+    return Overlaps(max(overlaps.entry, min(a, b)), min(overlaps.exit, max(a, b)));
+}
+
 // Where the ray enters each child, or `HUGE` if it does not within `range`.
 fn entries(node: Node, rate: vec4f, start: vec4f, range: vec2f) -> vec4f {
-    let low = mat4x4f(lows(node.spans[0]), lows(node.spans[1]), lows(node.spans[2]), lows(node.spans[3]));
-    let high = mat4x4f(highs(node.spans[0]), highs(node.spans[1]), highs(node.spans[2]), highs(node.spans[3]));
-    let a = mat4x4f(
-        low[0] * rate.x + start.x,
-        low[1] * rate.y + start.y,
-        low[2] * rate.z + start.z,
-        low[3] * rate.w + start.w,
-    );
-    let b = mat4x4f(
-        high[0] * rate.x + start.x,
-        high[1] * rate.y + start.y,
-        high[2] * rate.z + start.z,
-        high[3] * rate.w + start.w,
-    );
-    let entry = max(max(max(min(a[0], b[0]), min(a[1], b[1])), max(min(a[2], b[2]), min(a[3], b[3]))), range.xxxx);
-    let exit = min(min(min(max(a[0], b[0]), max(a[1], b[1])), min(max(a[2], b[2]), max(a[3], b[3]))), range.yyyy);
-    return select(vec4f(HUGE), entry, (entry <= exit) & (node.links != vec4u(NOTHING)));
-}
-
-fn lows(spans: vec4u) -> vec4f {
-    return vec4f(vec4i(spans & vec4u(0xffffu)));
-}
-
-fn highs(spans: vec4u) -> vec4f {
-    return vec4f(vec4i(spans >> vec4u(16u)));
+    let x = clip_to_axis(Overlaps(range.xxxx, range.yyyy), node.spans[0], rate.x, start.x);
+    let y = clip_to_axis(x, node.spans[1], rate.y, start.y);
+    let z = clip_to_axis(y, node.spans[2], rate.z, start.z);
+    let w = clip_to_axis(z, node.spans[3], rate.w, start.w);
+    return select(vec4f(HUGE), w.entry, (w.entry <= w.exit) & (node.links != vec4u(NOTHING)));
 }
 
 fn pop(walk: ptr<function, Traversal>) {
@@ -107,12 +102,12 @@ fn item_at(walk: Traversal) -> u32 {
 
 // Starts a step. If the walk is at a node, it goes on to the nearest child that is met within `range`,
 // and the others go on the stack.
-fn visit_node(walk: ptr<function, Traversal>, rows: texture_2d<u32>, range: vec2f) {
+fn visit_node(walk: ptr<function, Traversal>, rows: texture_2d<u32>, course: Course, range: vec2f) {
     steps += 1u;
     let link = (*walk).link;
     if link < LEAF {
         let node = node_at(rows, link);
-        let entry = entries(node, (*walk).rate, (*walk).start, range);
+        let entry = entries(node, course.rate, course.start, range);
         let met = entry < vec4f(HUGE);
         let links = node.links + select(vec4u(), vec4u(link), node.links < vec4u(LEAF));
 
@@ -154,23 +149,26 @@ fn intersect_mesh(body: Body, ray: Ray, farthest: f32, any_hit: bool, bottom: u3
     let fastest = select(select(3u, 2u, is_fastest.z), select(1u, 0u, is_fastest.x), is_fastest.x || is_fastest.y);
     let axis = vec4u(fastest) == vec4u(0u, 1u, 2u, 3u);
     let direction = select(velocity / speed, sign(velocity), axis);
-    let heading = select(vec4f(), direction, axis);
+    // 1 or -1: which way the ray goes along that axis.
+    let heading = leading(direction, fastest).x;
     // Starting where the ray passes the centre keeps the arithmetic as fine as the mesh.
     let along = -dot(body.bulk_from_view * ray.origin, direction) / (speed * dot(direction, direction));
     let origin = body.bulk_from_view * (ray.origin + along * ray.direction);
-    let past = dot(origin, heading);
-    let line = Line(origin - past * direction, direction, fastest);
+    let past = leading(origin, fastest).x * heading;
+    let start = origin - past * direction;
+    let line = Line(leading(start, fastest).yzw, leading(direction, fastest).yzw * heading, fastest);
 
     // Distances along the line are in bulk space, from its own origin.
     var range = vec2f(past - along * speed, past + min((farthest - along) * speed, 0.5 * HUGE));
-    var walk = start_walk(line.origin / body.half_extent, direction / body.half_extent, body.first_node, bottom);
+    let course = course_of(start / body.half_extent, direction / body.half_extent);
+    var walk = Traversal(body.first_node, bottom, bottom);
     var hit = Hit(0.0, NOTHING, 0u, vec4f());
     loop {
-        visit_node(&walk, nodes, range);
+        visit_node(&walk, nodes, course, range);
         if is_at_leaf(walk) {
-            let corners = corners_of(body, item_at(walk));
-            let weights = intersect_tetrahedron(line, corners);
-            let reached = dot(corners * weights, heading);
+            let axes = along_axes(line, corners_of(body, item_at(walk)));
+            let weights = intersect_tetrahedron(line, axes);
+            let reached = dot(axes[0], weights) * heading;
             if max4(weights) > 0.0 && reached > range.x && reached < range.y {
                 range.y = reached;
                 hit = Hit(0.0, 0u, item_at(walk), weights);
@@ -210,21 +208,22 @@ fn intersect_floor(ray: Ray, farthest: f32) -> Hit {
 // In sizes of the scene.
 const HORIZON = 1e6;
 
-fn walk_bodies(ray: Ray) -> Traversal {
+fn walk_bodies() -> Traversal {
     rays_cast += 1u;
-    return start_walk(
-        (ray.origin - world.bodies_center) / world.bodies_reach,
-        ray.direction / world.bodies_reach,
-        0u,
-        0u,
-    );
+    return Traversal();
+}
+
+// The course is found afresh at each step, so that it takes no registers while a body is walked.
+fn visit_bodies(walk: ptr<function, Traversal>, ray: Ray, farthest: f32) {
+    let course = course_of((ray.origin - world.bodies_center) / world.bodies_reach, ray.direction / world.bodies_reach);
+    visit_node(walk, top_nodes, course, vec2f(0.0, farthest));
 }
 
 fn first_hit(ray: Ray) -> Hit {
     var hit = intersect_floor(ray, HORIZON);
-    var walk = walk_bodies(ray);
+    var walk = walk_bodies();
     loop {
-        visit_node(&walk, top_nodes, vec2f(0.0, hit.distance));
+        visit_bodies(&walk, ray, hit.distance);
         if is_at_leaf(walk) {
             let met = intersect_body(body_at(item_at(walk)), ray, hit.distance, false, walk.top);
             if met.body != NOTHING {

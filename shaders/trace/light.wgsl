@@ -35,6 +35,19 @@ struct RandomSample {
     lamp: vec3f,
 }
 
+fn fraction(bits: vec3u) -> vec3f {
+    return vec3f(bits >> vec3u(8u)) / 16777216.0;
+}
+
+// Irrational strides, as fractions of 2^32, step evenly through the unit cube. A pixel's samples take one
+// such stride, and the pixels beside it start two others away, so that their errors differ and the
+// grain is fine.
+fn random_for(pixel: vec2u, sample: u32) -> RandomSample {
+    let start = pixel.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0x9e3779b9u) + pixel.y * vec3u(0x91e10da6u, 0xbb67ae85u, 0x4d104d42u);
+    let stride = vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u);
+    return RandomSample(fraction(start + sample * stride), fraction(start.zxy + sample * stride.yzx));
+}
+
 // The result of one sample.
 struct PathResult {
     // Premultiplied by `cover`.
@@ -62,17 +75,24 @@ fn scattered_direction(normal: vec4f, random: vec3f) -> vec4f {
     return normalize(sideways + normal * sqrt(max(1.0 - dot(sideways, sideways), 0.0)));
 }
 
-// The share of a lamp's light that comes along a ray. Glass dims and tints it, but does not bend it.
-fn transmittance(ray: Ray, distance: f32) -> vec3f {
-    var passed = vec3f(f32(intersect_floor(ray, distance).body == NOTHING));
-    var walk = walk_bodies(ray);
+// What comes along a ray of a lamp's light. Glass dims and tints it, but does not bend it.
+fn transmit(light: vec3f, ray: Ray, distance: f32) -> vec3f {
+    var passed = light * f32(intersect_floor(ray, distance).body == NOTHING);
+    var walk = walk_bodies();
     loop {
-        visit_node(&walk, top_nodes, vec2f(0.0, distance));
+        visit_bodies(&walk, ray, distance);
         if is_at_leaf(walk) {
             let body = body_at(item_at(walk));
+            let share = body_transmittance(body, ray);
+            // Its values do not tint.
+            let is_painted = body.material.color == 0u && body.first_value == 0u && share > 0.0;
             let hit = intersect_body(body, ray, distance, true, walk.top);
             if hit.body != NOTHING {
-                passed *= body_transmittance(body, ray, hit);
+                var color = body.material.color;
+                if is_painted {
+                    color = attributes[body.first_color + hit.tetrahedron];
+                }
+                passed *= select(linear_color(color), vec3f(1.0), color == 0u) * share;
             }
             pop(&walk);
         }
@@ -83,39 +103,44 @@ fn transmittance(ray: Ray, distance: f32) -> vec3f {
     return passed;
 }
 
-// What a body lets through, in at one side and out at the other. A mesh counts as met head on, and its
-// values do not tint.
-fn body_transmittance(body: Body, ray: Ray, hit: Hit) -> vec3f {
+// What a body that a ray meets lets through, in at one side and out at the other. A mesh counts as met head on.
+fn body_transmittance(body: Body, ray: Ray) -> f32 {
     let material = body.material;
-    var color = material.color;
-    if color == 0u && material.transparency > 0.0 && body.first_value == 0u {
-        color = attributes[body.first_color + hit.tetrahedron];
-    }
-    let outward = unit(ray.origin + hit.distance * ray.direction - body.center);
-    let cosine = select(1.0, min(abs(dot(outward, ray.direction)), 1.0), body.instance == SPHERE);
+    let from_center = ray.origin - body.center;
+    let aside = (from_center - dot(from_center, ray.direction) * ray.direction) / body.radius;
+    let cosine = select(1.0, sqrt(saturate(1.0 - dot(aside, aside))), body.instance == SPHERE);
     let crossing = material.transparency * (1.0 - material.mirror) * (1.0 - fresnel(cosine, 1.0 / material.index));
-    return select(linear_color(color), vec3f(1.0), color == 0u) * crossing * crossing;
+    return crossing * crossing;
 }
 
-// What the lamps add. `matte` and `glossy` are the shares that the surface scatters and reflects.
-fn direct_light(surface: Surface, mirrored: vec4f, matte: vec3f, glossy: vec3f, random: vec3f) -> vec3f {
-    let origin = surface.point + surface.clearance * surface.normal;
-    var sum = vec3f();
+// A hit, as the lamps need it. This is all that stays in registers while shadow rays are cast.
+struct LitPoint {
+    origin: vec4f,
+    normal: vec4f,
+    mirrored: vec4f,
+    // The shares of a pixel that the surface scatters and reflects.
+    matte: vec3f,
+    glossy: vec3f,
+}
+
+// Adds the lamps' light to a sum.
+fn add_lamps(before: vec3f, lit: LitPoint, random: vec3f) -> vec3f {
+    var sum = before;
     // With no lights, the first is black.
     var index = 0u;
     loop {
         let light = lights[index];
         let is_point = light.is_point != 0u;
-        let middle = select(light.place, light.place - origin, is_point);
+        let middle = select(light.place, light.place - lit.origin, is_point);
         let toward = unit(middle);
         // A 3-sphere's area grows with the cube of its radius.
         let nearness = select(1.0, 1.0 / max(magnitude(middle), light.size), is_point);
         let arriving = light.color * nearness * nearness * nearness;
-        let lobe = HIGHLIGHT.y * pow(max(dot(mirrored, toward), 1e-3), HIGHLIGHT.x);
-        let sent = arriving * (matte * dot(surface.normal, toward) + glossy * lobe);
-        if dot(surface.normal, toward) > 0.0 && max4(sent.rgbb) * world.exposure > 0.1 * MIN_WEIGHT {
+        let lobe = HIGHLIGHT.y * pow(max(dot(lit.mirrored, toward), 1e-3), HIGHLIGHT.x);
+        let sent = arriving * (lit.matte * dot(lit.normal, toward) + lit.glossy * lobe);
+        if dot(lit.normal, toward) > 0.0 && max4(sent.rgbb) * world.exposure > 0.1 * MIN_WEIGHT {
             let aim = middle + light.size * across(toward, random);
-            sum += sent * transmittance(Ray(origin, unit(aim)), select(HORIZON, magnitude(aim), is_point));
+            sum += transmit(sent, Ray(lit.origin, unit(aim)), select(HORIZON, magnitude(aim), is_point));
         }
         continuing {
             index += 1u;
@@ -141,8 +166,8 @@ fn push_branch(parent: Branch, surface: Surface, direction: vec4f, weight: vec3f
     }
 }
 
-// Queues the rays that leave a hit, and returns what the lamps add there.
-fn split(branch: Branch, surface: Surface, body: u32, random: RandomSample) -> vec3f {
+// Queues the rays that leave a hit.
+fn split(branch: Branch, surface: Surface, body: u32, random: vec3f) -> LitPoint {
     let material = surface.material;
     let incoming = branch.ray.direction;
     let cosine = min(-dot(incoming, surface.normal), 1.0);
@@ -166,40 +191,40 @@ fn split(branch: Branch, surface: Surface, body: u32, random: RandomSample) -> v
     push_branch(
         branch,
         surface,
-        scattered_direction(surface.normal, random.scatter),
+        scattered_direction(surface.normal, random),
         select(matte, vec3f(), branch.scattered),
         0u,
         true,
     );
 
-    // Where no ray goes to look for the sky, half of it is taken to be in sight.
-    let ambient = select(0.0, 0.5, branch.scattered || branch.depth >= world.bounces) * matte * world.sky;
     // A highlight that a scattered ray finds would be a speck.
-    return ambient + direct_light(
-        surface,
-        mirrored,
-        matte,
-        select(glossy, vec3f(), branch.scattered || leaving),
-        random.lamp,
-    );
+    let highlight = select(glossy, vec3f(), branch.scattered || leaving);
+    return LitPoint(surface.point + surface.clearance * surface.normal, surface.normal, mirrored, matte, highlight);
 }
 
-fn trace_path(ray: Ray, random: RandomSample) -> PathResult {
+fn trace_path(ray: Ray, pixel: vec2u, sample: u32) -> PathResult {
     var result = PathResult(vec3f(), 0.0, HUGE);
     var branch = Branch(ray, vec3f(1.0), 0u, 0u, false);
     loop {
         let hit = first_hit(branch.ray);
+        let random = random_for(pixel, sample);
         var cover = 0.0;
+        var lit: LitPoint;
         if hit.body != NOTHING {
             let surface = surface_at(branch.ray, hit);
             cover = surface.cover;
-            result.light += split(branch, surface, hit.body, random);
+            lit = split(branch, surface, hit.body, random.scatter);
+            // Where no ray goes to look for the sky, half of it is taken to be in sight.
+            result.light += select(0.0, 0.5, branch.scattered || branch.depth >= world.bounces) * lit.matte * world.sky;
         }
         if branch.depth == 0u {
             result.cover = cover;
             result.distance = select(HUGE, hit.distance, cover > 0.0);
         } else {
             result.light += branch.weight * (1.0 - cover) * environment(branch);
+        }
+        if hit.body != NOTHING {
+            result.light = add_lamps(result.light, lit, random.lamp);
         }
         if branch_count == 0u {
             break;

@@ -17,25 +17,26 @@ const NEAREST = 1e-6;
 const LIMB_BITS = 25u;
 const LIMB = 33554432.0;
 
-// A ray in bulk space, where its fastest coordinate is zero. That coordinate changes at a rate of ±1.
+// A ray in bulk space, with the axes reordered so that its fastest comes first. The other three coordinates
+// are `origin` where that one is zero, and change at these rates with it.
 struct Line {
-    origin: vec4f,
-    direction: vec4f,
+    origin: vec3f,
+    slope: vec3f,
     fastest: u32,
 }
 
 // An integer as high * LIMB + low, with low within half a limb of zero.
 struct Wide {
-    high: vec4i,
-    low: vec4i,
+    high: vec3i,
+    low: vec3i,
 }
 
 // An f32 has an integer's high bits, roughly, and i32 arithmetic that wraps has its low bits exactly.
-fn widen(rough: vec4f, wrapped: vec4i) -> Wide {
-    let high = vec4i(rough / LIMB);
-    let rest = wrapped - (high << vec4u(LIMB_BITS));
-    let carry = (rest + (1i << (LIMB_BITS - 1u))) >> vec4u(LIMB_BITS);
-    return Wide(high + carry, rest - (carry << vec4u(LIMB_BITS)));
+fn widen(rough: vec3f, wrapped: vec3i) -> Wide {
+    let high = vec3i(rough / LIMB);
+    let rest = wrapped - (high << vec3u(LIMB_BITS));
+    let carry = (rest + (1i << (LIMB_BITS - 1u))) >> vec3u(LIMB_BITS);
+    return Wide(high + carry, rest - (carry << vec3u(LIMB_BITS)));
 }
 
 // In each lane, the 2x2 determinant of the two corners that are two and three lanes on.
@@ -43,31 +44,35 @@ fn minors(u: vec4f, v: vec4f) -> vec4f {
     return u.zwxy * v.wxyz - u.wxyz * v.zwxy;
 }
 
-fn exact_minors(u: vec4f, v: vec4f) -> Wide {
-    return widen(minors(u, v), vec4i(u.zwxy) * vec4i(v.wxyz) - vec4i(u.wxyz) * vec4i(v.zwxy));
-}
-
 fn expand(x: vec4f, y: vec4f, z: vec4f, yz: vec4f, zx: vec4f, xy: vec4f) -> vec4f {
     return x.yzwx * yz + y.yzwx * zx + z.yzwx * xy;
 }
 
-fn exact_expand(x: vec4f, y: vec4f, z: vec4f, yz: vec4i, zx: vec4i, xy: vec4i) -> Wide {
-    let wrapped = vec4i(x.yzwx) * yz + vec4i(y.yzwx) * zx + vec4i(z.yzwx) * xy;
-    return widen(expand(x, y, z, vec4f(yz), vec4f(zx), vec4f(xy)), wrapped);
-}
-
 const ALTERNATING = vec4f(1.0, -1.0, 1.0, -1.0);
 
-// Each corner's weight at the origin, up to a common factor. Every sign and every zero is exact.
+// Of three snapped corners. Its sign is exact, and so is a zero.
+fn exact_determinant(a: vec3f, b: vec3f, c: vec3f) -> f32 {
+    let minor = widen(cross(b, c), vec3i(b.yzx) * vec3i(c.zxy) - vec3i(b.zxy) * vec3i(c.yzx));
+    // The sums with the minors' high limbs, and with their low ones.
+    let sums = widen(
+        vec3f(dot(a, vec3f(minor.high)), dot(a, vec3f(minor.low)), 0.0),
+        vec3i(dot(vec3i(a), minor.high), dot(vec3i(a), minor.low), 0),
+    );
+    let middle = vec3i(sums.low.x + sums.high.y);
+    let limbs = widen(vec3f(middle), middle);
+    return (f32(sums.high.x + limbs.high.x) * LIMB + f32(limbs.low.x)) * LIMB + f32(sums.low.y);
+}
+
+// Each corner's weight at the origin, up to a common factor. They are found one at a time, since together they
+// would need too many registers.
 fn exact_weights(x: vec4f, y: vec4f, z: vec4f) -> vec4f {
-    let yz = exact_minors(y, z);
-    let zx = exact_minors(z, x);
-    let xy = exact_minors(x, y);
-    let upper = exact_expand(x, y, z, yz.high, zx.high, xy.high);
-    let lower = exact_expand(x, y, z, yz.low, zx.low, xy.low);
-    let middle = upper.low + lower.high;
-    let limbs = widen(vec4f(middle), middle);
-    return ((vec4f(upper.high + limbs.high) * LIMB + vec4f(limbs.low)) * LIMB + vec4f(lower.low)) * ALTERNATING;
+    var corners = transpose(mat3x4f(x, y, z));
+    var weights = vec4f();
+    for (var corner = 0u; corner < 4u; corner += 1u) {
+        weights = vec4f(weights.yzw, exact_determinant(corners[1], corners[2], corners[3]));
+        corners = mat4x3f(corners[1], corners[2], corners[3], corners[0]);
+    }
+    return weights * ALTERNATING;
 }
 
 // Reorders the axes so that `axis` comes first.
@@ -76,21 +81,23 @@ fn leading(v: vec4f, axis: u32) -> vec4f {
     return select(paired, paired.zwxy, (axis & 2u) != 0u);
 }
 
-// The corners' weights at the point where the line meets a tetrahedron. They sum to 1, or are all zero.
-fn intersect_tetrahedron(line: Line, corners: mat4x4f) -> vec4f {
+// The corners' coordinates along each of a line's axes.
+fn along_axes(line: Line, corners: mat4x4f) -> mat4x4f {
     let k = line.fastest;
-    let axes = transpose(mat4x4f(
+    return transpose(mat4x4f(
         leading(corners[0], k),
         leading(corners[1], k),
         leading(corners[2], k),
         leading(corners[3], k),
     ));
-    let origin = leading(line.origin, k);
-    let slope = leading(line.direction, k) * leading(line.direction, k).x;
+}
+
+// The corners' weights at the point where the line meets a tetrahedron. They sum to 1, or are all zero.
+fn intersect_tetrahedron(line: Line, axes: mat4x4f) -> vec4f {
     let projected = mat3x4f(
-        axes[1] - slope.y * axes[0] - origin.y,
-        axes[2] - slope.z * axes[0] - origin.z,
-        axes[3] - slope.w * axes[0] - origin.w,
+        axes[1] - line.slope.x * axes[0] - line.origin.x,
+        axes[2] - line.slope.y * axes[0] - line.origin.y,
+        axes[3] - line.slope.z * axes[0] - line.origin.z,
     );
     let sizes = max(max(abs(projected[0]), abs(projected[1])), max(abs(projected[2]), vec4f(NEAREST)));
     // A power of two for each corner, made from the exponent of its size.

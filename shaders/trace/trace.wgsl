@@ -55,19 +55,6 @@ fn camera_ray_through(point_px: vec2f) -> CameraRay {
     return CameraRay(ray, (world.eye_w - world.start_w) * magnitude(stride), approach < 0.0);
 }
 
-fn fraction(bits: vec3u) -> vec3f {
-    return vec3f(bits >> vec3u(8u)) / 16777216.0;
-}
-
-// Irrational strides, as fractions of 2^32, step evenly through the unit cube. A pixel's samples take one
-// such stride, and the pixels beside it start two others away, so that their errors differ and the
-// grain is fine.
-fn random_for(pixel: vec2u, sample: u32) -> RandomSample {
-    let start = pixel.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0x9e3779b9u) + pixel.y * vec3u(0x91e10da6u, 0xbb67ae85u, 0x4d104d42u);
-    let stride = vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u);
-    return RandomSample(fraction(start + sample * stride), fraction(start.zxy + sample * stride.yzx));
-}
-
 // The first sample is in the middle of the pixel.
 fn place_in_pixel(sample: u32) -> vec2f {
     return fraction(0x80000000u + sample * vec3u(0xc13fa9a9u, 0x91e10da6u, 0u)).xy;
@@ -110,7 +97,7 @@ fn trace(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) 
     let camera_ray = camera_ray_through(vec2f(pixel) + place_in_pixel(sample));
     var result = PathResult(vec3f(), 0.0, HUGE);
     if camera_ray.valid {
-        result = trace_path(camera_ray.ray, random_for(pixel, sample));
+        result = trace_path(camera_ray.ray, pixel, sample);
     }
     atomicAdd(&counters.rays, rays_cast);
     if steps >= MAX_STEPS || !loops_still_run() {
