@@ -37,10 +37,13 @@ pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
             .with_inner_size([size.x + PANEL_WIDTH, size.y + STATUS_HEIGHT]),
         ..Default::default()
     };
-    options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
+    let mut setup = WgpuSetupCreateNew {
         device_descriptor: Arc::new(device_for),
         ..WgpuSetupCreateNew::without_display_handle()
-    });
+    };
+    // The passes keep their indirect arguments within the limits, and checking each again takes a dispatch.
+    setup.instance_descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(setup);
     let create = |context: &eframe::CreationContext| {
         context.egui_ctx.set_theme(egui::Theme::Dark);
         let canvas = Canvas::new(context.wgpu_render_state.clone().ok_or("eframe has no wgpu device")?)?;
