@@ -5,7 +5,10 @@ import { json } from "node:stream/consumers";
 import { create } from "webgpu";
 
 /**
- * @typedef {{ entryPoints: [string] | [string, string], constants: Record<string, number> }} Pipeline
+ * @typedef {object} Pipeline
+ * @property {[string] | [string, string]} entryPoints
+ * @property {Record<string, number>} constants
+ * @property {GPUVertexBufferLayout[]} buffers
  * @typedef {{ file: string, code: string, origins: string[], pipelines: Pipeline[] }} Module
  *   `origins` has the file and line that each line of `code` came from.
  */
@@ -15,14 +18,14 @@ import { create } from "webgpu";
  * @param {GPUShaderModule} module
  * @param {Pipeline} pipeline
  */
-function build(device, module, { entryPoints: [first, fragment], constants }) {
+function build(device, module, { entryPoints: [first, fragment], constants, buffers }) {
   const stage = { module, entryPoint: first, constants };
   if (fragment === undefined) {
     return device.createComputePipelineAsync({ layout: "auto", compute: stage });
   }
   return device.createRenderPipelineAsync({
     layout: "auto",
-    vertex: stage,
+    vertex: { ...stage, buffers },
     fragment: { ...stage, entryPoint: fragment, targets: [{ format: "rgba8unorm" }] },
     depthStencil: { format: "depth32float", depthWriteEnabled: true, depthCompare: "greater-equal" },
   });

@@ -25,10 +25,7 @@ fn quad_corner(index: u32) -> vec2f {
 
 // A parallelogram around the stroke's run, because drivers differ in what a line primitive covers. They may
 // also round its corners to a sixteenth of a sample, so it is that much too wide, and `is_on_run` trims it.
-@vertex
-fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
-    load_uniforms();
-    let stroke = strokes[index / 6u];
+fn line_corner(stroke: Stroke, index: u32) -> Line {
     let run = run_of(stroke);
     let corner = quad_corner(index);
     let k = max(corner.x, 0.0) * run.count - 0.5;
@@ -42,6 +39,12 @@ fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
         run.weight,
         vec4f(run.first.xy, run.step.y, f32(run.steep)),
     );
+}
+
+@vertex
+fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
+    load_uniforms();
+    return line_corner(strokes[index / 6u], index);
 }
 
 fn is_on_run(line: Line) -> bool {
@@ -58,18 +61,22 @@ fn line_fragment(line: Line) -> @location(0) vec4f {
     return stroke_color(saturate(line.w_depth_and_value.x), line.position.z, line.w_depth_and_value.y, line.tint);
 }
 
-// Blending into a float target would stop counting at 2,048, so this adds to the rasteriser's buffer.
+// Blending into a float target would stop counting at 2,048, so density adds to the rasteriser's buffer.
+fn count_fragment(position: vec4f, weight: f32, w_depth: f32) {
+    let sample = u32(position.y) * u32(view.canvas.x) + u32(position.x);
+    count_at(sample, weight, saturate(w_depth));
+    if KEEP_NEAREST {
+        atomicMax(&depth_buffer[sample], pack_depth(position.z, 0.0));
+    }
+}
+
 @fragment
 fn density_fragment(line: Line) -> @location(0) vec4f {
     load_uniforms();
     if !is_on_run(line) {
         discard;
     }
-    let sample = u32(line.position.y) * u32(view.canvas.x) + u32(line.position.x);
-    count_at(sample, line.weight, saturate(line.w_depth_and_value.x));
-    if KEEP_NEAREST {
-        atomicMax(&depth_buffer[sample], pack_depth(line.position.z, 0.0));
-    }
+    count_fragment(line.position, line.weight, line.w_depth_and_value.x);
     return vec4f();
 }
 
@@ -89,10 +96,7 @@ fn glow_radius(value: f32) -> f32 {
 }
 
 // Two triangles around the stroke and its round ends.
-@vertex
-fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
-    load_uniforms();
-    let stroke = strokes[index / 6u];
+fn tube_corner(stroke: Stroke, index: u32) -> Tube {
     let side = quad_corner(index);
     let span = stroke.b.xy - stroke.a.xy;
     let along = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-8);
@@ -101,6 +105,12 @@ fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
     let end = select(stroke.a.xyz, stroke.b.xyz, side.x > 0.0);
     let offset = radius * (side.x * along + side.y * vec2f(-along.y, along.x));
     return Tube(canvas_to_clip(end + vec3f(offset, 0.0)), stroke.a, stroke.b, stroke.values, stroke.tint);
+}
+
+@vertex
+fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
+    load_uniforms();
+    return tube_corner(strokes[index / 6u], index);
 }
 
 // How far along the stroke a fragment is; beyond 0..1 it is in an end.

@@ -19,23 +19,16 @@ fn view_of(vertex: SectionVertex) -> vec4f {
     return vec4f(vertex.position, select(view.at, vertex.value, job.params.layer == FACES));
 }
 
-@vertex
-fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
-    load_uniforms();
-    var vertex: SectionVertex;
-    if CURVED {
-        let n = job.subdivisions;
-        let first = 3u * (index / (3u * n * n));
-        let weights = piece_corner(n, (index / 3u) % (n * n), index % 3u);
-        vertex = vertices[first];
-        let b = vertices[first + 1u];
-        let c = vertices[first + 2u];
-        vertex.position = mat3x3f(vertex.position, b.position, c.position) * weights;
-        vertex.value = dot(vec3f(vertex.value, b.value, c.value), weights);
-    } else {
-        vertex = vertices[index];
-    }
+// A corner of one of the pieces that a curving triangle is cut into.
+fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> SectionVertex {
+    let weights = piece_corner(job.subdivisions, piece, corner);
+    var vertex = triangle.a;
+    vertex.position = mat3x3f(vertex.position, triangle.b.position, triangle.c.position) * weights;
+    vertex.value = dot(vec3f(vertex.value, triangle.b.value, triangle.c.value), weights);
+    return vertex;
+}
 
+fn surface_corner(vertex: SectionVertex) -> Surface {
     var point = view_of(vertex);
     var beyond = select(view.recede * (point.w - view.w_limit), -1.0, view.recede == 0.0);
     if CURVED {
@@ -52,6 +45,20 @@ fn surface_vertex(@builtin(vertex_index) index: u32) -> Surface {
         unpack4x8unorm(vertex.color),
         light,
     );
+}
+
+// Each instance of the draw is one piece of every triangle.
+@vertex
+fn surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) piece: u32) -> Surface {
+    load_uniforms();
+    var vertex: SectionVertex;
+    if CURVED {
+        let first = index - index % 3u;
+        vertex = subdivide(Triangle(vertices[first], vertices[first + 1u], vertices[first + 2u]), piece, index % 3u);
+    } else {
+        vertex = vertices[index];
+    }
+    return surface_corner(vertex);
 }
 
 fn surface_color(surface: Surface) -> vec3f {

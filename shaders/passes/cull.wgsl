@@ -1,8 +1,8 @@
 // The cull pass: bounds of groups, then of their clusters, against the hyperplane, the frustum, or the
-// extremes measured so far. What survives is the list of live clusters that later passes work on.
+// lines in front. What survives is the list of live clusters that later passes work on.
 
-#import shared/{clusters, grid, math, projection, view}
-#import passes/{batch, extremes, occlude, transform, work}
+#import shared/{clusters, grid, math, projection, records, view}
+#import passes/{lanes, occlude, transform, work}
 
 override BY_HYPERPLANE = false;
 override BY_FRUSTUM = false;
@@ -43,38 +43,21 @@ fn intersects_frustum(box: Box) -> bool {
         && !outside(clip[3] - clip[2], center, extent);
 }
 
-// `sample` is a cluster inside the box.
-fn survives(pose: Pose, box: Box, sample: Cluster, is_group: bool) -> bool {
-    if MEASURE != NOTHING {
-        merge_extremes(extremes_of(to_view(pose, position_of(sample, 0u))));
-        return may_exceed_extremes(box_to_view(pose, box));
-    }
+fn survives(pose: Pose, box: Box, is_group: bool) -> bool {
     let cut = !BY_HYPERPLANE || intersects_hyperplane(pose, box);
     let in_sight = !BY_FRUSTUM || intersects_frustum(box_to_view(pose, box));
     return cut && in_sight && (!BY_OCCLUSION || may_show(pose, box, is_group));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn cull_groups(thread: Thread) {
-    load_uniforms();
-    let index = thread_index(thread, arrayLength(&items));
-    let item = items[min(index, arrayLength(&items) - 1u)];
-    // The pose pass has rejected most instances of a large scene.
-    if BY_HYPERPLANE && !ONE_INSTANCE && poses[item.x].level == HUGE {
-        return;
-    }
-    if survives(pose_of(item.x), box_at(item.y), cluster_of(item.y, 0u), true) && index < arrayLength(&items) {
-        hits[atomicAdd(&queue.counters.groups, 1u)] = index;
-    }
-}
+// A lane tests this many neighbouring clusters, and appends them at once.
+const CHUNK = 8u;
 
-// A bit for each of some clusters of a group.
-fn keep_by_boxes(pose: Pose, group: u32, count: u32, first: u32, own: u32) -> u32 {
+// A bit for each cluster of a chunk.
+fn keep_by_boxes(pose: Pose, group: u32, first: u32, own: u32) -> u32 {
     var kept = 0u;
     var k = 0u;
     loop {
-        let cluster = min(first + k, count - 1u);
-        kept |= u32(survives(pose, box_at(header_row(group, cluster)), cluster_of(group, cluster), false)) << k;
+        kept |= u32(survives(pose, box_at(header_row(group, first + k)), false)) << k;
         continuing {
             k += 1u;
             break if k >= own;
@@ -105,6 +88,29 @@ fn term_of(normal: vec4f, axis: u32, group: u32, count: u32, box: Box) -> Term {
     );
 }
 
+// What the supports of a group's clusters are tested against.
+struct SupportTest {
+    along: vec4u,
+    against: vec4u,
+    scales: vec4f,
+    height: f32,
+    needed: f32,
+}
+
+fn support_test(pose: Pose, group: u32, count: u32, box: Box) -> SupportTest {
+    let x = term_of(pose.rows[3], 0u, group, count, box);
+    let y = term_of(pose.rows[3], 1u, group, count, box);
+    let z = term_of(pose.rows[3], 2u, group, count, box);
+    let w = term_of(pose.rows[3], 3u, group, count, box);
+    return SupportTest(
+        vec4u(x.along, y.along, z.along, w.along),
+        vec4u(x.against, y.against, z.against, w.against),
+        vec4f(x.scale, y.scale, z.scale, w.scale),
+        dot(pose.rows[3], box.center) - pose.level,
+        dot(abs(pose.rows[3]), box.extent) - cull_margin(pose, box),
+    );
+}
+
 fn reach_of(rows: vec4u, scales: vec4f, word: u32) -> vec4f {
     let words = vec4u(word_at(rows.x, word), word_at(rows.y, word), word_at(rows.z, word), word_at(rows.w, word));
     return mat4x4f(
@@ -115,61 +121,65 @@ fn reach_of(rows: vec4u, scales: vec4f, word: u32) -> vec4f {
     ) * scales;
 }
 
-// The same as `keep_by_boxes` for the hyperplane alone, with far tighter bounds.
-fn keep_by_supports(pose: Pose, group: u32, count: u32, first: u32, own: u32) -> u32 {
-    let box = box_at(group);
-    let x = term_of(pose.rows[3], 0u, group, count, box);
-    let y = term_of(pose.rows[3], 1u, group, count, box);
-    let z = term_of(pose.rows[3], 2u, group, count, box);
-    let w = term_of(pose.rows[3], 3u, group, count, box);
-    let scales = vec4f(x.scale, y.scale, z.scale, w.scale);
-    let height = dot(pose.rows[3], box.center) - pose.level;
-    let needed = dot(abs(pose.rows[3]), box.extent) - cull_margin(pose, box);
-    var kept = 0u;
-    var k = 0u;
-    loop {
-        let up = reach_of(vec4u(x.along, y.along, z.along, w.along), scales, (first + k) / 4u) + height;
-        let down = reach_of(vec4u(x.against, y.against, z.against, w.against), scales, (first + k) / 4u) - height;
-        kept |= bits_of(min(up, down) >= vec4f(needed)) << k;
-        continuing {
-            k += 4u;
-            break if k >= own;
-        }
-    }
-    return kept;
+// A bit for each of four clusters that the hyperplane may cut. These bounds are far tighter than boxes.
+fn keep_by_supports(test: SupportTest, first: u32) -> u32 {
+    let up = reach_of(test.along, test.scales, first / 4u) + test.height;
+    let down = reach_of(test.against, test.scales, first / 4u) - test.height;
+    return bits_of(min(up, down) >= vec4f(test.needed));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn cull_clusters(thread: Thread) {
-    load_uniforms();
-    let threads = atomicLoad(&queue.counters.groups) * CULL_LANES;
-    let index = thread_index(thread, threads);
-    let item = items[hits[min(index, threads - 1u) / CULL_LANES]];
-    let pose = pose_of(item.x);
-    let count = cluster_count(item.y);
+// A bit for each of four clusters that belongs to the job's part. No two clusters of a run have the same key.
+fn keep_by_part(item: u32, first: u32) -> u32 {
+    let keys = (first + vec4u(0u, 1u, 2u, 3u)) * arrayLength(&items) + item;
+    return bits_of((keys & vec4u(job.parts - 1u)) == vec4u(job.part));
+}
 
-    // A lane takes neighbouring clusters, a word of supports at least, and appends them at once.
-    let share = 4u * ((count + 4u * CULL_LANES - 1u) / (4u * CULL_LANES));
-    let first = (index % CULL_LANES) * share;
-    let own = min(share, count - min(first, count));
-    var kept = 0u;
-    if BY_HYPERPLANE {
-        kept = keep_by_supports(pose, item.y, count, first, own);
-    } else {
-        kept = keep_by_boxes(pose, item.y, count, first, own);
-    }
-    kept &= (1u << own) - 1u;
-    if kept == 0u || index >= threads {
-        return;
-    }
-    var slot = atomicAdd(&queue.counters.clusters, countOneBits(kept));
+fn append_live(item: vec2u, first: u32, bits: u32) {
+    var slot = atomicAdd(&queue.counters.kept, countOneBits(bits));
+    var left = bits;
     loop {
-        let cluster = cluster_of(item.y, first + firstTrailingBit(kept));
+        let cluster = cluster_of(item.y, first + firstTrailingBit(left));
         queue.live[slot] = vec4u(item.x, cluster.row, cluster.contents, 0u);
         continuing {
             slot += 1u;
-            kept &= kept - 1u;
-            break if kept == 0u;
+            left &= left - 1u;
+            break if left == 0u;
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cull(thread: Thread) {
+    load_uniforms();
+    let share = share_of(thread, arrayLength(&items));
+    let item = items[share.slot];
+    // The pose pass has rejected most instances of a large scene.
+    if BY_HYPERPLANE && !ONE_INSTANCE && poses[item.x].level == HUGE {
+        return;
+    }
+    let pose = pose_of(item.x);
+    let box = box_at(item.y);
+    let count = cluster_count(item.y);
+    var first = share.lane * CHUNK;
+    if !share.busy || first >= count || !survives(pose, box, true) {
+        return;
+    }
+    let test = support_test(pose, item.y, count, box);
+    loop {
+        let own = min(count - first, CHUNK);
+        var kept = ((1u << own) - 1u) & (keep_by_part(share.slot, first) | (keep_by_part(share.slot, first + 4u) << 4u));
+        // The hyperplane leaves so few of a group's clusters that a second test costs more than it saves.
+        if BY_HYPERPLANE {
+            kept &= keep_by_supports(test, first) | (keep_by_supports(test, first + 4u) << 4u);
+        } else {
+            kept &= keep_by_boxes(pose, item.y, first, own);
+        }
+        if kept != 0u {
+            append_live(item, first, kept);
+        }
+        continuing {
+            first += LANES * CHUNK;
+            break if first >= count;
         }
     }
 }

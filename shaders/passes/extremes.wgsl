@@ -1,16 +1,16 @@
-// Extremes are found by branch and bound. The cull pass measures one vertex of each box, and drops the box
-// if nothing in it can exceed the extremes so far. So few clusters are left to scan, and the result is exact.
+// Extremes are found by branch and bound: a box is skipped if nothing in it can exceed the extremes so far.
+// So few clusters are left to scan, and the result is exact.
 
 #import shared/{math, projection, view}
 #import passes/work
 
-const NOTHING = 0u;
+// Bits of `MEASURE`. The first two may go together.
 const W_RANGE = 1u;
 // The box of the projection.
 const SPACE_BOX = 2u;
 // The distance from the middle of that box to the farthest vertex.
-const SPACE_RADIUS = 3u;
-override MEASURE = NOTHING;
+const SPACE_RADIUS = 4u;
+override MEASURE = W_RANGE;
 
 // The greatest of four quantities, and the greatest of their negatives.
 struct Extremes {
@@ -52,30 +52,34 @@ fn extremes_of(point: vec4f) -> Extremes {
 }
 
 fn merge_extremes(found: Extremes) {
-    if MEASURE == W_RANGE {
+    if (MEASURE & W_RANGE) != 0u {
         raise(3u, found.high.w);
         raise(7u, found.negated_low.w);
-    } else if MEASURE == SPACE_BOX {
+    }
+    if (MEASURE & SPACE_BOX) != 0u {
         for (var axis = 0u; axis < 3u; axis += 1u) {
             raise(axis, found.high[axis]);
             raise(axis + 4u, found.negated_low[axis]);
         }
-    } else {
+    }
+    if MEASURE == SPACE_RADIUS {
         raise(8u, found.high.x);
     }
 }
 
 fn may_exceed_extremes(box: Box) -> bool {
     let known = known_extremes();
+    let in_w = box.center.w + box.extent.w > known.high.w || box.extent.w - box.center.w > known.negated_low.w;
     if MEASURE == W_RANGE {
-        return box.center.w + box.extent.w > known.high.w || box.extent.w - box.center.w > known.negated_low.w;
+        return in_w;
     }
     if view.stereographic != 0u {
         return true;
     }
     let span = space_span(box);
-    if MEASURE == SPACE_BOX {
-        return any(span.high > known.high.xyz) || any(-span.low > known.negated_low.xyz);
+    if (MEASURE & SPACE_BOX) != 0u {
+        let in_space = any(span.high > known.high.xyz) || any(-span.low > known.negated_low.xyz);
+        return in_space || (in_w && (MEASURE & W_RANGE) != 0u);
     }
     return magnitude(vec4f(max(span.high - measured.center, measured.center - span.low), 0.0)) > extreme(8u);
 }

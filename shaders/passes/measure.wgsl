@@ -1,20 +1,40 @@
 // Reductions whose results later passes read as uniforms.
 
-#import shared/{clusters, grid, math, raster_buffers, view}
-#import passes/{batch, extremes, transform, work}
+#import shared/{clusters, grid, math, raster_buffers, records, view}
+#import passes/{extremes, lanes, transform, work}
 
-@compute @workgroup_size(WORKGROUP)
-fn measure_clusters(thread: Thread) {
-    load_uniforms();
-    let share = share_of(thread);
-    let live = live_in_batch(share.slot);
-    let pose = pose_of(live.instance);
+fn measure_cluster(pose: Pose, cluster: Cluster) {
     var found = Extremes(vec4f(-HUGE), vec4f(-HUGE));
-    for (var vertex = share.lane; vertex < vertex_count(live.cluster); vertex += LANES) {
-        let next = extremes_of(to_view(pose, position_of(live.cluster, vertex)));
+    for (var vertex = 0u; vertex < vertex_count(cluster); vertex += 1u) {
+        let next = extremes_of(to_view(pose, position_of(cluster, vertex)));
         found = Extremes(max(found.high, next.high), max(found.negated_low, next.negated_low));
     }
     merge_extremes(found);
+}
+
+// The dispatch covers whole workgroups of items.
+@compute @workgroup_size(WORKGROUP)
+fn measure_groups(thread: Thread) {
+    load_uniforms();
+    let strides = (arrayLength(&items) + WORKGROUP - 1u) / WORKGROUP;
+    let share = share_of(thread, strides * WORKGROUP);
+    // Neighbouring invocations take groups that lie far apart, so that the extremes are soon nearly known.
+    let index = (reverseBits(share.slot) >> 26u) * strides + share.slot / WORKGROUP;
+    if !share.busy || index >= arrayLength(&items) {
+        return;
+    }
+    let item = items[index];
+    let pose = pose_of(item.x);
+    merge_extremes(extremes_of(to_view(pose, position_of(cluster_of(item.y, 0u), 0u))));
+    if !may_exceed_extremes(box_to_view(pose, box_at(item.y))) {
+        return;
+    }
+    let count = cluster_count(item.y);
+    for (var cluster = share.lane; cluster < count; cluster += LANES) {
+        if may_exceed_extremes(box_to_view(pose, box_at(header_row(item.y, cluster)))) {
+            measure_cluster(pose, cluster_of(item.y, cluster));
+        }
+    }
 }
 
 // Samples that one invocation of `measure_density` reads.

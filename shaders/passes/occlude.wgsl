@@ -1,13 +1,17 @@
 // Occlusion culling, for wireframes so dense that most of their lines are hidden.
 //
-// Clusters are rasterised in bands of depth, the nearest first. After each band, every tile of the canvas
+// Clusters are drawn in bands of depth, the nearest first. After each band, every tile of the canvas
 // stores its farthest sample, and a box that lies behind that in all its tiles is dropped. So the picture
 // is just what drawing everything would give. The tiles lie after the samples in `depth_buffer`.
 
-#import shared/{grid, math, projection, raster_buffers, shading, view}
+#import shared/{grid, math, projection, raster_buffers, records, shading, view}
 #import passes/{transform, work}
 
 override BY_OCCLUSION = false;
+// Whether the lines are in the drawn depth, and not in the rasteriser's.
+override DRAWN = false;
+
+@group(2) @binding(6) var drawn_depth: texture_2d<f32>;
 
 // Samples along each side of a tile.
 const TILE = 16u;
@@ -89,6 +93,17 @@ fn may_show(pose: Pose, box: Box, is_group: bool) -> bool {
     return any(size > vec2u(MAX_TESTED_TILES)) || min_depth(tile_index(low), size, tile_counts().x, nearest) <= nearest;
 }
 
+// The same as `min_depth`, for a rectangle of the drawn depth.
+fn min_drawn_depth(corner: vec2u, size: vec2u) -> u32 {
+    var least = 1.0;
+    for (var y = 0u; y < size.y && least > 0.0; y += 1u) {
+        for (var x = 0u; x < size.x; x += 1u) {
+            least = min(least, textureLoad(drawn_depth, corner + vec2u(x, y), 0).x);
+        }
+    }
+    return select(0u, pack_depth(least, 0.0), least > 0.0);
+}
+
 // Ends a band. An invocation for each tile.
 @compute @workgroup_size(WORKGROUP)
 fn update_tile_depths(thread: Thread) {
@@ -105,6 +120,10 @@ fn update_tile_depths(thread: Thread) {
     }
     let canvas = vec2u(view.canvas);
     let corner = tile * TILE;
-    let farthest = min_depth(corner.y * canvas.x + corner.x, min(canvas - corner, vec2u(TILE)), canvas.x, 0u);
-    atomicStore(&depth_buffer[tile_index(tile)], farthest);
+    let size = min(canvas - corner, vec2u(TILE));
+    if DRAWN {
+        atomicStore(&depth_buffer[tile_index(tile)], min_drawn_depth(corner, size));
+    } else {
+        atomicStore(&depth_buffer[tile_index(tile)], min_depth(corner.y * canvas.x + corner.x, size, canvas.x, 0u));
+    }
 }

@@ -58,34 +58,26 @@ fn difference(a: vec4f, b: vec4f) -> vec4f {
     return clamp(a - b, vec4f(-HUGE), vec4f(HUGE));
 }
 
-// Rejects instances by their bounding spheres, and lists the rest.
-@compute @workgroup_size(WORKGROUP)
-fn select_instances(thread: Thread) {
-    load_uniforms();
-    let index = thread_index(thread, arrayLength(&instances));
-    if index >= arrayLength(&instances) {
-        return;
-    }
+// Whether the hyperplane comes near an instance's bounding sphere.
+fn may_be_cut(index: u32) -> bool {
     let center = instances[index].center[0];
     let radius = meshes[instances[index].mesh].radius * max4(abs(instances[index].scale));
     let height = (view.basis * (center - view.anchor[0])).w - view.at;
     // The margin covers the low parts of the centre and the anchor, which are left out here.
-    let reach = radius + view.slab + 1e-5 * (radius + max4(abs(center) + abs(view.anchor[0])));
-    poses[index].level = HUGE;
-    if view.pose_all != 0u || abs(height) <= reach {
-        hits[atomicAdd(&queue.counters.hits, 1u)] = index;
-    }
+    return abs(height) <= radius + view.slab + 1e-5 * (radius + max4(abs(center) + abs(view.anchor[0])));
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn pose(thread: Thread) {
     load_uniforms();
-    let count = atomicLoad(&queue.counters.hits);
-    let listed = thread_index(thread, count);
-    if listed >= count {
+    let index = thread_index(thread, arrayLength(&instances));
+    if index >= arrayLength(&instances) {
         return;
     }
-    let index = hits[listed];
+    if view.pose_all == 0u && !may_be_cut(index) {
+        poses[index].level = HUGE;
+        return;
+    }
     let instance = instances[index];
     let mesh = meshes[instance.mesh];
 

@@ -4,7 +4,7 @@
 // that score writes `probe_hit`. Surfaces go first, so that they can hide strokes.
 
 #import shared/{math, projection, records, shading, view}
-#import passes/{sink, work}
+#import passes/{primitives, work}
 
 fn probe_point() -> vec2f {
     return 0.5 * (job.window.xy + job.window.zw);
@@ -51,8 +51,12 @@ fn probe_stroke(stroke: Stroke, segment: Segment, divisors: vec2f) {
     }
 }
 
-fn probe_triangle(p: Corner, q: Corner, r: Corner, origin: Origin) {
-    let points = mat3x4f(p.point, q.point, r.point);
+// Of a section.
+fn probe_triangle(triangle: Triangle) {
+    let p = triangle.a;
+    let q = triangle.b;
+    let r = triangle.c;
+    let points = mat3x4f(vec4f(p.position, view.at), vec4f(q.position, view.at), vec4f(r.position, view.at));
     let n = job.subdivisions;
     let aim = canvas_to_ndc(probe_point());
     for (var piece = 0u; piece < n * n; piece += 1u) {
@@ -70,13 +74,13 @@ fn probe_triangle(p: Corner, q: Corner, r: Corner, origin: Origin) {
         let weights = blend / select(sum, 1.0, sum == 0.0);
         let z = dot(clip[2], weights);
         let w = dot(clip[3], weights);
-        if sum == 0.0 || any(weights < vec3f(-1e-5)) || z < 0.0 || z > w || p.point.w > view.w_limit {
+        if sum == 0.0 || any(weights < vec3f(-1e-5)) || z < 0.0 || z > w || view.at > view.w_limit {
             continue;
         }
         let score = pack_depth(z / w, 0.0);
         if score >= atomicMax(&queue.frame.best_surface, score) && atomicLoad(&queue.frame.best_stroke) == 0u {
             let own = corners * weights;
-            claim(points * own, vec4f(), dot(vec3f(p.value, q.value, r.value), own), origin);
+            claim(points * own, vec4f(), dot(vec3f(p.value, q.value, r.value), own), Origin(p.instance, p.source, 0u));
         }
     }
 }

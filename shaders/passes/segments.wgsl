@@ -1,7 +1,7 @@
-// Takes a segment from view space to the sink: clipped, and in straight pieces where it curves.
+// From a segment in view space to strokes on the canvas: clipped, and in straight pieces where it curves.
 
-#import shared/{color, math, projection, raster, records, shading, view}
-#import passes/{probe, sink, work}
+#import shared/{color, math, projection, records, shading, view}
+#import passes/primitives
 
 const MAX_PIECES = 64u;
 
@@ -38,16 +38,22 @@ fn depth_margins(clip: vec4f, w: f32) -> vec4f {
     return vec4f(clip.z, clip.w - clip.z, select(w_margins(w), vec2f(1.0), CURVED));
 }
 
-// A piece that is straight on the canvas.
-fn project_piece(piece: Segment) {
+// What shows of a piece that is straight on the canvas.
+struct Clipped {
+    shows: bool,
+    stroke: Stroke,
+    segment: Segment,
+    // The clip-space w of the ends.
+    divisors: vec2f,
+}
+
+// In clip space a straight segment is still straight in w, so this clips it there too.
+fn clip_piece(piece: Segment) -> Clipped {
     let a = to_clip(piece.a);
     let b = to_clip(piece.b);
     let across = inside_range(window_margins(a), window_margins(b));
     let deep = inside_range(depth_margins(a, piece.a.w), depth_margins(b, piece.b.w));
     let range = vec2f(max(across.x, deep.x), min(across.y, deep.y));
-    if range.x > range.y {
-        return;
-    }
     var seen = part_of(piece, range);
     if VALUES && is_no_data(max(piece.values.x, piece.values.y)) {
         seen.values = vec2f(NO_DATA);
@@ -60,54 +66,31 @@ fn project_piece(piece: Segment) {
         seen.values,
         piece.origin.tint,
     );
-    if SINK == TO_RASTER {
-        raster_stroke(stroke);
-    } else if SINK == TO_PROBE {
-        probe_stroke(stroke, seen, vec2f(first.w, last.w));
-    } else if SINK == TO_STROKES {
-        let row = 3u * atomicAdd(&queue.counters.records, 1u);
-        records[row] = bitcast<vec4u>(stroke.a);
-        records[row + 1u] = bitcast<vec4u>(stroke.b);
-        records[row + 2u] = vec4u(bitcast<vec2u>(stroke.values), stroke.tint, 0u);
-    }
-}
-
-// Hands a piece to the sink: as 3D geometry with its w for a value, or by way of the canvas.
-fn emit_piece(piece: Segment) {
-    if SINK != TO_VERTICES {
-        project_piece(piece);
-        return;
-    }
-    let index = atomicAdd(&queue.counters.records, 1u);
-    let a = frame_and_bend(to_space(piece.a));
-    let b = frame_and_bend(to_space(piece.b));
-    let origin = piece.origin;
-    store_vertex(
-        index,
-        2u,
-        0u,
-        SectionVertex(a.xyz / a.w, piece.a.w, 0u, origin.tint, origin.instance, origin.source),
-    );
-    store_vertex(
-        index,
-        2u,
-        1u,
-        SectionVertex(b.xyz / b.w, piece.b.w, 0u, origin.tint, origin.instance, origin.source),
-    );
+    return Clipped(range.x <= range.y, stroke, seen, vec2f(first.w, last.w));
 }
 
 // The radians of a great circle that one piece may span.
 const ARC_STEP = 0.025;
 
-fn project_curve(segment: Segment) {
+// The part of a segment that is within the limits of w, and how it is cut into pieces.
+struct Curve {
+    segment: Segment,
+    // None if nothing is left of it.
+    pieces: u32,
+    // Of the ends, such that equal steps are equal on the sphere, or else in space.
+    weights: vec2f,
+    angle: f32,
+}
+
+fn curve_of(whole: Segment) -> Curve {
+    let range = inside_range(w_margins(whole.a.w).xyxy, w_margins(whole.b.w).xyxy);
+    let segment = part_of(whole, range);
     let a = to_space(segment.a);
     let b = to_space(segment.b);
 
     // A parabola strays from its chord by a quarter of the bend times the length squared.
     let length = magnitude(vec4f(b.xz / b.w - a.xz / a.w, 0.0, 0.0)) * select(1.0, measured.scale, STEADY);
     var wanted = 0.5 * length * sqrt(abs(view.bend) / view.tolerance);
-
-    // Weights of the ends, such that equal steps are equal on the sphere, or else in space.
     var weights = vec2f(b.w, a.w);
     var angle = 0.0;
     if view.stereographic != 0u {
@@ -115,34 +98,43 @@ fn project_curve(segment: Segment) {
         weights = vec2f(magnitude(segment.b), magnitude(segment.a));
         wanted = max(wanted, angle / ARC_STEP);
     }
-
-    let pieces = clamp(ceil(wanted), 1.0, f32(MAX_PIECES));
-    var start = 0.0;
-    for (var piece = 1.0; piece <= pieces; piece += 1.0) {
-        let even = vec2f(pieces - piece, piece) / pieces;
-        let shares = weights * select(even, sin(even * angle), angle > 0.5);
-        let end = select(shares.y / max(shares.x + shares.y, 1.0 / HUGE), 1.0, piece == pieces);
-        let part = part_of(segment, vec2f(start, end));
-        if view.stereographic == 0u || !(is_beyond(part.a) || is_beyond(part.b)) {
-            emit_piece(part);
-        }
-        start = end;
-    }
+    let pieces = select(1u, clamp(u32(ceil(min(wanted, f32(MAX_PIECES)))), 1u, MAX_PIECES), CURVED);
+    return Curve(segment, select(0u, pieces, range.x <= range.y), weights, angle);
 }
 
-fn project_segment(segment: Segment) {
-    // In clip space a straight segment is still straight in w, so there one clip serves for all.
-    if !CURVED && SINK != TO_VERTICES {
-        project_piece(segment);
-        return;
+// How far along its segment a curve's piece starts.
+fn start_of_piece(curve: Curve, piece: u32) -> f32 {
+    let even = vec2f(vec2u(curve.pieces - piece, piece)) / f32(curve.pieces);
+    let shares = curve.weights * select(even, sin(even * curve.angle), curve.angle > 0.5);
+    return select(shares.y / max(shares.x + shares.y, 1.0 / HUGE), 1.0, piece == curve.pieces);
+}
+
+// A part of a segment, which may be left out.
+struct Part {
+    exists: bool,
+    segment: Segment,
+}
+
+fn piece_of(curve: Curve, piece: u32) -> Part {
+    if !CURVED {
+        return Part(piece < curve.pieces, curve.segment);
     }
-    let range = inside_range(w_margins(segment.a.w).xyxy, w_margins(segment.b.w).xyxy);
-    if range.x > range.y {
-        return;
-    }
-    if CURVED {
-        project_curve(part_of(segment, range));
-    } else {
-        emit_piece(part_of(segment, range));
-    }
+    let part = part_of(curve.segment, vec2f(start_of_piece(curve, piece), start_of_piece(curve, piece + 1u)));
+    let at_pole = view.stereographic != 0u && (is_beyond(part.a) || is_beyond(part.b));
+    return Part(piece < curve.pieces && !at_pole, part);
+}
+
+// Whether the edges are those of the light trail.
+override TRAILING = false;
+
+// The lit part of an edge of the circuit, whose source is its place in that circuit. Its values are
+// how bright the trail is. The head is a point of its own with a value of 2.
+fn trail_of(edge: Segment, edge_count: f32, is_head: bool) -> Part {
+    let tail = min(job.params.trail.y, max(edge_count - 1.0, 0.5));
+    let behind = job.params.trail.x * edge_count - f32(edge.origin.source);
+    let age = select(behind, behind + edge_count, behind < 0.0);
+    var lit = edge;
+    lit.values = 1.0 - vec2f(age, age - 1.0) / tail + f32(is_head);
+    let range = vec2f(max(age - tail, 0.0), min(age, 1.0));
+    return Part(range.x <= range.y && (!is_head || age < 1.0), part_of(lit, select(range, range.yy, is_head)));
 }

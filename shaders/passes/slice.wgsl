@@ -1,20 +1,28 @@
-// The slice pass: edges become points, triangles segments, and tetrahedra one or two triangles.
-//
-// `find_hits` tests every primitive of the live clusters with a few bit operations and appends those
-// that are cut. `cut_hits` then does the arithmetic with every invocation busy.
-//
-// A hit is the cluster's slot in the batch (21 bits), the primitive (6), which half of a
-// quadrilateral it is (1), and which corners are above the hyperplane (4).
+// The slice pass. `find_hits` tests every primitive of the live clusters with a few bit operations and
+// appends those that are cut. `cut_hits` then does the arithmetic with every invocation busy. If the hits
+// outgrow their list, `cut_candidates` runs in its place, with an invocation for every hit that there could be.
 
-#import shared/{clusters, color, grid, math, records, view}
-#import passes/{batch, probe, segments, sink, transform, work}
-
-// Corners of each primitive: 2, 3 or 4.
-override CORNERS = 2u;
+#import shared/{clusters, grid, math, records, view}
+#import passes/{cut, lanes, primitives, sink, transform, work}
 
 var<workgroup> lane_sides: array<vec4u, WORKGROUP>;
 var<workgroup> workgroup_hits: atomic<u32>;
 var<workgroup> first_hit: u32;
+
+// Bit v of the 128 says whether vertex v is above the hyperplane, for this lane's share of the vertices.
+fn sides_of_lane(pose: Pose, cluster: Cluster, lane: u32) -> vec4u {
+    var sides = vec4u();
+    var vertex = lane;
+    loop {
+        let above = side_of(pose, position_of(cluster, vertex));
+        sides |= select(vec4u(), vec4u(above << (vertex & 31u)), vec4u(vertex >> 5u) == vec4u(0u, 1u, 2u, 3u));
+        continuing {
+            vertex += LANES;
+            break if vertex >= vertex_count(cluster);
+        }
+    }
+    return sides;
+}
 
 // For four primitives, 1 where the corner in the low byte is above the hyperplane.
 fn corner_sides(sides: vec4u, corners: vec4u) -> vec4u {
@@ -36,49 +44,30 @@ fn cases_of(sides: vec4u, corners: vec4u) -> vec4u {
     return cases;
 }
 
-// The hits that each case makes: none, one, or two for the halves of a quadrilateral.
-fn hits_of(cases: vec4u) -> vec4u {
-    let table = select(select(0x14u, 0x1554u, CORNERS == 3u), 0x16696994u, CORNERS == 4u);
-    return (vec4u(table) >> (2u * cases)) & vec4u(3u);
-}
-
-// Returns the index of an invocation's first hit. On a GPU a workgroup adds to the shared counter only once.
-// Chrome's compiler allows no early return before a barrier, even in a branch that an override disables.
+// Returns the index of an invocation's first hit. A workgroup adds to the shared counter only once.
 fn reserve_hits(count: u32, local: u32) -> u32 {
-    var first = 0u;
-    if LANES > 1u {
-        let before = atomicAdd(&workgroup_hits, count);
-        workgroupBarrier();
-        if local == 0u {
-            first_hit = atomicAdd(&queue.counters.hits, atomicLoad(&workgroup_hits));
-        }
-        workgroupBarrier();
-        first = first_hit + before;
-    } else if count != 0u {
-        first = atomicAdd(&queue.counters.hits, count);
+    let before = atomicAdd(&workgroup_hits, count);
+    workgroupBarrier();
+    if local == 0u {
+        first_hit = atomicAdd(&queue.counters.hits, atomicLoad(&workgroup_hits));
     }
-    return first;
+    workgroupBarrier();
+    return first_hit + before;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn find_hits(thread: Thread) {
     load_uniforms();
-    let share = share_of(thread);
-    let live = live_in_batch(share.slot);
-    var sides = sides_of_lane(
-        pose_of(live.instance),
-        live.cluster,
-        share.lane + prefetch(live.cluster, sources_row(live.cluster), share.lane),
-    );
-    if LANES > 1u {
-        lane_sides[thread.local] = sides;
-        if thread.local == 0u {
-            atomicStore(&workgroup_hits, 0u);
-        }
-        workgroupBarrier();
-        for (var other = 1u; other < LANES; other += 1u) {
-            sides |= lane_sides[thread.local ^ other];
-        }
+    let share = share_of(thread, queue.counters.live);
+    let live = live_at(share.slot);
+    var sides = sides_of_lane(pose_of(live.instance), live.cluster, share.lane);
+    lane_sides[thread.local] = sides;
+    if thread.local == 0u {
+        atomicStore(&workgroup_hits, 0u);
+    }
+    workgroupBarrier();
+    for (var other = 1u; other < LANES; other += 1u) {
+        sides |= lane_sides[thread.local ^ other];
     }
 
     // A bit for each primitive that is cut. Those that pad a cluster have equal corners, and never are.
@@ -97,16 +86,16 @@ fn find_hits(thread: Thread) {
     }
     count *= u32(share.busy);
     var next = reserve_hits(count, thread.local);
-    if count == 0u {
+    if count == 0u || next + count > job.hit_capacity {
         return;
     }
     loop {
         let primitive = select(firstTrailingBit(cut.x), 32u + firstTrailingBit(cut.y), cut.x == 0u);
         let cases = cases_of(sides, vec4u(word_at(live.cluster.row, primitive)));
-        let hit = (share.slot << 11u) | (primitive << 5u) | cases.x;
+        let hit = pack_hit(share.slot, primitive, cases.x);
         hits[next] = hit;
         if CORNERS == 4u && hits_of(cases).x == 2u {
-            hits[next + 1u] = hit | 16u;
+            hits[next + 1u] = hit | SECOND_HALF;
         }
         next += hits_of(cases).x;
         continuing {
@@ -116,45 +105,15 @@ fn find_hits(thread: Thread) {
     }
 }
 
-// Its w is the height above the hyperplane, and exactly zero inside the tie band.
-fn load_corner(pose: Pose, cluster: Cluster, vertex: u32) -> Corner {
-    let point = position_of(cluster, vertex) * pose.rows + vec4f(pose.offset.xyz, pose.offset.w - view.at);
-    return Corner(
-        vec4f(point.xyz, select(point.w, 0.0, abs(point.w) <= pose.band)),
-        value_of(pose, cluster, vertex),
-    );
-}
-
-fn pick(no: Corner, yes: Corner, choice: bool) -> Corner {
-    return Corner(select(no.point, yes.point, choice), select(no.value, yes.value, choice));
-}
-
-// Runs from the end that is nearer the hyperplane (the lower, if neither is), so every primitive on an edge
-// finds the same point, and a far end costs no digits.
-fn crossing(a: Corner, b: Corner, a_is_below: bool) -> Corner {
-    let gaps = abs(vec2f(a.point.w, b.point.w));
-    let from_a = gaps.x < gaps.y || (gaps.x == gaps.y && a_is_below);
-    let near = pick(b, a, from_a);
-    let far = pick(a, b, from_a);
-    let t = min(gaps.x, gaps.y) / max(gaps.x + gaps.y, 1.0 / HUGE);
-    return Corner(
-        vec4f(near.point.xyz + (far.point.xyz - near.point.xyz) * t, view.at),
-        near.value + (far.value - near.value) * t,
-    );
-}
-
-// The corners in an order that starts with the side that has fewer of them (above, in a tie), and
-// whose parity makes the section of a tetrahedron face outward.
-fn corner_order(above: u32, mirrored: bool) -> vec4u {
-    let every = (1u << CORNERS) - 1u;
-    let inverted = 2u * countOneBits(above) > CORNERS;
-    let minority = select(above, every ^ above, inverted);
-    let i = firstTrailingBit(minority);
-    let j = firstTrailingBit(select(every ^ minority, minority ^ (1u << i), countOneBits(minority) == 2u));
-    let rest = 15u ^ (1u << i) ^ (1u << j);
-    let last = vec2u(firstTrailingBit(rest), firstLeadingBit(rest));
-    let odd = ((i + j + u32(j > i)) & 1u) != 0u;
-    return vec4u(i, j, select(last, last.yx, CORNERS == 4u && (odd != (inverted != mirrored))));
+// `record` is its place among vertices, where each hit makes one primitive.
+fn emit_hit(pose: Pose, live: Live, hit: u32, record: u32) {
+    if CORNERS == 4u {
+        emit_triangle(record, cut_triangle(pose, live, hit));
+    } else if SINK == TO_VERTICES {
+        store_segment(record, CORNERS - 1u, cut_segment(pose, live, hit));
+    } else {
+        project_segment(cut_segment(pose, live, hit));
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -163,75 +122,26 @@ fn cut_hits(thread: Thread) {
     let count = atomicLoad(&queue.counters.hits);
     let index = thread_index(thread, count);
     let hit = hits[min(index, count - 1u)];
-    let live = live_in_batch(hit >> 11u);
-    let primitive = (hit >> 5u) & 63u;
-    let above = hit & 15u;
+    let live = live_at(slot_of(hit));
     let pose = pose_of(live.instance);
-    if index >= count {
-        return;
+    if index < count {
+        emit_hit(pose, live, hit, index);
     }
-    let origin = Origin(live.instance, source_of(live.cluster, primitive), pose.tint);
-
-    let order = corner_order(above, pose.mirrored != 0u);
-    let vertices = (vec4u(word_at(live.cluster.row, primitive)) >> (8u * order)) & vec4u(0xffu);
-    let inverted = 2u * countOneBits(above) > CORNERS;
-    let a = load_corner(pose, live.cluster, vertices.x);
-    let b = load_corner(pose, live.cluster, vertices.y);
-    if CORNERS == 2u {
-        let point = crossing(a, b, false);
-        emit_cut(index, point, point, origin, b.point - a.point);
-        return;
-    }
-    let c = load_corner(pose, live.cluster, vertices.z);
-    if CORNERS == 3u {
-        let p = crossing(a, b, inverted);
-        let q = crossing(a, c, inverted);
-        emit_cut(index, p, q, origin, q.point - p.point);
-        return;
-    }
-    let d = load_corner(pose, live.cluster, vertices.w);
-
-    // A triangle is ab, ac, ad. A quadrilateral is ac, ad, bd and then ac, bd, bc.
-    let quad = countOneBits(above) == 2u;
-    let second = (hit & 16u) != 0u;
-    let p = crossing(a, pick(b, c, quad), inverted);
-    let q = crossing(pick(a, b, second), pick(c, d, quad), inverted);
-    let r = crossing(pick(a, b, quad), pick(d, c, second), inverted);
-    if SINK == TO_PROBE {
-        probe_triangle(p, q, r, origin);
-        return;
-    }
-
-    // The tetrahedron's normal stays accurate however thin its section is.
-    let turned = tetrahedron_normal(a.point, b.point, c.point, d.point);
-    let outward = select(turned, -turned, inverted);
-    let normal = pack4x8snorm(unit(vec4f(outward.xyz, 0.0)));
-    let own = color_of(live.cluster, primitive);
-    let in_bulk = (pose.rows * outward) * unpack_bfloat16(pose.semi_axes);
-    let color = resolve_color(pose, p.value, select(own, color_of_normal(in_bulk), own == 0u));
-    store_vertex(index, 3u, 0u, SectionVertex(p.point.xyz, p.value, normal, color, origin.instance, origin.source));
-    store_vertex(index, 3u, 1u, SectionVertex(q.point.xyz, q.value, normal, color, origin.instance, origin.source));
-    store_vertex(index, 3u, 2u, SectionVertex(r.point.xyz, r.value, normal, color, origin.instance, origin.source));
 }
 
-// A point or a segment of the section.
-fn emit_cut(index: u32, p: Corner, q: Corner, origin: Origin, direction: vec4f) {
-    if SINK != TO_VERTICES {
-        project_segment(Segment(p.point, q.point, vec2f(p.value, q.value), origin, direction));
-        return;
-    }
-    store_vertex(
-        index,
-        CORNERS - 1u,
-        0u,
-        SectionVertex(p.point.xyz, p.value, 0u, origin.tint, origin.instance, origin.source),
-    );
-    if CORNERS == 3u {
-        store_vertex(
-            index,
-            2u,
-            1u,
-            SectionVertex(q.point.xyz, q.value, 0u, origin.tint, origin.instance, origin.source),
-        );
+@compute @workgroup_size(WORKGROUP)
+fn cut_candidates(thread: Thread) {
+    load_uniforms();
+    let count = queue.counters.live * job.slots;
+    let candidate = thread_index(thread, count);
+    let live = live_at(slot_of_candidate(min(candidate, count - 1u)));
+    let pose = pose_of(live.instance);
+    let hit = test_candidate(pose, live.cluster, candidate);
+    if candidate < count && hit != NO_HIT {
+        var record = 0u;
+        if SINK == TO_VERTICES {
+            record = atomicAdd(&queue.counters.records, 1u);
+        }
+        emit_hit(pose, live, hit, record);
     }
 }

@@ -1,5 +1,5 @@
 // The raster stage: thin strokes straight into atomic buffers, a sample for each step along the longer
-// axis. The draw route covers the same samples by way of `run_of`.
+// axis. The draws cover the same samples by way of `run_of`.
 
 #import shared/{raster_buffers, records, shading, view}
 
@@ -53,6 +53,35 @@ fn run_of(stroke: Stroke) -> Run {
         vec2f(mix(values.x, values.y, t), select((values.y - values.x) * per_step, 0.0, short)),
         select(1.0, count, count > 1.0),
         weight,
+    );
+}
+
+// An end of a line primitive that covers a run, as a vertex buffer holds it.
+struct LineEnd {
+    // On the canvas, with its depth.
+    @location(0) place: vec3f,
+    // For density, the run's weight.
+    @location(1) value: f32,
+    @location(2) tint: u32,
+    // The line's normal, scaled so that its larger coordinate is 1, as two snorm8s; then W depth in 16 bits.
+    @location(3) packed: u32,
+}
+
+// The ends lie between samples, where every rule for lines takes the run's first and last, and no more.
+fn line_end(stroke: Stroke, run: Run, is_last: bool) -> LineEnd {
+    let k = select(0.0, run.count, is_last) - 0.25;
+    // A lone sample is crossed through its middle, so that no rounding can miss it.
+    let is_lone = run.count == 1.0;
+    let first = select(run.first, vec4f(run.first.x, floor(run.first.y) + 0.5, run.first.zw), is_lone);
+    let step = select(run.step, vec4f(1.0, 0.0, 0.0, 0.0), is_lone);
+    let point = first + k * step;
+    let normal = select(vec2f(-step.y, 1.0), vec2f(1.0, -step.y), run.steep);
+    let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
+    return LineEnd(
+        vec3f(select(point.xy, point.yx, run.steep), point.z + depth_offset(point.z, job.params.depth_bias)),
+        select(value, run.weight, COUNT),
+        stroke.tint,
+        pack4x8snorm(vec4f(normal, 0.0, 0.0)) | pack2x16unorm(vec2f(0.0, point.w)),
     );
 }
 
@@ -147,6 +176,17 @@ fn keep_nearest(run: Run, walk: Walk, tint: u32) {
             break if k == count;
         }
     }
+}
+
+// Whether a run of one sample lies behind another such run, which need then be the only one drawn.
+fn is_hidden_sample(run: Run) -> bool {
+    if run.count > 1.0 {
+        return false;
+    }
+    let walk = walk_of(run);
+    let sample = sample_of(walk, walk.first);
+    let packed = packed_depth_of(walk.first);
+    return packed <= atomicLoad(&depth_buffer[sample]) || packed <= atomicMax(&depth_buffer[sample], packed);
 }
 
 fn raster_stroke(stroke: Stroke) {

@@ -1,4 +1,4 @@
-// What the passes read of each mesh, and the primitives that they append for the draws.
+// What the passes read of each mesh and instance, and the primitives that they append for the draws.
 
 struct MeshRecord {
     // Of the vertices, about the mesh's centre, which is that of its bulk; see src/mesh/bulk.rs.
@@ -9,6 +9,31 @@ struct MeshRecord {
     least_value: vec2f,
     radius: f32,
     edge_count: u32,
+}
+
+// Where an instance stands in view space.
+struct Pose {
+    // Transposed, so that the hyperplane's normal is one load: view = position * rows + offset.
+    rows: mat4x4f,
+    offset: vec4f,
+    // A vertex is above the hyperplane if dot(rows[3], position) exceeds this.
+    level: f32,
+    band: f32,
+    value_offset: f32,
+    tint: u32,
+    mirrored: u32,
+    edge_count: u32,
+    // Of the mesh's bulk, as four bfloat16s.
+    semi_axes: vec2u,
+}
+
+fn pack_bfloat16(v: vec4f) -> vec2u {
+    let bits = bitcast<vec4u>(v) >> vec4u(16u);
+    return bits.xy | (bits.zw << vec2u(16u));
+}
+
+fn unpack_bfloat16(packed: vec2u) -> vec4f {
+    return bitcast<vec4f>(vec4u(packed << vec2u(16u), packed & vec2u(0xffff0000u)));
 }
 
 // A segment on the canvas. Each end is x and y in samples, depth, and W depth.
@@ -26,6 +51,12 @@ struct SectionVertex {
     color: u32,
     instance: u32,
     source: u32,
+}
+
+struct Triangle {
+    a: SectionVertex,
+    b: SectionVertex,
+    c: SectionVertex,
 }
 
 const NO_VALUE = -1.0;

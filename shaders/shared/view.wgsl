@@ -85,17 +85,21 @@ struct JobUniforms {
     params: DrawParams,
     // The part of the canvas that matters, in samples: least x and y, then greatest.
     window: vec4f,
-    // Clusters in a batch, and invocations for each.
-    batch: u32,
+    // Invocations for each live cluster, and the most primitives or hits that one can have.
     lanes: u32,
+    slots: u32,
     vertices_per_record: u32,
     // Along each side of a triangle that curves.
     subdivisions: u32,
     record_per_hit: u32,
-    // Whether a batch's records follow those of the last instead of replacing them.
+    // Whether a run's records follow those of the last instead of replacing them.
     accumulate: u32,
-    // The records that the output holds.
+    // The hits and the records that there is room for.
+    hit_capacity: u32,
     capacity: u32,
+    // The job takes one in `parts` of the clusters, which is a power of two.
+    part: u32,
+    parts: u32,
     // Of depth, for occlusion culling.
     bands: u32,
 }

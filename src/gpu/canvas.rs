@@ -19,6 +19,8 @@ impl Attachments {
         Self {
             drawn: plan.steps.iter().any(|step| !step.rastered),
             raster_depth,
+            listed_lines: plan.steps.iter().any(|step| step.mode == DrawMode::Line && step.is_crowded())
+                && plan.steps.iter().all(|step| !step.rastered && step.mode != DrawMode::Density),
             raster_color: raster_depth && plan.colored,
             density: plan.steps.iter().any(|step| step.mode == DrawMode::Density),
             glass: plan.steps.iter().any(|step| step.mode.is_translucent()),
@@ -38,11 +40,13 @@ pub(super) struct Canvas {
     /// The depth buffer and the accumulation buffer.
     raster_buffers: [wgpu::Buffer; 2],
     pub composite_group: wgpu::BindGroup,
+    pub drawn_depth_group: wgpu::BindGroup,
 }
 
 impl Canvas {
     pub fn new(gpu: &Gpu, plan: &Plan, attachments: Attachments) -> Self {
-        let tiles = if attachments.raster_depth { plan.tile_counts().element_product() } else { 0 };
+        let culls_lines = attachments.raster_depth || attachments.listed_lines;
+        let tiles = if culls_lines { plan.tile_counts().element_product() } else { 0 };
         let size = |used: bool| if used { plan.canvas } else { UVec2::ONE };
         let target = |label, used, format| {
             texture(&gpu.device, label, size(used).into(), format, TextureUsages::RENDER_ATTACHMENT)
@@ -54,7 +58,7 @@ impl Canvas {
         let raster_buffers = [
             raster_buffer(
                 "depth buffer",
-                attachments.raster_depth || (attachments.density && attachments.host_depth),
+                culls_lines || (attachments.density && attachments.host_depth),
                 tiles,
             ),
             raster_buffer("accumulation buffer", attachments.raster_color || attachments.density, 0),
@@ -76,6 +80,10 @@ impl Canvas {
             .bind(&gpu.device, resources.chain(targets.iter().map(BindingResource::TextureView)));
         let [color, depth, glass, glass_depth] = targets;
         Self {
+            drawn_depth_group: gpu
+                .layouts
+                .drawn_depth
+                .bind(&gpu.device, [BindingResource::TextureView(&depth)]),
             size: plan.canvas,
             attachments,
             uniforms,

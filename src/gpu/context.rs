@@ -7,6 +7,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::errors::Errors;
 use super::layouts::Layouts;
 use super::pipelines::Pipelines;
+use super::tuning::Tuning;
 use crate::error::{Error, Result, ensure};
 use crate::plan::{CanvasLimits, PALETTE};
 
@@ -25,8 +26,7 @@ pub(super) struct Gpu {
     pub canvas_limits: CanvasLimits,
     /// A dispatch is folded into rows of at most two to this power of workgroups.
     pub row_limit_bits: u32,
-    /// Whether the adapter is a software one, which is faster with few, long invocations.
-    pub software: bool,
+    pub tuning: Tuning,
     uploaded: AtomicU64,
 }
 
@@ -84,7 +84,7 @@ impl Gpu {
                 samples: binding_limit / 4,
             },
             row_limit_bits,
-            software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            tuning: Tuning::of(device),
             uploaded: AtomicU64::new(0),
         })
     }

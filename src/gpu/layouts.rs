@@ -63,8 +63,12 @@ pub(super) enum Layout {
     Schedule,
     /// View, work, scene.
     Pose,
+    /// View, work, drawn depth.
+    Occlude,
     /// View, input.
     Draw,
+    /// View, overflow input, run.
+    Overflow,
     Composite,
     /// Motion, refitted page.
     Refit,
@@ -84,6 +88,8 @@ pub(super) struct Layouts {
     pub scene: Group,
     pub output: Group,
     pub input: Group,
+    pub overflow_input: Group,
+    pub drawn_depth: Group,
     pub composite: Group,
     pub motion: Group,
     pub refitted: Group,
@@ -132,11 +138,13 @@ impl Layouts {
         Self {
             view: Group::new(device, "view", 0, &view),
             work: group("work", 0, compute, &[write; 3]),
-            run: group("run", 0, compute, &[read; 2]),
+            run: Group::new(device, "run", 0, &[(compute | ShaderStages::VERTEX, read), (compute, read)]),
             arguments: group("arguments", 2, compute, &[write]),
             scene: group("scene", 3, compute, &[read; 2]),
             output: group("output", 0, compute, &[write]),
             input: group("input", 0, ShaderStages::VERTEX, &[read; 2]),
+            overflow_input: group("overflow input", 2, ShaderStages::VERTEX, &[read; 2]),
+            drawn_depth: group("drawn depth", 6, compute, &[texture]),
             composite: group("composite", 0, fragment, &composite),
             motion: group("motion", 0, compute, &[uniform, read, read, write, write]),
             refitted: group("refitted page", 0, compute, &[write, read]),
@@ -155,6 +163,8 @@ impl Layouts {
             Layout::Schedule => &[&self.view, &self.work, &self.arguments],
             Layout::Pose => &[&self.view, &self.work, &self.scene],
             Layout::Draw => &[&self.view, &self.input],
+            Layout::Occlude => &[&self.view, &self.work, &self.drawn_depth],
+            Layout::Overflow => &[&self.view, &self.overflow_input, &self.run],
             Layout::Composite => &[&self.composite],
             Layout::Place => &[&self.view, &self.work, &self.bodies],
             Layout::Trace => &[&self.world, &self.solids, &self.film, &self.batch],

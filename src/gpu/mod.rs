@@ -24,7 +24,10 @@ mod shaders;
 mod store;
 mod table;
 mod target;
+#[cfg(test)]
+mod tests;
 mod trace;
+mod tuning;
 mod uniforms;
 mod view;
 mod worklist;
@@ -37,5 +40,7 @@ pub use renderer::Renderer;
 pub use section::SectionBuffer;
 pub use target::Target;
 pub use trace::Tracer;
+#[cfg(test)]
+pub(crate) use tuning::Tuning;
 pub(crate) use uniforms::UniformBuffers;
 pub use view::View;

@@ -8,12 +8,14 @@ pub(super) type Overrides = Vec<(&'static str, u32)>;
 pub(super) enum Sink {
     /// One of the reductions of `passes/extremes.wgsl`.
     Measure(Measure),
-    /// The append buffer, a batch at a time.
-    Vertices,
-    /// A host's buffer, which takes the vertices of every batch.
+    /// A buffer that takes the vertices of every run: a host's, or one that is read back.
     Section,
-    /// The append buffer, as strokes on the canvas.
+    /// These three are the append buffer, which is drawn after each run.
+    Triangles,
     Strokes,
+    LineList {
+        density: bool,
+    },
     Raster(RasterOutput),
     Probe,
 }
@@ -22,11 +24,16 @@ impl Sink {
     /// The value of `SINK` in `passes/sink.wgsl`.
     pub fn number(self) -> u32 {
         match self {
-            Self::Measure(_) | Self::Vertices | Self::Section => 0,
+            Self::Measure(_) | Self::Section | Self::Triangles => 0,
             Self::Strokes => 1,
-            Self::Raster(_) => 2,
-            Self::Probe => 3,
+            Self::LineList { .. } => 2,
+            Self::Raster(_) => 3,
+            Self::Probe => 4,
         }
+    }
+
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Triangles | Self::Strokes | Self::LineList { .. })
     }
 }
 
@@ -35,6 +42,7 @@ impl Sink {
 pub(super) enum Measure {
     WRange = 1,
     SpaceBox,
+    WRangeAndSpaceBox,
     SpaceRadius,
 }
 
@@ -51,7 +59,7 @@ pub(super) enum RasterOutput {
 /// For the kernels that make primitives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct SinkKey {
-    pub batch: BatchKey,
+    pub lanes: LaneKey,
     pub sink: Sink,
     pub projection: ProjectionKey,
     pub values: bool,
@@ -66,25 +74,26 @@ impl SinkKey {
             own.push(("KEEP_NEAREST", (output != Density).into()));
             own.push(("WRITE_COLOR", (output == DepthAndColor).into()));
         }
-        [own, self.batch.overrides(), self.projection.overrides()].concat()
+        if let Sink::LineList { density } = self.sink {
+            own.push(("COUNT", density.into()));
+        }
+        [own, self.lanes.overrides(), self.projection.overrides()].concat()
     }
 }
 
-/// The overrides of `passes/batch.wgsl`, which describes them.
+/// The overrides of `passes/lanes.wgsl`, which describes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct BatchKey {
-    pub lane_bits: u32,
-    pub prefetch: bool,
+pub(super) struct LaneKey {
+    pub bits: u32,
     pub one_instance: bool,
 }
 
-impl BatchKey {
-    /// The `lane_bits` that give each of a cluster's primitives an invocation.
+impl LaneKey {
+    /// The `bits` that give each of a cluster's primitives an invocation.
     pub const LANE_PER_PRIMITIVE: u32 = 6;
 
     pub fn overrides(self) -> Overrides {
-        let Self { lane_bits, prefetch, one_instance } = self;
-        vec![("LANE_BITS", lane_bits), ("PREFETCH", prefetch.into()), ("ONE_INSTANCE", one_instance.into())]
+        vec![("LANE_BITS", self.bits), ("ONE_INSTANCE", self.one_instance.into())]
     }
 }
 
@@ -103,35 +112,41 @@ impl ProjectionKey {
 
 /// What the cull pass tests bounds against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum CullTest {
-    /// The extremes that have been measured so far.
-    Extremes {
-        measure: Measure,
-        curved: bool,
-    },
-    Visibility {
-        hyperplane: bool,
-        frustum: Option<ProjectionKey>,
-        occlusion: bool,
-    },
+pub(super) struct CullTest {
+    pub hyperplane: bool,
+    pub frustum: Option<ProjectionKey>,
+    pub occlusion: bool,
 }
 
 impl CullTest {
     pub fn overrides(self) -> Overrides {
-        match self {
-            Self::Extremes { measure, curved } => {
-                vec![("MEASURE", measure as u32), ("CURVED", curved.into())]
-            }
-            Self::Visibility { hyperplane, frustum, occlusion } => {
-                let tests = [
-                    ("BY_HYPERPLANE", hyperplane),
-                    ("BY_FRUSTUM", frustum.is_some()),
-                    ("BY_OCCLUSION", occlusion),
-                ];
-                let tests = tests.into_iter().map(|(name, on)| (name, on.into()));
-                tests.chain(frustum.into_iter().flat_map(ProjectionKey::overrides)).collect()
-            }
-        }
+        let Self { hyperplane, frustum, occlusion } = self;
+        let tests =
+            [("BY_HYPERPLANE", hyperplane), ("BY_FRUSTUM", frustum.is_some()), ("BY_OCCLUSION", occlusion)];
+        let tests = tests.into_iter().map(|(name, on)| (name, on.into()));
+        tests.chain(frustum.into_iter().flat_map(ProjectionKey::overrides)).collect()
+    }
+}
+
+/// How `draw/overflow.wgsl` makes primitives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct OverflowKey {
+    /// Of the primitives that the hyperplane cuts, unless they are projected.
+    pub cut_corners: Option<u32>,
+    pub trailing: bool,
+    pub projection: ProjectionKey,
+    pub values: bool,
+}
+
+impl OverflowKey {
+    pub fn overrides(self) -> Overrides {
+        let own = vec![
+            ("SLICING", self.cut_corners.is_some().into()),
+            ("CORNERS", self.cut_corners.unwrap_or(2)),
+            ("TRAILING", self.trailing.into()),
+            ("VALUES", self.values.into()),
+        ];
+        [own, self.projection.overrides()].concat()
     }
 }
 
@@ -143,6 +158,8 @@ pub(super) struct Attachments {
     /// Lines in the rasteriser's depth buffer, and their colours in its accumulation buffer.
     pub raster_depth: bool,
     pub raster_color: bool,
+    /// Whether the depth buffer serves instead to cull lines that are drawn as a list.
+    pub listed_lines: bool,
     /// Counts in the accumulation buffer.
     pub density: bool,
     pub glass: bool,
@@ -153,7 +170,7 @@ pub(super) struct Attachments {
 impl Attachments {
     pub fn overrides(self) -> Overrides {
         let names = ["DRAWN", "RASTER_DEPTH", "RASTER_COLOR", "DENSITY", "GLASS", "HOST_DEPTH"];
-        let Self { drawn, raster_depth, raster_color, density, glass, host_depth } = self;
+        let Self { drawn, raster_depth, raster_color, density, glass, host_depth, .. } = self;
         names
             .into_iter()
             .zip([drawn, raster_depth, raster_color, density, glass, host_depth].map(u32::from))

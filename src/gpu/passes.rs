@@ -1,17 +1,17 @@
-//! Records the compute passes: pose, cull, measure, slice and project. The transform and raster stages
+//! Records the compute passes: pose, measure, cull, slice and project. The transform and raster stages
 //! run inside the last two.
 
 use encase::ShaderType;
 
-use super::context::Gpu;
+use super::context::{Gpu, WORKGROUP};
 use super::job::{Job, projection_key};
 use super::keys::Kernel;
-use super::overrides::{BatchKey, Sink, SinkKey};
-use super::recorder::Recorder;
+use super::overrides::{LaneKey, Measure, Sink, SinkKey};
+use super::recorder::{ComputePass, Recorder};
 use super::store::Store;
 use super::uniforms::UniformBuffers;
 use super::worklist::Run;
-use super::workspace::{COUNTERS_BYTES, FRAME_STATE, LIVE, Workspace};
+use super::workspace::{DISPATCH, FRAME_STATE, LIVE, OVERFLOW_DISPATCH, Workspace};
 use crate::error::Result;
 use crate::plan::{Measured, Plan};
 use crate::scene::Layer;
@@ -31,95 +31,99 @@ pub(super) struct Passes<'a> {
     pub output: &'a wgpu::BindGroup,
 }
 
-impl Passes<'_> {
+impl<'a> Passes<'a> {
     /// Starts a frame.
     pub fn pose(&self, recorder: &mut Recorder) {
         recorder.encoder.clear_buffer(&self.workspace.queue, 0, Some(LIVE));
         let mut pass = self.begin(recorder, "pose", 0);
-        let [x, y] = self.gpu.grid(self.store.instance_count());
-        pass.set_pipeline(&self.gpu.pipelines.compute(Kernel::SelectInstances));
-        pass.set_bind_group(2, self.store.bind_group(), &[]);
-        pass.dispatch_workgroups(x, y, 1);
-        self.schedule(&mut pass, Kernel::ScheduleHits);
         pass.set_pipeline(&self.gpu.pipelines.compute(Kernel::Pose));
         pass.set_bind_group(2, self.store.bind_group(), &[]);
-        pass.dispatch_workgroups_indirect(&self.workspace.arguments, 0);
+        pass.dispatch(self.gpu.grid(self.store.instance_count()));
     }
 
-    /// Takes a layer through the passes. After each batch its records and draw arguments are ready.
-    pub fn run(
-        &self,
-        recorder: &mut Recorder,
-        job: &Job,
-        mut after_batch: impl FnMut(&mut Recorder) -> Result<()>,
-    ) -> Result<()> {
-        let (pipelines, one_instance) = (&self.gpu.pipelines, self.store.instance_count() == 1);
-        let (label, first, second) = self.kernels(job, one_instance);
-        let (first, second) = (pipelines.compute(first), second.map(|kernel| pipelines.compute(kernel)));
-        let culls = [
-            Kernel::CullGroups { test: job.cull_test(self.plan, true), one_instance },
-            Kernel::CullClusters { test: job.cull_test(self.plan, false), one_instance },
-        ];
-        let culls = culls.map(|kernel| pipelines.compute(kernel));
+    pub fn runs(&self, job: &Job) -> &'a [Run] {
+        &self.store.list(job.step.layer).runs
+    }
 
+    /// Takes every run of a job's layer to its sink.
+    pub fn run_all(&self, recorder: &mut Recorder, job: &Job) -> Result<()> {
+        match job.sink {
+            Sink::Measure(measure) => self.measure(recorder, job, measure),
+            _ => self.runs(job).iter().try_for_each(|run| self.run(recorder, job, run)),
+        }
+    }
+
+    /// Culls one run, and slices or projects what is left. Any records and their draw arguments are then ready.
+    pub fn run(&self, recorder: &mut Recorder, job: &Job, run: &Run) -> Result<()> {
+        let (pipelines, lanes) = (&self.gpu.pipelines, self.lanes(self.gpu.tuning.group_lane_bits));
+        let cull = pipelines.compute(Kernel::Cull { lanes, test: job.cull_test(self.plan) });
+        let (label, kernels) = self.kernels(job);
+        let [on_clusters, on_hits, on_candidates] = kernels.map(|kernel| Some(pipelines.compute(kernel?)));
         pipelines.check()?;
-        for run in &self.store.list(job.step.layer).runs {
-            self.cull(recorder, job, run, &culls);
-            for _ in 0..run.clusters.div_ceil(job.uniforms.batch) {
-                let mut pass = self.begin(recorder, label, job.offset);
-                self.dispatch_live(&mut pass, run, &first);
-                if let Some(on_hits) = &second {
-                    self.schedule(&mut pass, Kernel::ScheduleHits);
-                    self.dispatch_live(&mut pass, run, on_hits);
-                }
-                self.schedule(&mut pass, Kernel::ScheduleBatch);
-                drop(pass);
-                after_batch(recorder)?;
+
+        let mut pass = self.begin(recorder, "cull", job.offset);
+        pass.set_pipeline(&cull);
+        pass.set_bind_group(2, run.bind_group(), &[]);
+        pass.dispatch(self.gpu.grid(run.item_count() << lanes.bits));
+        self.schedule(&mut pass, Kernel::ScheduleClusters);
+        drop(pass);
+
+        let mut pass = self.begin(recorder, label, job.offset);
+        let dispatch = |pass: &mut ComputePass, pipeline: &Option<wgpu::ComputePipeline>, arguments| {
+            if let Some(pipeline) = pipeline {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(2, run.bind_group(), &[]);
+                pass.dispatch_indirect(&self.workspace.arguments, arguments);
             }
+        };
+        dispatch(&mut pass, &on_clusters, DISPATCH);
+        if on_hits.is_some() {
+            self.schedule(&mut pass, Kernel::ScheduleHits);
+        }
+        dispatch(&mut pass, &on_hits, DISPATCH);
+        dispatch(&mut pass, &on_candidates, OVERFLOW_DISPATCH);
+        if job.sink.is_drawn() || job.sink == Sink::Section {
+            self.schedule(&mut pass, Kernel::ScheduleDraw);
         }
         Ok(())
     }
 
-    /// The label of a job's pass, its kernel over live clusters, and any kernel over the hits of that.
-    fn kernels(&self, job: &Job, one_instance: bool) -> (&'static str, Kernel, Option<Kernel>) {
-        let (layer, lane_bits, projection) =
-            (job.step.layer, job.uniforms.lanes.ilog2(), projection_key(self.plan));
-        let prefetch = self.gpu.software && lane_bits < BatchKey::LANE_PER_PRIMITIVE;
-        let batch = BatchKey { lane_bits, prefetch, one_instance };
-        let sink = SinkKey { batch, sink: job.sink, projection, values: self.plan.has_values };
+    /// The label of a job's pass, and its kernels: over live clusters, over the hits of that, and over every
+    /// candidate for a hit.
+    fn kernels(&self, job: &Job) -> (&'static str, [Option<Kernel>; 3]) {
+        let (layer, lanes) = (job.step.layer, self.lanes(job.uniforms.lanes.ilog2()));
+        let (projection, values) = (projection_key(self.plan), self.plan.has_values);
+        let sink = SinkKey { lanes, sink: job.sink, projection, values };
         let corners = layer.rank().corners() as u32;
+        let alone = |kernel| [Some(kernel), None, None];
         let edges = Kernel::ProjectEdges { sink, trailing: layer == Layer::Trail };
         match job.sink {
-            Sink::Measure(measure) => {
-                ("measure", Kernel::MeasureClusters { batch, measure, curved: projection.curved }, None)
-            }
             _ if layer.is_cut() => {
-                ("slice", Kernel::FindHits { batch, corners }, Some(Kernel::CutHits { sink, corners }))
+                let candidates = job.hits_may_overflow.then_some(Kernel::CutCandidates { sink, corners });
+                let hits = Kernel::CutHits { sink, corners };
+                ("slice", [Some(Kernel::FindHits { lanes, corners }), Some(hits), candidates])
             }
-            _ if layer == Layer::Faces => ("project", Kernel::ProjectFaces { one_instance }, None),
-            Sink::Raster(_) => ("project + raster", edges, None),
-            _ => ("project", edges, None),
+            _ if layer == Layer::Faces => ("project", alone(Kernel::ProjectFaces { lanes })),
+            Sink::Raster(_) => ("project + raster", alone(edges)),
+            _ => ("project", alone(edges)),
         }
     }
 
-    /// Leaves the live clusters of a run listed, and the first batch of them scheduled.
-    fn cull(
-        &self,
-        recorder: &mut Recorder,
-        job: &Job,
-        run: &Run,
-        [groups, clusters]: &[wgpu::ComputePipeline; 2],
-    ) {
-        recorder.encoder.clear_buffer(&self.workspace.queue, 0, Some(COUNTERS_BYTES));
-        let label = if let Sink::Measure(_) = job.sink { "measure" } else { "cull" };
-        let mut pass = self.begin(recorder, label, job.offset);
-        let [x, y] = self.gpu.grid(run.item_count());
-        pass.set_pipeline(groups);
-        pass.set_bind_group(2, run.bind_group(), &[]);
-        pass.dispatch_workgroups(x, y, 1);
-        self.schedule(&mut pass, Kernel::ScheduleGroups);
-        self.dispatch_live(&mut pass, run, clusters);
-        self.schedule(&mut pass, Kernel::ScheduleBatch);
+    fn lanes(&self, bits: u32) -> LaneKey {
+        LaneKey { bits, one_instance: self.store.instance_count() == 1 }
+    }
+
+    fn measure(&self, recorder: &mut Recorder, job: &Job, measure: Measure) -> Result<()> {
+        let (lanes, curved) = (self.lanes(self.gpu.tuning.group_lane_bits), self.plan.curved());
+        let pipeline = self.gpu.pipelines.compute(Kernel::MeasureGroups { lanes, measure, curved });
+        self.gpu.pipelines.check()?;
+        let mut pass = self.begin(recorder, "measure", job.offset);
+        pass.set_pipeline(&pipeline);
+        for run in self.runs(job) {
+            pass.set_bind_group(2, run.bind_group(), &[]);
+            pass.dispatch(self.gpu.grid(run.item_count().next_multiple_of(WORKGROUP) << lanes.bits));
+        }
+        Ok(())
     }
 
     /// Finds the typical and the greatest density count, for the composite.
@@ -129,9 +133,13 @@ impl Passes<'_> {
     }
 
     /// Ends a band of depth, and stores the depth behind which each tile hides everything.
-    pub fn update_tile_depths(&self, recorder: &mut Recorder) {
-        let threads = self.plan.tile_counts().element_product();
-        self.dispatch(&mut self.begin(recorder, "cull", 0), Kernel::UpdateTileDepths, threads);
+    pub fn update_tile_depths(&self, recorder: &mut Recorder, job: &Job, drawn_depth: &wgpu::BindGroup) {
+        let mut pass = self.begin(recorder, "cull", 0);
+        pass.set_pipeline(
+            &self.gpu.pipelines.compute(Kernel::UpdateTileDepths { drawn: job.sink.is_drawn() }),
+        );
+        pass.set_bind_group(2, drawn_depth, &[]);
+        pass.dispatch(self.gpu.grid(self.plan.tile_counts().element_product()));
     }
 
     /// Makes what has been measured so far a uniform for the passes that follow.
@@ -156,7 +164,7 @@ impl Passes<'_> {
         recorder: &'e mut Recorder,
         label: &'static str,
         job_offset: u32,
-    ) -> wgpu::ComputePass<'e> {
+    ) -> ComputePass<'e> {
         let mut pass = recorder.compute(label);
         pass.set_bind_group(0, &self.uniforms.bind_group, &[job_offset]);
         pass.set_bind_group(1, &self.workspace.work_group, &[]);
@@ -164,21 +172,14 @@ impl Passes<'_> {
         pass
     }
 
-    fn schedule(&self, pass: &mut wgpu::ComputePass, kernel: Kernel) {
+    fn schedule(&self, pass: &mut ComputePass, kernel: Kernel) {
         self.dispatch(pass, kernel, 1);
     }
 
     /// Runs a kernel that reads no clusters.
-    fn dispatch(&self, pass: &mut wgpu::ComputePass, kernel: Kernel, threads: u32) {
-        let [x, y] = self.gpu.grid(threads);
+    fn dispatch(&self, pass: &mut ComputePass, kernel: Kernel, threads: u32) {
         pass.set_pipeline(&self.gpu.pipelines.compute(kernel));
         pass.set_bind_group(2, &self.workspace.arguments_group, &[]);
-        pass.dispatch_workgroups(x, y, 1);
-    }
-
-    fn dispatch_live(&self, pass: &mut wgpu::ComputePass, run: &Run, kernel: &wgpu::ComputePipeline) {
-        pass.set_pipeline(kernel);
-        pass.set_bind_group(2, run.bind_group(), &[]);
-        pass.dispatch_workgroups_indirect(&self.workspace.arguments, 0);
+        pass.dispatch(self.gpu.grid(threads));
     }
 }

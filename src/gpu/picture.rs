@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::composite::Composite;
 use super::draw::Draw;
+use super::job::Job;
 use super::overrides::{Attachments, Measure, RasterOutput, Sink};
 use super::probe::{Probe, Probes};
 use super::recorder::Recorder;
@@ -27,7 +28,7 @@ impl Renderer {
         frame: &Frame,
         view: &mut View,
     ) -> Result<()> {
-        self.record_frame(&mut Recorder { encoder, timer: None }, scene, frame, view)
+        self.record_frame(&mut Recorder::new(encoder, None), scene, frame, view)
     }
 
     /// Draws a prepared view over the pass's viewport, in one draw. Call it after the host's opaque
@@ -77,6 +78,10 @@ impl Renderer {
                 let reach = Probe::REACH_PX * plan.samples as f32;
                 jobs.extend(Probes::steps(&plan).map(|step| job((step, Sink::Probe)).around(point, reach)));
             }
+            let dispatches = jobs.iter().map(Job::dispatches).sum();
+            let spare = &mut renderer.gpu.tuning.frame_dispatches.saturating_sub(dispatches);
+            let mut jobs: Vec<_> =
+                jobs.into_iter().flat_map(|job| job.divide(&renderer.gpu, &plan, spare)).collect();
             renderer.reserve(scene, &plan, &mut jobs, &mut canvas.uniforms)?;
             let composite = Composite::new(&renderer.gpu, &view.target, &canvas, &plan, &jobs);
             Ok((canvas, jobs, composite))
@@ -87,16 +92,14 @@ impl Renderer {
         let (pictured, probing) = jobs.split_at(jobs.partition_point(|job| job.sink != Sink::Probe));
         for alike in pictured.chunk_by(|a, b| a.sink == b.sink) {
             for job in alike {
-                let draw = matches!(job.sink, Sink::Vertices | Sink::Strokes)
-                    .then(|| Draw::new(passes, &canvas, job));
-                let bands = job.uniforms.bands;
-                for round in 0..bands + u32::from(job.sink == Sink::Raster(RasterOutput::DepthAndColor)) {
-                    passes.run(recorder, job, |recorder| {
-                        draw.iter().for_each(|draw| draw.record(recorder));
-                        Ok(())
-                    })?;
-                    if bands > 1 && round < bands {
-                        passes.update_tile_depths(recorder);
+                let draw = job.sink.is_drawn().then(|| Draw::new(passes, &canvas, job));
+                for round in 1..=job.rounds() {
+                    match &draw {
+                        Some(draw) => draw.record(recorder)?,
+                        None => passes.run_all(recorder, job)?,
+                    }
+                    if job.uniforms.bands > 1 && round < job.rounds() {
+                        passes.update_tile_depths(recorder, job, &canvas.drawn_depth_group);
                     }
                 }
             }
@@ -130,20 +133,22 @@ fn schedule(plan: &Plan, attachments: Attachments, probing: bool) -> impl Iterat
         (_, true) => &plan.steps,
         _ => &[],
     };
-    let in_space = [Measure::SpaceBox, Measure::SpaceRadius]
-        .into_iter()
-        .flat_map(move |measure| boxed.iter().map(move |step| (step, measure)));
-    let reductions = with_w_depth
-        .map(|step| (step, Measure::WRange))
-        .into_iter()
-        .chain(in_space)
-        .map(|(&step, measure)| (step, Sink::Measure(measure)));
+    let ranged = with_w_depth.filter(|_| boxed.is_empty()).map(|step| (step, Measure::WRange));
+    let boxes = boxed.iter().map(move |step| match with_w_depth {
+        Some(_) if step.layer == Layer::Wires => (step, Measure::WRangeAndSpaceBox),
+        _ => (step, Measure::SpaceBox),
+    });
+    let radii = boxed.iter().map(|step| (step, Measure::SpaceRadius));
+    let reductions =
+        ranged.into_iter().chain(boxes).chain(radii).map(|(&step, measure)| (step, Sink::Measure(measure)));
     reductions.chain(plan.steps.iter().map(move |&step| (step, sink_of(step, attachments))))
 }
 
 fn sink_of(step: Step, attachments: Attachments) -> Sink {
     match step.mode {
-        DrawMode::Geometry | DrawMode::Surface | DrawMode::Glass => Sink::Vertices,
+        DrawMode::Geometry | DrawMode::Surface | DrawMode::Glass => Sink::Triangles,
+        DrawMode::Line if attachments.listed_lines && step.is_crowded() => Sink::LineList { density: false },
+        DrawMode::Density if !step.rastered && step.is_crowded() => Sink::LineList { density: true },
         _ if !step.rastered => Sink::Strokes,
         DrawMode::Density if attachments.host_depth => Sink::Raster(RasterOutput::DensityAndDepth),
         DrawMode::Density => Sink::Raster(RasterOutput::Density),

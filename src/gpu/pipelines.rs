@@ -90,7 +90,7 @@ impl Pipelines {
 
     pub fn render(&self, key: RenderKey) -> wgpu::RenderPipeline {
         self.render.get(key, |key| {
-            let entry = key.program.entry();
+            let (entry, (topology, vertices)) = (key.program.entry(), key.program.assembly());
             self.build(&entry, |module, layout, constants| {
                 let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
                 self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -100,9 +100,9 @@ impl Pipelines {
                         module,
                         entry_point: Some(entry.names[0]),
                         compilation_options: options(),
-                        buffers: &[],
+                        buffers: &Vec::from_iter(vertices.map(Some)),
                     },
-                    primitive: wgpu::PrimitiveState::default(),
+                    primitive: wgpu::PrimitiveState { topology, ..Default::default() },
                     depth_stencil: key.depth.clone(),
                     multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
                     fragment: Some(wgpu::FragmentState {

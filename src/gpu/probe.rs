@@ -104,7 +104,7 @@ impl Probes {
         let queue = &passes.workspace.queue;
         for _ in 0..2 {
             recorder.encoder.clear_buffer(queue, CLAIMED, Some(4));
-            jobs.iter().try_for_each(|job| passes.run(recorder, job, |_| Ok(())))?;
+            jobs.iter().try_for_each(|job| passes.run_all(recorder, job))?;
         }
         let buffer = passes.gpu.buffer("probe", size_of::<FrameState>() as u64, wgpu::BufferUsages::MAP_READ);
         recorder.encoder.copy_buffer_to_buffer(queue, FRAME_STATE, &buffer, 0, buffer.size());

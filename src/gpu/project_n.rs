@@ -11,6 +11,7 @@ use wgpu::BufferUsages;
 use super::context::Gpu;
 use super::keys::Kernel;
 use super::layouts::range;
+use super::recorder::ComputePass;
 use super::uniforms::encode;
 use crate::error::Result;
 use crate::math::ndim::{self, MAX_DIMENSION};
@@ -84,12 +85,11 @@ impl ProjectN {
         gpu.write(&self.uniform, 0, &[&encode(&narrowed)])
     }
 
-    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
+    pub fn record(&self, gpu: &Gpu, pass: &mut ComputePass) {
         pass.set_pipeline(&gpu.pipelines.compute(Kernel::ProjectN { quads: self.quads as u32 }));
         for (part, count) in &self.parts {
-            let [x, y] = gpu.grid(*count);
             pass.set_bind_group(0, part, &[]);
-            pass.dispatch_workgroups(x, y, 1);
+            pass.dispatch(gpu.grid(*count));
         }
     }
 

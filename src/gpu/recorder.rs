@@ -1,5 +1,7 @@
 //! Opens labelled passes on the host's encoder, with timestamps when they are wanted.
 
+use std::ops::{Deref, DerefMut};
+
 /// Timestamps around each pass of a frame.
 pub(crate) struct Timer {
     pub queries: wgpu::QuerySet,
@@ -17,13 +19,58 @@ impl Timer {
     }
 }
 
-pub(crate) struct Recorder<'a> {
-    pub encoder: &'a mut wgpu::CommandEncoder,
-    pub timer: Option<&'a mut Timer>,
+/// What has been recorded. wgpu makes two command buffers of each pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub passes: u32,
+    pub dispatches: u32,
 }
 
-impl Recorder<'_> {
-    pub fn compute(&mut self, label: &'static str) -> wgpu::ComputePass<'_> {
+pub(crate) struct Recorder<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    timer: Option<&'a mut Timer>,
+    pub tally: Tally,
+}
+
+/// A pass that counts its dispatches.
+pub(crate) struct ComputePass<'a> {
+    pass: wgpu::ComputePass<'a>,
+    dispatches: &'a mut u32,
+}
+
+impl ComputePass<'_> {
+    pub fn dispatch(&mut self, [x, y]: [u32; 2]) {
+        *self.dispatches += 1;
+        self.pass.dispatch_workgroups(x, y, 1);
+    }
+
+    pub fn dispatch_indirect(&mut self, arguments: &wgpu::Buffer, offset: u64) {
+        *self.dispatches += 1;
+        self.pass.dispatch_workgroups_indirect(arguments, offset);
+    }
+}
+
+impl<'a> Deref for ComputePass<'a> {
+    type Target = wgpu::ComputePass<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.pass
+    }
+}
+
+impl DerefMut for ComputePass<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.pass
+    }
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(encoder: &'a mut wgpu::CommandEncoder, timer: Option<&'a mut Timer>) -> Self {
+        Self { encoder, timer, tally: Tally::default() }
+    }
+
+    pub fn compute(&mut self, label: &'static str) -> ComputePass<'_> {
+        self.tally.passes += 1;
         let timestamp_writes =
             self.timer.as_mut().and_then(|timer| timer.next(label)).map(|(query_set, first)| {
                 wgpu::ComputePassTimestampWrites {
@@ -32,7 +79,11 @@ impl Recorder<'_> {
                     end_of_pass_write_index: Some(first + 1),
                 }
             });
-        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes })
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
+        ComputePass {
+            pass: self.encoder.begin_compute_pass(&descriptor),
+            dispatches: &mut self.tally.dispatches,
+        }
     }
 
     /// An attachment is cleared if a value for that comes with it.
@@ -48,6 +99,7 @@ impl Recorder<'_> {
                 store: wgpu::StoreOp::Store,
             }
         }
+        self.tally.passes += 1;
         let timestamp_writes =
             self.timer.as_mut().and_then(|timer| timer.next(label)).map(|(query_set, first)| {
                 wgpu::RenderPassTimestampWrites {

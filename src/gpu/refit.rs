@@ -13,6 +13,7 @@ use super::context::{Gpu, WORKGROUP};
 use super::keys::Kernel;
 use super::layouts::range;
 use super::project_n::ProjectN;
+use super::recorder::ComputePass;
 use super::uniforms::encode;
 use super::worklist::Placement;
 use crate::error::{Result, ensure};
@@ -55,13 +56,13 @@ pub(super) struct Refit {
 }
 
 impl Refit {
-    pub fn record(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass) {
+    pub fn record(&self, gpu: &Gpu, pass: &mut ComputePass) {
         let Self { windows, pages, .. } = self;
-        let mut dispatch = |kernel, window, page, [x, y]: [u32; 2]| {
+        let mut dispatch = |kernel, window, page, workgroups| {
             pass.set_pipeline(&gpu.pipelines.compute(kernel));
             pass.set_bind_group(0, window, &[]);
             pass.set_bind_group(1, page, &[]);
-            pass.dispatch_workgroups(x, y, 1);
+            pass.dispatch(workgroups);
         };
         for (page, groups) in pages {
             windows

@@ -90,10 +90,9 @@ impl Renderer {
         self.store.bytes() + self.workspace.as_ref().map_or(0, Workspace::bytes)
     }
 
-    /// Chooses the pipeline overrides of the other kind of adapter.
     #[cfg(test)]
-    pub(crate) fn swap_tuning(&mut self) {
-        self.gpu.software = !self.gpu.software;
+    pub(crate) fn set_tuning(&mut self, tuning: super::Tuning) {
+        self.gpu.tuning = tuning;
     }
 
     pub(super) fn check_owner(&self, owner: u64, kind: &str) -> Result<()> {
@@ -124,7 +123,7 @@ impl Renderer {
 
     /// The step's layer must have been synced.
     pub(super) fn job(&self, scene: &Scene, plan: &Plan, step: Step, sink: Sink) -> Job {
-        Job::new(&self.gpu, plan, self.store.list(step.layer), step, sink, scene.summary().max_scale)
+        Job::new(&self.gpu, plan, scene.summary(), self.store.list(step.layer), step, sink)
     }
 
     /// Readies every buffer that the jobs use.
@@ -140,10 +139,11 @@ impl Renderer {
         ensure!(instances <= most, TooLarge, "there are {instances} instances; this device holds {most}");
         self.store.flush(gpu, scene)?;
 
-        let needs = jobs.iter().fold(
-            BufferSizes { poses: instances * POSE_BYTES, hits: 4 * instances, ..BufferSizes::default() },
-            |needs, job| needs.max(job.needs),
-        );
+        let needs = jobs
+            .iter()
+            .fold(BufferSizes { poses: instances * POSE_BYTES, ..BufferSizes::default() }, |needs, job| {
+                needs.max(job.needs)
+            });
         self.workspace =
             Some(Workspace::fit(gpu, self.workspace.take(), needs, std::mem::take(&mut self.store.shrank)));
         uniforms.write(gpu, &plan.view, jobs)

@@ -1,6 +1,8 @@
 //! A section kept on the GPU, for a host that draws it with its own material.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::DVec3;
 use wgpu::BufferUsages;
@@ -21,6 +23,10 @@ pub struct SectionBuffer {
     pub(super) uniforms: UniformBuffers,
     pub(super) output_group: wgpu::BindGroup,
     chosen_capacity: Option<u32>,
+    /// Whether no capacity was chosen, and yet the worst case is more than a buffer can hold.
+    may_overflow: bool,
+    /// The primitives of the largest such section that the GPU has finished since this was last looked at.
+    largest: Arc<AtomicU32>,
     vertices: wgpu::Buffer,
     arguments: wgpu::Buffer,
 }
@@ -51,6 +57,8 @@ impl SectionBuffer {
             uniforms,
             output_group,
             chosen_capacity: capacity,
+            may_overflow: false,
+            largest: Arc::default(),
             vertices,
             arguments,
         })
@@ -72,14 +80,39 @@ impl SectionBuffer {
         self.chosen_capacity.unwrap_or((self.vertices.size() / primitive_bytes(self.kind)) as u32)
     }
 
-    /// Resizes to the scene's worst case, unless a capacity was chosen.
+    /// Unless a capacity was chosen, resizes to the scene's worst case or else to a whole binding. Fails once
+    /// for sections that turned out to be more than that.
     pub(super) fn fit(&mut self, gpu: &Gpu, worst_case: u64) -> Result<()> {
-        if self.chosen_capacity.is_none()
-            && !(worst_case..=4 * worst_case.max(1)).contains(&self.capacity().into())
-        {
-            (self.vertices, self.output_group) = allocate(gpu, self.kind, worst_case)?;
+        if self.chosen_capacity.is_some() {
+            return Ok(());
         }
+        let (most, largest) =
+            (gpu.binding_limit / primitive_bytes(self.kind), self.largest.swap(0, Ordering::Relaxed));
+        ensure!(
+            u64::from(largest) <= most,
+            TooLarge,
+            "an earlier section had {largest} primitives, and this device can bind only {most}; raise its max_storage_buffer_binding_size"
+        );
+        let wanted = worst_case.min(most);
+        if !(wanted..=4 * wanted.max(1)).contains(&self.capacity().into()) {
+            (self.vertices, self.output_group) = allocate(gpu, self.kind, wanted)?;
+        }
+        self.may_overflow = worst_case > most;
         Ok(())
+    }
+
+    /// If the section that has just been recorded may not fit, asks for its size.
+    pub(super) fn watch(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        if self.may_overflow {
+            let (needed, largest) =
+                (gpu.buffer("section size", 4, BufferUsages::MAP_READ), self.largest.clone());
+            encoder.copy_buffer_to_buffer(&self.arguments, Self::NEEDED_OFFSET, &needed, 0, 4);
+            encoder.map_buffer_on_submit(&needed.clone(), wgpu::MapMode::Read, .., move |mapped| {
+                if let Some(bytes) = mapped.ok().and_then(|()| needed.get_mapped_range(..).ok()) {
+                    largest.fetch_max(bytemuck::pod_read_unaligned(&bytes), Ordering::Relaxed);
+                }
+            });
+        }
     }
 }
 

@@ -5,14 +5,14 @@ use encase::internal::WriteInto;
 use wgpu::{BindingResource, BufferUsages};
 
 use super::context::Gpu;
-use super::job::{Job, JobUniforms};
+use super::job::{Job, JobUniforms, MAX_PARTS};
 use super::layouts::range;
 use crate::error::Result;
 use crate::plan::{Measured, ViewUniforms};
 
 const JOB_STRIDE: usize = 512;
-/// Six steps at most, each measured twice, drawn and probed; and the range of W.
-const MAX_JOBS: usize = 25;
+/// Six steps at most, each measured twice, drawn in parts and probed; and the range of W.
+const MAX_JOBS: usize = 6 * (3 + MAX_PARTS as usize) + 1;
 
 pub(crate) struct UniformBuffers {
     view: wgpu::Buffer,

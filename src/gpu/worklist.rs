@@ -59,8 +59,8 @@ impl WorkList {
     }
 
     pub fn add(&mut self, gpu: &Gpu, slot: u32, mesh: MeshId, placement: &Placement) {
-        // A live cluster takes 16 bytes, and a hit has 21 bits for its slot.
-        let most_clusters = (gpu.binding_limit / 32).min(1 << 21) as u32;
+        // A live cluster takes 16 bytes and up to two workgroups, and a hit has 21 bits for its slot.
+        let most_clusters = (gpu.binding_limit / 32).min(1 << (2 * gpu.row_limit_bits - 2).min(21)) as u32;
         self.listed.resize(self.listed.len().max(slot as usize + 1), None);
         self.listed[slot as usize] = Some(mesh);
         *self.uses.entry(mesh).or_default() += 1;

@@ -1,4 +1,4 @@
-//! Scratch buffers that every view and every batch reuses.
+//! Scratch buffers that every view and every run reuses.
 
 use std::mem::offset_of;
 
@@ -7,11 +7,17 @@ use glam::{Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::context::Gpu;
+use super::layouts::range;
 
 pub(super) const POSE_BYTES: u64 = 112;
-pub(super) const COUNTERS_BYTES: u64 = 192;
-/// Where the draw's arguments follow the dispatch's.
-pub(super) const DRAW_ARGUMENTS: u64 = 16;
+/// With the frame's state, they end where a binding may start.
+pub(super) const COUNTERS_BYTES: u64 = 320;
+
+/// Where things lie in the arguments.
+pub(super) const DISPATCH: u64 = 0;
+pub(super) const OVERFLOW_DISPATCH: u64 = 16;
+pub(super) const DRAW: u64 = 32;
+pub(super) const OVERFLOW_DRAW: u64 = 48;
 
 /// Where things lie in the queue.
 pub(super) const FRAME_STATE: u64 = COUNTERS_BYTES;
@@ -81,6 +87,7 @@ pub(super) struct Workspace {
     pub arguments_group: wgpu::BindGroup,
     pub output_group: wgpu::BindGroup,
     pub input_group: wgpu::BindGroup,
+    pub overflow_group: wgpu::BindGroup,
 }
 
 impl Workspace {
@@ -103,13 +110,12 @@ impl Workspace {
             let size =
                 (sizes[index] + (sizes[index] / 4).min(1 << 20)).next_multiple_of(256).min(gpu.binding_limit);
             let label = ["poses", "hits", "queue", "records"][index];
-            kept[index]
-                .take()
-                .unwrap_or_else(|| gpu.buffer(label, size, BufferUsages::STORAGE | BufferUsages::COPY_SRC))
+            let usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_SRC;
+            kept[index].take().unwrap_or_else(|| gpu.buffer(label, size, usage))
         });
         let arguments = gpu.buffer(
             "arguments",
-            32,
+            OVERFLOW_DRAW + 16,
             BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC,
         );
         let (layouts, device) = (&gpu.layouts, &gpu.device);
@@ -122,6 +128,9 @@ impl Workspace {
             input_group: layouts
                 .input
                 .bind(device, [&records, &records].map(wgpu::Buffer::as_entire_binding)),
+            overflow_group: layouts
+                .overflow_input
+                .bind(device, [poses.as_entire_binding(), range(&queue, LIVE, queue.size() - LIVE)]),
             poses,
             hits,
             queue,

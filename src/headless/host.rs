@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::pending::PendingImage;
-use super::readback::{Readback, wait};
+use super::readback::{Readback, drive, finish};
 use crate::error::{Error, Result, ensure};
 use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Tracer, UniformBuffers, View, texture};
 use crate::image::ImageSpec;
@@ -52,18 +52,18 @@ impl GpuHost {
             let before = self.renderer.uploaded_bytes();
             done = self.renderer.upload_for(scene, plan, UPLOAD_STEP)?;
             if self.renderer.uploaded_bytes() > before {
-                wait(&self.device, Some(self.queue.submit([])))?;
+                drive(&self.device, &self.queue.submit([]))?;
             }
         }
         Ok(())
     }
 
     /// Submits a frame, and does not wait for it.
-    pub fn render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<()> {
+    pub fn render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<wgpu::SubmissionIndex> {
         self.view.target.size = spec.size;
         self.upload(scene, &self.renderer.plan(scene, frame, &self.view.target)?)?;
         let (target, device) = (self.target.take(), self.device.clone());
-        self.target = Some(self.renderer.errors().catch(|| {
+        let (target, submission) = self.renderer.errors().catch(|| {
             let fits = |target: &wgpu::TextureView| {
                 UVec2::new(target.texture().width(), target.texture().height()) == spec.size
             };
@@ -72,17 +72,29 @@ impl GpuHost {
                 .filter(fits)
                 .unwrap_or_else(|| texture(&device, "picture", spec.size.into(), FORMAT, usage));
             let mut encoder = self.encoder();
-            let mut recorder = Recorder { encoder: &mut encoder, timer: self.timer.as_mut() };
+            let mut recorder = Recorder::new(&mut encoder, self.timer.as_mut());
             self.renderer.record_frame(&mut recorder, scene, frame, &mut self.view)?;
             let [r, g, b, a] = spec.background.premultiplied().as_dvec4().to_array();
             self.renderer.render(
                 &mut recorder.render("composite", Some((&target, Some(wgpu::Color { r, g, b, a }))), None),
                 &self.view,
             )?;
-            self.queue.submit([encoder.finish()]);
-            Ok(target)
-        })?);
-        Ok(())
+            Ok((target, self.queue.submit([encoder.finish()])))
+        })?;
+        self.target = Some(target);
+        Ok(submission)
+    }
+
+    /// The same, and waits.
+    pub async fn run_frame(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        spec: ImageSpec,
+    ) -> Result<wgpu::SubmissionIndex> {
+        let submission = self.render(scene, frame, spec)?;
+        self.renderer.settle().await?;
+        finish((&self.device, &self.queue), &submission).await.map(|()| submission)
     }
 
     /// Starts reading the last frame back.
@@ -109,7 +121,7 @@ impl GpuHost {
             .catch(|| Ok((Readback::submit((&self.device, &self.queue), self.encoder(), size, copy), pitch)))
     }
 
-    pub fn probe(
+    pub async fn probe(
         &mut self,
         scene: &Scene,
         frame: &Frame,
@@ -127,61 +139,60 @@ impl GpuHost {
             size.y
         );
         self.view.probe_at(point_px);
-        self.render(scene, frame, ImageSpec::new(size.x, size.y))?;
+        let submission = self.run_frame(scene, frame, ImageSpec::new(size.x, size.y)).await?;
         // On a shared device, another thread's poll may have taken the answer and not yet delivered it.
         loop {
-            wait(&self.device, None)?;
             match self.view.poll_probe(scene) {
                 Poll::Ready(found) => return Ok(found),
-                Poll::Pending => std::thread::yield_now(),
+                Poll::Pending => finish((&self.device, &self.queue), &submission).await?,
             }
         }
     }
 
-    /// Reads each batch back before the next overwrites it, so the whole may be of any size.
-    pub fn read_geometry(
+    /// Runs a plan of geometry alone, and counts its primitives. Their vertices are read back if there is a
+    /// place for them. A step that outgrows the append buffer is run again in parts, so it may be of any size.
+    pub async fn geometry(
         &mut self,
         scene: &Scene,
         plan: &Plan,
-        vertices: &mut Vec<SectionVertex>,
-    ) -> Result<()> {
-        let (device, queue) = (self.device.clone(), self.queue.clone());
-        let fresh = || device.create_command_encoder(&Default::default());
-        let read_batch = |recorder: &mut Recorder, records: &wgpu::Buffer, count_at: (&wgpu::Buffer, u64)| {
-            let recorded = std::mem::replace(recorder.encoder, fresh());
-            let bytes =
-                u64::from(Readback::of_buffer((&device, &queue), recorded, count_at, 4).wait_for_u32()?)
-                    * size_of::<SectionVertex>() as u64;
-            if bytes > 0 {
-                vertices.extend_from_slice(bytemuck::cast_slice(
-                    &Readback::of_buffer((&device, &queue), fresh(), (records, 0), bytes).wait()?,
-                ));
-            }
-            Ok(())
-        };
-        self.geometry(scene, plan, read_batch).map(drop)
-    }
-
-    pub fn run_geometry(&mut self, scene: &Scene, plan: &Plan) -> Result<u64> {
-        self.geometry(scene, plan, |_, _, _| Ok(()))
-    }
-
-    fn geometry(
-        &mut self,
-        scene: &Scene,
-        plan: &Plan,
-        after_batch: impl FnMut(&mut Recorder, &wgpu::Buffer, (&wgpu::Buffer, u64)) -> Result<()>,
+        mut vertices: Option<&mut Vec<SectionVertex>>,
     ) -> Result<u64> {
         self.upload(scene, plan)?;
-        self.renderer.errors().catch(|| {
-            let mut encoder = self.encoder();
-            let recorder = &mut Recorder { encoder: &mut encoder, timer: self.timer.as_mut() };
-            let (buffer, offset) =
-                self.renderer.record_geometry(recorder, scene, plan, &mut self.uniforms, after_batch)?;
-            Readback::of_buffer((&self.device, &self.queue), encoder, (&buffer, offset), 4)
-                .wait_for_u32()
-                .map(u64::from)
-        })
+        let parts_of =
+            |&step| self.renderer.parts_of(scene, plan, step).into_iter().map(move |part| (step, part));
+        let mut left: Vec<_> = plan.steps.iter().rev().flat_map(parts_of).collect();
+        let mut total = 0;
+        while let Some((step, part)) = left.pop() {
+            let (emitted, count) = self.renderer.errors().catch(|| {
+                let mut encoder = self.encoder();
+                let recorder = &mut Recorder::new(&mut encoder, self.timer.as_mut());
+                let emitted =
+                    self.renderer.record_geometry(recorder, scene, plan, (step, part), &mut self.uniforms)?;
+                let (counter, offset) = &emitted.count;
+                let count = Readback::of_buffer((&self.device, &self.queue), encoder, (counter, *offset), 4);
+                Ok((emitted, count))
+            })?;
+            self.renderer.settle().await?;
+            let count: u32 = bytemuck::pod_read_unaligned(&count.await?);
+            if let Some(parts) = emitted.retry(count) {
+                left.extend(parts.into_iter().map(|part| (step, part)));
+                continue;
+            }
+            total += u64::from(count);
+            if let Some(vertices) = vertices.as_deref_mut().filter(|_| count > 0) {
+                let bytes = u64::from(count * emitted.corners) * size_of::<SectionVertex>() as u64;
+                let readback = self.renderer.errors().catch(|| {
+                    Ok(Readback::of_buffer(
+                        (&self.device, &self.queue),
+                        self.encoder(),
+                        (&emitted.vertices, 0),
+                        bytes,
+                    ))
+                })?;
+                vertices.extend_from_slice(bytemuck::cast_slice(&readback.await?));
+            }
+        }
+        Ok(total)
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

@@ -21,6 +21,7 @@ use self::host::GpuHost;
 pub use self::paths::Backend;
 use self::paths::{Path, Paths};
 pub use self::pending::PendingImage;
+use self::readback::block_on;
 pub use self::trace::Traced;
 use crate::error::Result;
 use crate::gpu::Probe;
@@ -34,6 +35,9 @@ use crate::scene::{Frame, Scene};
 const ARCS: &str = "stereographic projection as geometry";
 
 /// Renders images and reads geometry back, waiting for each. It is a small host of [`Renderer`](crate::Renderer).
+///
+/// On the web a call that would have to wait for the GPU fails; await its `_async` form there. On other
+/// targets those forms block the thread that awaits them, since wgpu has no event loop.
 ///
 /// ```
 /// use hyperslice::{Backend, Frame, Headless, ImageSpec, Scene, Transform4, shapes};
@@ -50,7 +54,12 @@ pub struct Headless {
 impl Headless {
     /// Only [`Backend::Gpu`] can fail.
     pub fn new(backend: Backend) -> Result<Self> {
-        pollster::block_on(Paths::open(backend)).map(|paths| Self { paths })
+        block_on(Self::new_async(backend))
+    }
+
+    /// [`new`](Self::new), to be awaited.
+    pub async fn new_async(backend: Backend) -> Result<Self> {
+        Paths::open(backend).await.map(|paths| Self { paths })
     }
 
     /// The GPU path, on a device that the caller made.
@@ -84,38 +93,80 @@ impl Headless {
 
     /// Draws a picture.
     pub fn render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Image> {
-        self.start_render(scene, frame, spec)?.wait()
+        block_on(self.render_async(scene, frame, spec))
+    }
+
+    /// [`render`](Self::render), to be awaited.
+    pub async fn render_async(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Image> {
+        self.start(scene, frame, spec, true).await?.await
     }
 
     /// Starts drawing a picture. The scene may change, and the next picture start, while another thread
     /// waits for this one.
     pub fn start_render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<PendingImage> {
+        block_on(self.start(scene, frame, spec, false))
+    }
+
+    /// With `settle` it waits for errors that the device gives late.
+    async fn start(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        spec: ImageSpec,
+        settle: bool,
+    ) -> Result<PendingImage> {
         let frame = &mut frame.clone();
         frame.style.light_background |= spec.background.is_light();
-        self.paths.run(frame.needs_gpu(), |path| match path {
-            Path::Gpu(host) => host.render(scene, frame, spec).and_then(|()| host.read_image(spec)),
+        let start = async |path: Path<'_>| match path {
+            Path::Gpu(host) => {
+                let pending = host.render(scene, frame, spec).and_then(|_| host.read_image(spec))?;
+                if settle {
+                    host.renderer.settle().await?;
+                }
+                Ok(pending)
+            }
             Path::Cpu(cpu) => {
                 let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
                 Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
             }
-        })
+        };
+        self.paths.run(frame.needs_gpu(), start).await
     }
 
     /// What the slice pass emits: unwelded, in f32, and in no particular order. For an exact section see
     /// [`Mesh4::section`](crate::Mesh4::section).
     pub fn slice(&mut self, scene: &Scene, hyperplane: &Hyperplane, kind: SectionKind) -> Result<Geometry> {
+        block_on(self.slice_async(scene, hyperplane, kind))
+    }
+
+    /// [`slice`](Self::slice), to be awaited.
+    pub async fn slice_async(
+        &mut self,
+        scene: &Scene,
+        hyperplane: &Hyperplane,
+        kind: SectionKind,
+    ) -> Result<Geometry> {
         let plan = Plan::section(scene, hyperplane, kind, None)?;
-        Ok(Geometry { kind, origin: plan.anchor.space, vertices: self.read_geometry(scene, &plan, None)? })
+        Ok(Geometry {
+            kind,
+            origin: plan.anchor.space,
+            vertices: self.read_geometry(scene, &plan, None).await?,
+        })
     }
 
     /// What the project pass emits: each edge as a 3D segment, clipped short of the eye, or as many if
     /// it becomes an arc. A vertex's `value` is its view w, less that of the middle of the scene.
     pub fn project(&mut self, scene: &Scene, camera4: &Camera4) -> Result<Geometry> {
+        block_on(self.project_async(scene, camera4))
+    }
+
+    /// [`project`](Self::project), to be awaited.
+    pub async fn project_async(&mut self, scene: &Scene, camera4: &Camera4) -> Result<Geometry> {
         let plan = Plan::geometry(scene, &Frame { camera4: *camera4, ..Frame::default() })?;
         Ok(Geometry {
             kind: SectionKind::Segments,
             origin: plan.anchor.space,
-            vertices: self.read_geometry(scene, &plan, plan.curved().then_some(ARCS))?,
+            vertices: self.read_geometry(scene, &plan, plan.curved().then_some(ARCS)).await?,
         })
     }
 
@@ -127,19 +178,30 @@ impl Headless {
         size: UVec2,
         point_px: Vec2,
     ) -> Result<Option<Probe>> {
-        self.paths.gpu_for("the probe")?.probe(scene, frame, size, point_px)
+        block_on(self.probe_async(scene, frame, size, point_px))
     }
 
-    fn read_geometry(
+    /// [`probe`](Self::probe), to be awaited.
+    pub async fn probe_async(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        size: UVec2,
+        point_px: Vec2,
+    ) -> Result<Option<Probe>> {
+        self.paths.gpu_for("the probe").await?.probe(scene, frame, size, point_px).await
+    }
+
+    async fn read_geometry(
         &mut self,
         scene: &Scene,
         plan: &Plan,
         needs_gpu: Option<&str>,
     ) -> Result<Vec<crate::SectionVertex>> {
-        self.paths.run(needs_gpu, |path| {
+        let read = async |path: Path<'_>| {
             let mut vertices = Vec::new();
             match path {
-                Path::Gpu(host) => host.read_geometry(scene, plan, &mut vertices)?,
+                Path::Gpu(host) => _ = host.geometry(scene, plan, Some(&mut vertices)).await?,
                 Path::Cpu(cpu) => {
                     for step in &plan.steps {
                         cpu.geometry(scene, plan, step)?.for_each(|part| vertices.extend_from_slice(part));
@@ -147,7 +209,8 @@ impl Headless {
                 }
             }
             Ok(vertices)
-        })
+        };
+        self.paths.run(needs_gpu, read).await
     }
 }
 

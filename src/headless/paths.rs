@@ -2,6 +2,7 @@
 
 use super::adapter::{no_adapter, open_best};
 use super::host::GpuHost;
+use super::readback::block_on;
 use crate::cpu::CpuRenderer;
 use crate::error::{Error, Result};
 use crate::message::Warning;
@@ -82,13 +83,17 @@ impl Paths {
     }
 
     /// Does work on the path that suits it. `needs_gpu` names what the CPU path lacks for it, if anything.
-    pub fn run<T>(&mut self, needs_gpu: Option<&str>, mut work: impl FnMut(Path) -> Result<T>) -> Result<T> {
+    pub async fn run<T>(
+        &mut self,
+        needs_gpu: Option<&str>,
+        mut work: impl AsyncFnMut(Path) -> Result<T>,
+    ) -> Result<T> {
         if let Some(feature) = needs_gpu {
-            return work(Path::Gpu(self.gpu_for(feature)?));
+            return work(Path::Gpu(self.gpu_for(feature).await?)).await;
         }
         if let Some(host) = self.gpu.as_deref_mut().filter(|_| self.prefers_gpu) {
             self.is_on_gpu = true;
-            match work(Path::Gpu(host)) {
+            match work(Path::Gpu(host)).await {
                 Err(error @ (Error::Device(_) | Error::TooLarge(_))) if self.backend == Backend::Auto => {
                     let name = host.device.adapter_info().name;
                     let warning = warning!(
@@ -104,13 +109,22 @@ impl Paths {
             }
         }
         self.is_on_gpu = false;
-        work(Path::Cpu(&mut self.cpu))
+        work(Path::Cpu(&mut self.cpu)).await
     }
 
-    pub fn gpu_for(&mut self, feature: &str) -> Result<&mut GpuHost> {
+    /// The same, blocking.
+    pub fn run_now<T>(
+        &mut self,
+        needs_gpu: Option<&str>,
+        work: impl AsyncFnMut(Path) -> Result<T>,
+    ) -> Result<T> {
+        block_on(self.run(needs_gpu, work))
+    }
+
+    pub async fn gpu_for(&mut self, feature: &str) -> Result<&mut GpuHost> {
         if self.gpu.is_none() && self.backend == Backend::Auto {
             let mut passed_over = Vec::new();
-            let host = pollster::block_on(open_host(true, &mut passed_over)).ok_or_else(|| {
+            let host = open_host(true, &mut passed_over).await.ok_or_else(|| {
                 Error::Unsupported(message!("{feature} needs the GPU path, but {}", no_adapter(&passed_over)))
             })?;
             self.gpu = Some(Box::new(host));

@@ -1,11 +1,14 @@
 //! A picture on its way from either path.
 
-use super::readback::Readback;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use super::readback::{Readback, block_on};
 use crate::error::Result;
 use crate::image::{Image, ImageSpec};
 use crate::mesh::Color;
 
-/// A picture that may still be on its way from the GPU.
+/// A picture that may still be on its way from the GPU. Await it, or [`wait`](Self::wait) for it.
 #[derive(Debug)]
 pub struct PendingImage {
     spec: ImageSpec,
@@ -28,16 +31,25 @@ impl PendingImage {
         Self { spec, source: Source::Rows { readback, pitch: pitch as usize } }
     }
 
-    /// Waits for the picture.
+    /// Blocks until the picture is there.
     pub fn wait(self) -> Result<Image> {
+        block_on(self)
+    }
+}
+
+impl Future for PendingImage {
+    type Output = Result<Image>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Result<Image>> {
         let size = self.spec.size;
-        let mut pixels = match self.source {
-            Source::Ready(pixels) => pixels,
+        let mut pixels = match &mut self.source {
+            Source::Ready(pixels) => std::mem::take(pixels),
             Source::Rows { readback, pitch } => {
+                let rows = ready!(Pin::new(readback).poll(context))?;
                 let mut pixels = Vec::with_capacity(size.element_product() as usize);
-                readback.wait()?.chunks(pitch).for_each(|row| {
-                    pixels.extend_from_slice(bytemuck::cast_slice(&row[..4 * size.x as usize]))
-                });
+                for row in rows.chunks(*pitch) {
+                    pixels.extend_from_slice(bytemuck::cast_slice(&row[..4 * size.x as usize]));
+                }
                 pixels
             }
         };
@@ -46,6 +58,6 @@ impl PendingImage {
                 *pixel = Color::from_premultiplied(pixel.to_vec4());
             }
         }
-        Ok(Image { size, pixels })
+        Poll::Ready(Ok(Image { size, pixels }))
     }
 }

@@ -1,17 +1,54 @@
 //! Waiting for the device, and for bytes from it.
+//!
+//! In a browser the event loop delivers the device's answers, and nothing may block. Elsewhere they come only
+//! while a thread polls the device, so there a future blocks the thread that polls it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker, ready};
 
-use crate::error::{Error, Result, ensure};
+use futures_channel::oneshot;
 
-/// For one submission, or else for all.
-pub(super) fn wait(device: &wgpu::Device, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-    ensure!(cfg!(not(target_family = "wasm")), Unsupported, "nothing can wait for the GPU on the web");
+use crate::error::{Error, Result};
+
+pub(super) const ON_WEB: bool = cfg!(target_family = "wasm");
+
+/// Runs work to its end. On the web that fails if the work has to wait.
+pub(super) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    if !ON_WEB {
+        return pollster::block_on(work);
+    }
+    match pin!(work).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => Err(Error::Unsupported(
+            "nothing can block on the web; await the call's `_async` form instead".into(),
+        )),
+    }
+}
+
+/// Blocks until a submission has run and its answers are delivered. On the web it does nothing.
+pub(super) fn drive(device: &wgpu::Device, submission: &wgpu::SubmissionIndex) -> Result<()> {
+    let until = wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: None };
     // wgpu's only word that the driver reset the device during the wait is a panic.
-    let poll = AssertUnwindSafe(|| device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
-    let waited = catch_unwind(poll).map_err(|_| Error::Device("the GPU device was lost".into()))?;
+    let waited = catch_unwind(AssertUnwindSafe(|| device.poll(until))).map_err(|_| lost())?;
     waited.map(drop).map_err(|error| Error::Device(message!("{error}").caused_by(error)))
+}
+
+/// Waits until a submission has run.
+pub(super) async fn finish(
+    (device, queue): (&wgpu::Device, &wgpu::Queue),
+    submission: &wgpu::SubmissionIndex,
+) -> Result<()> {
+    if ON_WEB {
+        let (sender, done) = oneshot::channel();
+        queue.on_submitted_work_done(move || _ = sender.send(()));
+        done.await.map_err(|_| lost())?;
+    }
+    drive(device, submission)
+}
+
+fn lost() -> Error {
+    Error::Device("the GPU device was lost".into())
 }
 
 /// Bytes on their way from the GPU.
@@ -20,7 +57,7 @@ pub(super) struct Readback {
     device: wgpu::Device,
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
-    mapped: Mutex<mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>>,
+    mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
 impl Readback {
@@ -39,14 +76,9 @@ impl Readback {
             mapped_at_creation: false,
         });
         copy(&mut encoder, &buffer);
-        let (sender, mapped) = mpsc::channel();
+        let (sender, mapped) = oneshot::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        Self {
-            device: device.clone(),
-            submission: queue.submit([encoder.finish()]),
-            buffer,
-            mapped: mapped.into(),
-        }
+        Self { device: device.clone(), submission: queue.submit([encoder.finish()]), buffer, mapped }
     }
 
     /// The same for part of a buffer.
@@ -60,20 +92,14 @@ impl Readback {
             encoder.copy_buffer_to_buffer(source, offset, buffer, 0, size)
         })
     }
+}
 
-    pub fn wait(self) -> Result<wgpu::BufferView> {
-        wait(&self.device, Some(self.submission))?;
-        let lost = || Error::Device("the GPU device was lost before its results could be read".into());
-        self.mapped
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .recv()
-            .map_err(|_| lost())?
-            .map_err(|_| lost())?;
-        self.buffer.get_mapped_range(..).map_err(|_| lost())
-    }
+impl Future for Readback {
+    type Output = Result<wgpu::BufferView>;
 
-    pub fn wait_for_u32(self) -> Result<u32> {
-        Ok(bytemuck::pod_read_unaligned(&self.wait()?))
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
+        drive(&self.device, &self.submission)?;
+        ready!(Pin::new(&mut self.mapped).poll(context)).map_err(|_| lost())?.map_err(|_| lost())?;
+        Poll::Ready(self.buffer.get_mapped_range(..).map_err(|_| lost()))
     }
 }

@@ -4,26 +4,23 @@ use glam::{DMat4, DVec3, DVec4, Vec4};
 
 use super::*;
 use crate::cpu::CpuRenderer;
+use crate::gpu::Tuning;
 use crate::math::{Camera3, Transform4};
 use crate::mesh::{Color, Mesh4, MeshData};
 use crate::scene::{EdgeStyle, Show, Style};
 use crate::shapes;
 
-/// The GPU path as it is tuned for the adapter at hand, and for the other kind.
-fn both_tunings() -> [Headless; 2] {
-    let (device, queue) = request_device(true).unwrap();
-    let mut swapped = GpuHost::new(&device, &queue).unwrap();
-    swapped.renderer.swap_tuning();
-    [
-        Headless::with_device(&device, &queue).unwrap(),
-        Headless { paths: Paths::new(Backend::Gpu, Some(swapped)) },
-    ]
+fn tuned((device, queue): &(wgpu::Device, wgpu::Queue), tuning: Tuning) -> Headless {
+    let mut host = GpuHost::new(device, queue).unwrap();
+    host.renderer.set_tuning(tuning);
+    Headless { paths: Paths::new(Backend::Gpu, Some(host)) }
 }
 
 /// Wherever the tests run, this is the only one that covers the kernels of the other kind of adapter.
 #[test]
 fn kernels_tuned_for_a_gpu_and_for_software_agree() {
-    let mut paths = both_tunings();
+    let gpu = request_device(true).unwrap();
+    let mut paths = [Tuning::CARD, Tuning::SOFTWARE].map(|tuning| tuned(&gpu, tuning));
     let pose = Transform4::from_rotation("xy=10,xw=20,yw=35,zw=28".parse().unwrap());
     for name in ["lattice:11", "hopf:50,700", "120-cell", "hypersphere:9"] {
         let scene = Scene::single(shapes::parse(name).unwrap().unwrap(), pose).unwrap().0;
@@ -102,10 +99,11 @@ fn differing(a: &[Color], b: &[Color]) -> usize {
     a.iter().zip(b).filter(|(a, b)| a != b).count()
 }
 
-/// Only a software adapter takes bands for so few lines.
+/// A card takes no bands for so few lines.
 #[test]
 fn occlusion_culling_changes_no_pixel_on_the_gpu_path() {
-    let mut paths = both_tunings();
+    let gpu = request_device(true).unwrap();
+    let mut paths = [Tuning::CARD, Tuning::SOFTWARE].map(|tuning| tuned(&gpu, tuning));
     for (case, (scene, frame, spec)) in dense_wireframes().enumerate() {
         let plan = Plan::picture(&scene, &frame, spec.size, false, CanvasLimits::LARGEST).unwrap();
         assert!(plan.steps[0].bands(1 << 16) > 1);
@@ -153,4 +151,24 @@ fn one_probe_does_not_keep_the_automatic_backend_on_a_software_adapter() {
     assert!(auto.adapter().is_some());
     auto.render(&scene, &frame, ImageSpec::new(16, 16)).unwrap();
     assert!(auto.adapter().is_none());
+}
+
+#[test]
+fn awaited_calls_give_what_blocking_ones_do() {
+    let pose = Transform4::from_rotation("xw=20,yw=35".parse().unwrap());
+    let scene = Scene::single(shapes::tesseract(), pose).unwrap().0;
+    let (frame, spec) = (Frame { show: Show::Slice, ..Frame::default() }, ImageSpec::new(64, 48));
+    let (hyperplane, kind, middle) = (frame.hyperplane(), SectionKind::Triangles, Vec2::new(32.0, 24.0));
+    let mut path = pollster::block_on(Headless::new_async(Backend::Gpu)).unwrap();
+    let image = path.render(&scene, &frame, spec).unwrap();
+    let section = path.slice(&scene, &hyperplane, kind).unwrap().to_mesh3();
+    let found = path.probe(&scene, &frame, spec.size, middle).unwrap().unwrap();
+    pollster::block_on(async {
+        let pending = path.start_render(&scene, &frame, spec).unwrap();
+        assert_eq!(path.slice_async(&scene, &hyperplane, kind).await.unwrap().to_mesh3(), section);
+        assert_eq!(pending.await.unwrap(), image);
+        assert_eq!(path.render_async(&scene, &frame, spec).await.unwrap(), image);
+        assert_eq!(path.project_async(&scene, &frame.camera4).await.unwrap().primitives().len(), 32);
+        assert_eq!(path.probe_async(&scene, &frame, spec.size, middle).await.unwrap(), Some(found));
+    });
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::host::GpuHost;
 use super::paths::Path;
-use super::readback::{self, Readback};
+use super::readback::Readback;
 use super::{ARCS, Headless};
 use crate::error::{Result, ensure};
 use crate::gpu::Timer;
@@ -17,7 +17,7 @@ impl Headless {
     /// Clusters and uploads what a frame needs, which its first picture would otherwise do.
     pub fn upload(&mut self, scene: &Scene, frame: &Frame) -> Result<()> {
         let plan = Plan::geometry(scene, frame)?;
-        self.paths.run(frame.needs_gpu(), |path| match path {
+        self.paths.run_now(frame.needs_gpu(), async |path| match path {
             Path::Gpu(host) => host.upload(scene, &plan),
             Path::Cpu(cpu) => cpu.upload(scene, &plan),
         })
@@ -27,8 +27,8 @@ impl Headless {
     /// that they emit.
     pub fn run_geometry(&mut self, scene: &Scene, frame: &Frame) -> Result<u64> {
         let plan = Plan::geometry(scene, frame)?;
-        self.paths.run(frame.needs_gpu().or(plan.curved().then_some(ARCS)), |path| match path {
-            Path::Gpu(host) => host.run_geometry(scene, &plan),
+        self.paths.run_now(frame.needs_gpu().or(plan.curved().then_some(ARCS)), async |path| match path {
+            Path::Gpu(host) => host.geometry(scene, &plan, None).await,
             Path::Cpu(cpu) => (plan.steps.iter())
                 .map(|step| {
                     let corners = if step.layer.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
@@ -40,11 +40,8 @@ impl Headless {
 
     /// Draws a whole frame, and leaves it where it is.
     pub fn run_frame(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<()> {
-        let on_gpu = self.paths.run(frame.needs_gpu(), |path| match path {
-            Path::Gpu(host) => host
-                .render(scene, frame, spec)
-                .and_then(|()| readback::wait(&host.device, None))
-                .map(|()| true),
+        let on_gpu = self.paths.run_now(frame.needs_gpu(), async |path| match path {
+            Path::Gpu(host) => host.run_frame(scene, frame, spec).await.map(|_| true),
             Path::Cpu(_) => Ok(false),
         })?;
         if on_gpu { Ok(()) } else { self.start_render(scene, frame, spec).map(drop) }
@@ -59,7 +56,7 @@ impl Headless {
         spec: Option<ImageSpec>,
     ) -> Result<Vec<(&'static str, Duration)>> {
         self.upload(scene, frame)?;
-        self.paths.run(frame.needs_gpu(), |path| {
+        self.paths.run_now(frame.needs_gpu(), async |path| {
             match path {
                 Path::Gpu(host) => host.start_timing(),
                 Path::Cpu(cpu) => cpu.stopwatch.start(),
@@ -70,8 +67,8 @@ impl Headless {
             Some(spec) => self.run_frame(scene, frame, spec),
             None => self.run_geometry(scene, frame).map(drop),
         };
-        let laps = self.paths.run(frame.needs_gpu(), |path| match path {
-            Path::Gpu(host) => host.stop_timing(),
+        let laps = self.paths.run_now(frame.needs_gpu(), async |path| match path {
+            Path::Gpu(host) => host.stop_timing().await,
             Path::Cpu(cpu) => Ok(cpu.stopwatch.stop()),
         });
         let mut totals: Vec<(&'static str, Duration)> = Vec::new();
@@ -98,7 +95,7 @@ impl GpuHost {
     }
 
     /// The time of each pass since timing started.
-    fn stop_timing(&mut self) -> Result<Vec<(&'static str, Duration)>> {
+    async fn stop_timing(&mut self) -> Result<Vec<(&'static str, Duration)>> {
         let Some(Timer { queries, labels }) = self.timer.take().filter(|timer| !timer.labels.is_empty())
         else {
             return Ok(Vec::new());
@@ -122,7 +119,7 @@ impl GpuHost {
         });
         let mut encoder = self.encoder();
         encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
-        let ticks = Readback::of_buffer((&self.device, &self.queue), encoder, (&resolved, 0), size).wait()?;
+        let ticks = Readback::of_buffer((&self.device, &self.queue), encoder, (&resolved, 0), size).await?;
 
         let seconds_per_tick = f64::from(self.queue.get_timestamp_period()) * 1e-9;
         let time = |[start, end]: [u64; 2]| {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Headless;
 use super::host::GpuHost;
 use super::pending::PendingImage;
-use super::readback::Readback;
+use super::readback::{ON_WEB, Readback, block_on};
 use crate::error::{Error, Result};
 use crate::gpu::Tracer;
 use crate::image::{Image, ImageSpec};
@@ -16,6 +16,8 @@ const SUBMISSION_TIME: Duration = Duration::from_millis(80);
 /// Their least and greatest number of samples. The greatest leaves room in a `u32` to count its rays, and is
 /// short even if the picture's cost changes abruptly.
 const SUBMISSION_SAMPLES: [u32; 2] = [1 << 12, 1 << 20];
+/// The web has no clock here, so there they grow up to this many.
+const UNTIMED_SAMPLES: u32 = 1 << 16;
 /// What the shader stores where a ray hits nothing.
 const MISS: f32 = 1e37;
 
@@ -58,19 +60,30 @@ impl Headless {
         spec: TraceSpec,
         progress: impl FnMut(f64),
     ) -> Result<Traced> {
-        let host = self.paths.gpu_for("ray tracing")?;
+        block_on(self.trace_async(scene, frame, lighting, spec, progress))
+    }
+
+    /// [`trace`](Self::trace), to be awaited.
+    pub async fn trace_async(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        lighting: &Lighting,
+        spec: TraceSpec,
+        progress: impl FnMut(f64),
+    ) -> Result<Traced> {
+        let host = self.paths.gpu_for("ray tracing").await?;
         let mut tracer = host.tracer.take().unwrap_or_else(|| host.renderer.create_tracer(spec));
         (tracer.spec, tracer.samples_per_call) = (spec, SUBMISSION_SAMPLES[0]);
         tracer.restart();
-        let traced =
-            host.renderer.errors().catch(|| host.trace(scene, frame, lighting, &mut tracer, progress));
+        let traced = host.trace(scene, frame, lighting, &mut tracer, progress).await;
         host.tracer = Some(tracer);
         traced
     }
 }
 
 impl GpuHost {
-    fn trace(
+    async fn trace(
         &mut self,
         scene: &Scene,
         frame: &Frame,
@@ -82,27 +95,34 @@ impl GpuHost {
         let built_before = tracer.hierarchies_built();
         let mut totals = [0u64; 2];
         while tracer.progress() < 1.0 {
-            let (start, mut encoder) = (Instant::now(), self.encoder());
-            self.renderer.trace(&mut encoder, scene, frame, lighting, tracer)?;
-            let counters = (tracer.counters().ok_or_else(untraced)?, 0);
-            let counts = Readback::of_buffer((&self.device, &self.queue), encoder, counters, 8).wait()?;
+            let start = (!ON_WEB).then(Instant::now);
+            let counts = self.renderer.errors().catch(|| {
+                let mut encoder = self.encoder();
+                self.renderer.trace(&mut encoder, scene, frame, lighting, tracer)?;
+                let counters = (tracer.counters().ok_or_else(untraced)?, 0);
+                Ok(Readback::of_buffer((&self.device, &self.queue), encoder, counters, 8))
+            })?;
+            self.renderer.settle().await?;
+            let counts = counts.await?;
             for (total, count) in totals.iter_mut().zip(bytemuck::pod_read_unaligned::<[u32; 2]>(&counts)) {
                 *total += u64::from(count.wrapping_sub(*total as u32));
             }
             let ([least, most], samples) = (SUBMISSION_SAMPLES, tracer.samples_per_call);
-            let next = if start.elapsed() < SUBMISSION_TIME { samples * 2 } else { samples / 2 };
+            let was_quick =
+                start.map_or(samples < UNTIMED_SAMPLES, |start| start.elapsed() < SUBMISSION_TIME);
+            let next = if was_quick { samples * 2 } else { samples / 2 };
             tracer.samples_per_call = next.clamp(least, most);
             progress(tracer.progress());
         }
 
         let spec = ImageSpec { size: tracer.spec.size, background: tracer.spec.background };
         let (picture, pitch) = self.read_rows(tracer.picture().ok_or_else(untraced)?.texture())?;
-        let rows = self.read_rows(tracer.distances().ok_or_else(untraced)?.texture())?.0.wait()?;
+        let rows = self.read_rows(tracer.distances().ok_or_else(untraced)?.texture())?.0.await?;
         let distances =
             rows.chunks(pitch as usize).flat_map(|row| &row.as_chunks().0[..spec.size.x as usize]);
         let distances = distances.map(|&bytes| f32::from_le_bytes(bytes));
         Ok(Traced {
-            image: PendingImage::from_rows(spec, picture, pitch).wait()?,
+            image: PendingImage::from_rows(spec, picture, pitch).await?,
             distances: distances
                 .map(|distance| if distance < MISS { distance } else { f32::INFINITY })
                 .collect(),

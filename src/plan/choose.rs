@@ -7,12 +7,10 @@
 use glam::{UVec2, Vec2};
 
 use super::{DrawMode, Step};
-use crate::scene::{EdgeStyle, Frame, Layer, PrimitiveStats, Raster, Show, Summary};
+use crate::scene::{EdgeStyle, Frame, Layer, PrimitiveStats, Raster, Show, Summary, ViewExtent};
 
 /// More strokes than this are lines rather than tubes.
 const MAX_TUBES: f64 = 200_000.0;
-/// More lines than this go to the compute rasteriser.
-const MAX_DRAWN_LINES: f64 = 20_000.0;
 /// Lines that would cover their part of the picture more often than this become density;
 /// tubes, which are finer and stand out from each other, at twice this.
 const MAX_COVERAGE: f64 = 1.6;
@@ -38,11 +36,6 @@ impl Crowding {
         0.5 * stats.length * self.side_px
     }
 
-    /// An estimate of the cut primitives: fewer, and each about as long.
-    fn cut(&self, stats: PrimitiveStats) -> PrimitiveStats {
-        stats.times((stats.depth / stats.count).min(1.0))
-    }
-
     /// How many times strokes one pixel wide would cover the scene's part of the picture.
     fn coverage(&self, stats: PrimitiveStats) -> f64 {
         (if stats.length > 0.0 { self.length_px(stats) } else { stats.count }) / self.area_px()
@@ -56,23 +49,41 @@ impl Crowding {
     }
 }
 
+fn share(part: f64, whole: f64) -> f64 {
+    part / whole.max(f64::MIN_POSITIVE)
+}
+
+/// A layer's primitives, if it has any, with their lengths as shares of the scene.
+fn in_shares(summary: &Summary, extent: &ViewExtent, layer: Layer) -> Option<PrimitiveStats> {
+    let PrimitiveStats { count, length, depth } = summary.stats(layer);
+    let (length, depth) = match layer.is_cut() || layer == Layer::Slab {
+        true => (
+            length * share(extent.instance_radius, extent.radius),
+            depth * share(extent.instance_w_reach, extent.w_reach),
+        ),
+        false => (share(length, 2.0 * summary.sphere().1), 0.0),
+    };
+    (count > 0.0).then_some(PrimitiveStats { count, length, depth })
+}
+
+/// An estimate of the cut primitives: fewer, and each about as long.
+fn cut(stats: PrimitiveStats) -> PrimitiveStats {
+    stats.times((stats.depth / stats.count).min(1.0))
+}
+
+/// The step that keeps a layer's primitives as vertices.
+pub(super) fn geometry(summary: &Summary, frame: &Frame, layer: Layer) -> Step {
+    let stats = in_shares(summary, &summary.extent(&frame.camera4), layer);
+    let count = stats.map_or(0.0, |stats| if layer.is_cut() { cut(stats).count } else { stats.count });
+    Step::new(layer, DrawMode::Geometry, count)
+}
+
 pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> {
     let style = &frame.style;
     let (crowding, extent) =
         (Crowding { side_px: size.min_element().into() }, summary.extent(&frame.camera4));
     let colored = summary.tinted || summary.value_range().is_some();
-    let share = |part: f64, whole: f64| part / whole.max(f64::MIN_POSITIVE);
-    let present = |layer: Layer| {
-        let PrimitiveStats { count, length, depth } = summary.stats(layer);
-        let (length, depth) = match layer.is_cut() || layer == Layer::Slab {
-            true => (
-                length * share(extent.instance_radius, extent.radius),
-                depth * share(extent.instance_w_reach, extent.w_reach),
-            ),
-            false => (share(length, 2.0 * summary.sphere().1), 0.0),
-        };
-        (count > 0.0).then_some(PrimitiveStats { count, length, depth })
-    };
+    let present = |layer: Layer| in_shares(summary, &extent, layer);
     let mut steps: Vec<Step> = Vec::new();
 
     // There is one density buffer, and it holds no colours.
@@ -96,7 +107,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     if let Some(stats) = present(Layer::Solids).filter(|_| cuts) {
         let mode = if style.section_opacity < 1.0 { DrawMode::Glass } else { DrawMode::Surface };
         steps.push(
-            Step::new(Layer::Solids, mode, crowding.cut(stats).count)
+            Step::new(Layer::Solids, mode, cut(stats).count)
                 .with(|params| params.opacity = style.section_opacity),
         );
     }
@@ -110,7 +121,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
             Step { coverage: crowding.coverage(stats), ..wires }.with(|params| params.opacity = opacity),
         );
     }
-    if let Some(stats) = present(Layer::Outlines).filter(|_| cuts).map(|stats| crowding.cut(stats)) {
+    if let Some(stats) = present(Layer::Outlines).filter(|_| cuts).map(cut) {
         // On a solid they are fine lines, white until they are so many that they would hide its colours.
         let on_solid = present(Layer::Solids).is_some();
         let (share, most, of_base) = if on_solid { (0.07, 0.0018, 0.5) } else { (0.2, 0.004, 1.0) };
@@ -126,7 +137,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
         let radius = style.radius_px.unwrap_or(crowding.radius_px(within, 0.2, 0.004));
         steps.push(strokes(&steps, Layer::Slab, within, radius).with(|params| params.depth_bias = 1.0));
     } else if let Some(stats) = present(Layer::LoneEdges).filter(|_| cuts) {
-        let points = PrimitiveStats { count: crowding.cut(stats).count, ..PrimitiveStats::default() };
+        let points = PrimitiveStats { count: cut(stats).count, ..PrimitiveStats::default() };
         let radius = style.radius_px.unwrap_or(crowding.radius_px(points, 0.14, 0.008));
         steps.push(strokes(&steps, Layer::LoneEdges, points, radius).with(|params| params.depth_bias = 1.0));
     }
@@ -165,7 +176,7 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     let thin = steps.iter_mut().filter(|step| matches!(step.mode, DrawMode::Line | DrawMode::Density));
     if let Some(busiest) = thin.max_by_key(|step| (step.mode == DrawMode::Density, step.count as u64)) {
         busiest.rastered = match style.raster {
-            Raster::Auto => busiest.count > MAX_DRAWN_LINES,
+            Raster::Auto => busiest.is_crowded(),
             chosen => chosen == Raster::Compute,
         };
     }

@@ -120,11 +120,12 @@ impl Plan {
         let frame =
             Frame { camera4: hyperplane.camera, at: hyperplane.at, show: Show::Slice, ..Frame::default() };
         frame.validate()?;
-        let step = match kind {
-            SectionKind::Points => Step::geometry(Layer::CutEdges),
-            SectionKind::Segments => Step::geometry(Layer::Outlines),
-            SectionKind::Triangles => Step::geometry(Layer::Solids),
+        let layer = match kind {
+            SectionKind::Points => Layer::CutEdges,
+            SectionKind::Segments => Layer::Outlines,
+            SectionKind::Triangles => Layer::Solids,
         };
+        let step = choose::geometry(scene.summary(), &frame, layer);
         let (view, anchor) = ViewUniforms::geometry(scene.summary(), &frame, origin);
         Ok(Self::new(scene, view, anchor, vec![step]))
     }
@@ -136,7 +137,9 @@ impl Plan {
             .into_iter()
             .filter(|_| frame.show.slice())
             .chain(frame.show.wire().then_some(Layer::Wires));
-        let steps = layers.filter(|&layer| scene.summary().stats(layer).count > 0.0).map(Step::geometry);
+        let steps = layers
+            .filter(|&layer| scene.summary().stats(layer).count > 0.0)
+            .map(|layer| choose::geometry(scene.summary(), frame, layer));
         let (view, anchor) = ViewUniforms::geometry(scene.summary(), frame, None);
         Ok(Self::new(scene, view, anchor, steps.collect()))
     }

@@ -5,6 +5,8 @@ use glam::{UVec4, Vec2};
 
 use crate::scene::{Glass, Layer};
 
+/// More lines than this are a crowd.
+const MAX_FEW_LINES: f64 = 20_000.0;
 /// Occlusion culling takes this many bands of depth, whose lines each cover the picture about this often.
 const BANDS: std::ops::RangeInclusive<u32> = 4..=10;
 const BAND_COVERAGE: f64 = 1.5;
@@ -65,8 +67,9 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    pub(super) fn geometry(layer: Layer) -> Self {
-        Self::new(layer, DrawMode::Geometry, 0.0)
+    /// Whether thin strokes would be too many to draw as two triangles each.
+    pub fn is_crowded(&self) -> bool {
+        self.count > MAX_FEW_LINES
     }
 
     /// How far outside the canvas, in samples, a stroke can be and still show.

@@ -22,4 +22,4 @@ pub(crate) use mesh_entry::MeshEntry;
 pub(crate) use slots::next_serial;
 pub(crate) use stats::PrimitiveStats;
 pub use style::{EdgeStyle, Glass, Raster, Style, Trail};
-pub(crate) use summary::Summary;
+pub(crate) use summary::{Summary, ViewExtent};

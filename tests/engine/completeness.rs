@@ -8,7 +8,7 @@ use crate::sections::{check_crossings, volume_and_area};
 use crate::support::*;
 
 #[test]
-fn meshes_span_pages_batches_and_folded_dispatches() {
+fn meshes_span_pages_parts_and_folded_dispatches() {
     let mut path = cramped_gpu();
     let mut rng = Rng::with_seed(6);
     let vertices = (0..100_000).map(|_| random_point(&mut rng)).collect();
@@ -50,6 +50,66 @@ fn low_limits_change_no_picture() {
             1e-4,
         );
     }
+}
+
+/// These crowds make more records than the cramped device can list.
+#[test]
+fn primitives_that_outgrow_their_lists_are_all_drawn() {
+    let (mut roomy, mut cramped) = (gpu(), cramped_gpu());
+    let (spec, mut rng) = (ImageSpec::new(300, 200), Rng::with_seed(8));
+    let mut crowd = |name: &str, count| {
+        let (mut scene, data) = (Scene::new(), shape(name).into_data());
+        let values = data.vertices.iter().map(|vertex| vertex.y).collect();
+        let mesh = scene.add_mesh(Mesh4::new(MeshData { values, ..data }).unwrap());
+        for _ in 0..count {
+            let translation = DVec4::new(12.0, 8.0, 3.0, 0.3) * random_point(&mut rng);
+            let transform = Transform4 { translation, ..Transform4::from_rotation(random_turn(&mut rng)) };
+            scene.add_instance(Instance { transform, ..Instance::new(mesh) }).unwrap();
+        }
+        scene
+    };
+    let (many, few) = (crowd("120-cell", 150), crowd("600-cell", 40));
+    let plain = Style { supersampling: Some(1), ..Style::default() };
+    let bent = Style { bend: 0.02, ..plain.clone() };
+    let trail = Some(Trail { laps: 0.3, tail: 700.0 });
+    for (case, (scene, show, style)) in [
+        (&many, Show::Slice, plain.clone()),
+        (&many, Show::Slice, Style { edges: EdgeStyle::Lines, section_opacity: 0.5, ..bent.clone() }),
+        (&many, Show::Wire, Style { edges: EdgeStyle::Tubes, ..bent.clone() }),
+        (&few, Show::Wire, Style { glass: Some(Glass { opacity: 0.05, faces: Vec::new() }), trail, ..bent }),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let frame = framed(scene, show, style, spec);
+        let [whole, overflowed] =
+            [&mut roomy, &mut cramped].map(|path| path.render(scene, &frame, spec).unwrap());
+        assert_alike(&format!("overflow-{case}"), &whole, &overflowed, 2e-3);
+    }
+}
+
+/// One page holds all the instances, and they have 300,000 hits where the cramped device lists 262,144.
+#[test]
+fn hits_that_outgrow_their_list_are_all_cut() {
+    let (mut scene, mut rng) = (Scene::new(), Rng::with_seed(9));
+    let mut end = |end: u32| random_point(&mut rng).with_w(f64::from(end % 2) - 0.5);
+    let edges = (0..3000).map(|edge| [2 * edge, 2 * edge + 1]).collect();
+    let mesh = scene.add_mesh(Mesh4::from_edges((0..6000).map(&mut end).collect(), edges).unwrap());
+    for x in 0..100 {
+        let transform =
+            Transform4::from_translation(DVec4::new(f64::from(x % 10), f64::from(x / 10), 0.0, 0.0));
+        scene.add_instance(Instance { transform, ..Instance::new(mesh) }).unwrap();
+    }
+    let (mut cramped, spec) = (cramped_gpu(), ImageSpec::new(400, 400));
+    let points = cramped.slice(&scene, &Hyperplane::default(), SectionKind::Points).unwrap().vertices;
+    let distinct: std::collections::HashSet<_> =
+        points.iter().map(|point| (point.instance, point.source)).collect();
+    assert_eq!((points.len(), distinct.len()), (300_000, 300_000));
+
+    let frame = framed(&scene, Show::Slice, Style { edges: EdgeStyle::Density, ..Style::default() }, spec);
+    let [listed, unlisted] =
+        [&mut gpu(), &mut cramped].map(|path| path.render(&scene, &frame, spec).unwrap());
+    assert_alike("unlisted", &listed, &unlisted, 1e-4);
 }
 
 /// The vertices are 320 MB, and so is the output.

@@ -4,7 +4,8 @@ use std::mem::offset_of;
 
 use hyperslice::glam::{DVec3, DVec4};
 use hyperslice::{
-    Color, Instance, Mesh4, MeshData, Scene, SectionBuffer, SectionKind, SectionVertex, Transform4, shapes,
+    Color, Error, Instance, Mesh4, MeshData, Scene, SectionBuffer, SectionKind, SectionVertex, Transform4,
+    shapes,
 };
 
 use crate::support::*;
@@ -136,6 +137,31 @@ fn the_default_capacity_holds_the_worst_case_as_the_scene_grows() {
     assert_eq!((missed.needed, missed.vertices.len()), (0, 0));
 }
 
+/// Each of a million tetrahedra could give two triangles, which is more than a binding holds.
+#[test]
+fn the_default_capacity_serves_a_small_cut_of_a_large_scene_and_tells_of_one_too_large() {
+    let (mut host, mut scene) = (host(), Scene::new());
+    let corners = [DVec4::X - DVec4::W, DVec4::Y - DVec4::W, DVec4::Z + DVec4::W, DVec4::W];
+    let vertices = (0..4000).map(|index| corners[index % 4] + (index / 4) as f64 * DVec4::X).collect();
+    let tetrahedra = (0..1000).map(|first| [0, 1, 2, 3].map(|corner| 4 * first + corner)).collect();
+    let mesh = scene.add_mesh(Mesh4::from_tetrahedra(vertices, tetrahedra).unwrap());
+    for instance in 0..1000 {
+        let transform = Transform4::from_translation(if instance < 3 { 0.0 } else { 5.0 } * DVec4::W);
+        scene.add_instance(Instance { transform, ..Instance::new(mesh) }).unwrap();
+    }
+    let mut section = host.renderer.create_section_buffer(SectionKind::Triangles, None).unwrap();
+    let mut prepare = |at| {
+        let mut encoder = host.encoder();
+        let prepared = host.renderer.prepare_section(&mut encoder, &scene, &hyperplane(at), &mut section);
+        host.finish(encoder);
+        prepared
+    };
+    prepare(5.0).unwrap();
+    assert!(matches!(prepare(0.0), Err(Error::TooLarge(message)) if message.to_string().contains("1994000")));
+    let cut = host.cut_into(&scene, &hyperplane(0.0), &mut section);
+    assert_eq!((cut.needed, cut.vertices.len()), (6000, 18_000));
+}
+
 #[test]
 fn a_smaller_capacity_clamps_the_arguments_and_tells_what_was_needed() {
     let (mut host, scene) = (host(), oblique_tesseract());
@@ -153,8 +179,8 @@ fn a_smaller_capacity_clamps_the_arguments_and_tells_what_was_needed() {
 }
 
 #[test]
-fn several_batches_add_up_in_one_buffer() {
-    // Each instance is one full cluster that cannot be culled, and a batch takes 2¹⁷ of those.
+fn many_instances_add_up_in_one_buffer() {
+    // Each instance is one full cluster that cannot be culled.
     const INSTANCES: u32 = 140_000;
     let (mut host, mut scene) = (host(), Scene::new());
     let path = (0..=64).map(|step| DVec4::W * (f64::from(step) - 0.5)).collect();

@@ -1,8 +1,8 @@
 //! Every pipeline key that a frame could ask for.
 
-use crate::gpu::keys::{Entry, Kernel, Program};
+use crate::gpu::keys::{Entry, Kernel, Material, Program};
 use crate::gpu::overrides::{
-    Attachments, BatchKey, CullTest, Measure, ProjectionKey, RasterOutput, Sink, SinkKey,
+    Attachments, CullTest, LaneKey, Measure, OverflowKey, ProjectionKey, RasterOutput, Sink, SinkKey,
 };
 use crate::math::ndim::MAX_DIMENSION;
 
@@ -25,35 +25,31 @@ pub(super) fn entries() -> Vec<Entry> {
 fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
     use Kernel::*;
     use RasterOutput::*;
-    let batches = |lanes: &[(u32, bool)]| each!(lane in lanes, one_instance in BOTH, BatchKey { lane_bits: lane.0, prefetch: lane.1, one_instance });
-    let slicing = batches(&[(0, true), (3, false)]);
-    let projecting = batches(&[(3, true), (4, true), (5, true), (6, false)]);
+    let lanes = |bits: &[u32]| each!(bits in bits, one_instance in BOTH, LaneKey { bits, one_instance });
+    let (sparse, projecting) = (lanes(&[0, 3]), lanes(&[3, 4, 5, 6]));
     let rasters = [Depth, DepthAndColor, Density, DensityAndDepth].map(Sink::Raster);
-    let sinks = [&[Sink::Vertices, Sink::Strokes, Sink::Probe][..], &rasters].concat();
-    let sink_keys = |batches: &[BatchKey]| {
-        each!(batch in batches, sink in sinks, projection in projections, values in BOTH,
-            SinkKey { batch, sink, projection, values })
+    let lists = BOTH.map(|density| Sink::LineList { density });
+    let sinks = [&[Sink::Section, Sink::Strokes, Sink::Probe][..], &lists, &rasters].concat();
+    let sink_keys = |lanes: &[LaneKey]| {
+        each!(lanes in lanes, sink in sinks, projection in projections, values in BOTH,
+            SinkKey { lanes, sink, projection, values })
     };
-    let measures = [Measure::WRange, Measure::SpaceBox, Measure::SpaceRadius];
+    let measures = [Measure::WRange, Measure::SpaceBox, Measure::WRangeAndSpaceBox, Measure::SpaceRadius];
     let frusta: Vec<_> = projections.iter().copied().map(Some).chain([None]).collect();
-    let tests = [
-        each!(measure in measures, curved in BOTH, CullTest::Extremes { measure, curved }),
-        each!(hyperplane in BOTH, frustum in frusta, occlusion in BOTH,
-            CullTest::Visibility { hyperplane, frustum, occlusion }),
-    ]
-    .concat();
     [
         (1..=MAX_DIMENSION as u32 / 4).map(|quads| ProjectN { quads }).collect(),
-        vec![Gather, RefitBoxes, RefitSupports, SumSphere, StoreSphere, SelectInstances, Pose],
-        vec![ScheduleGroups, ScheduleBatch, ScheduleHits, ScheduleSection],
-        vec![UpdateTileDepths, MeasureDensity, PublishMeasures, PlaceBodies, Trace],
-        each!(test in tests, one_instance in BOTH, CullGroups { test, one_instance }),
-        each!(test in tests, one_instance in BOTH, CullClusters { test, one_instance }),
-        each!(batch in slicing, measure in measures, curved in BOTH, MeasureClusters { batch, measure, curved }),
-        each!(batch in slicing, corners in [2, 3, 4], FindHits { batch, corners }),
-        each!(sink in sink_keys(&slicing), corners in [2, 3, 4], CutHits { sink, corners }),
+        vec![Gather, RefitBoxes, RefitSupports, SumSphere, StoreSphere, Pose],
+        vec![ScheduleClusters, ScheduleHits, ScheduleDraw, ScheduleSection],
+        vec![MeasureDensity, PublishMeasures, PlaceBodies, Trace],
+        each!(drawn in BOTH, UpdateTileDepths { drawn }),
+        each!(lanes in sparse, hyperplane in BOTH, frustum in frusta, occlusion in BOTH,
+            Cull { lanes, test: CullTest { hyperplane, frustum, occlusion } }),
+        each!(lanes in sparse, measure in measures, curved in BOTH, MeasureGroups { lanes, measure, curved }),
+        each!(lanes in sparse, corners in [2, 3, 4], FindHits { lanes, corners }),
+        each!(sink in sink_keys(&sparse), corners in [2, 3, 4], CutHits { sink, corners }),
+        each!(sink in sink_keys(&sparse), corners in [2, 3, 4], CutCandidates { sink, corners }),
         each!(sink in sink_keys(&projecting), trailing in BOTH, ProjectEdges { sink, trailing }),
-        each!(one_instance in BOTH, ProjectFaces { one_instance }),
+        each!(lanes in lanes(&[LaneKey::LANE_PER_PRIMITIVE]), ProjectFaces { lanes }),
     ]
     .concat()
 }
@@ -61,13 +57,22 @@ fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
 fn programs(projections: &[ProjectionKey]) -> Vec<Program> {
     let attachments = each!(drawn in BOTH, raster_depth in BOTH, raster_color in BOTH, density in BOTH,
         glass in BOTH, host_depth in BOTH,
-        Attachments { drawn, raster_depth, raster_color, density, glass, host_depth });
+        Attachments { drawn, raster_depth, raster_color, listed_lines: false, density, glass, host_depth });
+    let materials = |projection| {
+        [
+            vec![Material::Tubes, Material::Surfaces(projection)],
+            each!(listed in BOTH, Material::Lines { listed }),
+            each!(listed in BOTH, keep_nearest in BOTH, Material::Density { listed, keep_nearest }),
+            each!(behind_raster in BOTH, Material::Glow { behind_raster }),
+            each!(behind_raster in BOTH, Material::Glass { projection, behind_raster }),
+        ]
+        .concat()
+    };
+    let sources = [(None, false), (None, true), (Some(2), false), (Some(3), false), (Some(4), false)];
     [
-        vec![Program::Lines, Program::Tubes],
-        each!(keep_nearest in BOTH, Program::Density { keep_nearest }),
-        each!(behind_raster in BOTH, Program::Glow { behind_raster }),
-        each!(projection in projections, Program::Surfaces(projection)),
-        each!(projection in projections, behind_raster in BOTH, Program::Glass { projection, behind_raster }),
+        each!(projection in projections, material in materials(projection), Program::Records(material)),
+        each!(projection in projections, material in materials(projection), source in sources, values in BOTH,
+            Program::Overflow(material, OverflowKey { cut_corners: source.0, trailing: source.1, projection, values })),
         each!(attachments in attachments, samples in [1, 2, 3, 4], reversed_z in BOTH, linear in BOTH,
             Program::Composite { attachments, samples, reversed_z, linear }),
     ]

@@ -15,10 +15,10 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed! {
     "shared/clusters" "shared/color" "shared/grid" "shared/math" "shared/projection" "shared/raster"
     "shared/raster_buffers" "shared/records" "shared/shading" "shared/view"
-    "passes/batch" "passes/cull" "passes/extremes" "passes/measure" "passes/occlude" "passes/pose"
-    "passes/probe" "passes/project" "passes/project_n" "passes/refit" "passes/schedule" "passes/segments"
-    "passes/sink" "passes/slice" "passes/transform" "passes/work"
-    "draw/composite" "draw/glass" "draw/strokes" "draw/surfaces"
+    "passes/cull" "passes/cut" "passes/extremes" "passes/lanes" "passes/measure" "passes/occlude" "passes/pose"
+    "passes/primitives" "passes/probe" "passes/project" "passes/project_n" "passes/refit" "passes/schedule"
+    "passes/segments" "passes/sink" "passes/slice" "passes/transform" "passes/work"
+    "draw/composite" "draw/glass" "draw/line_list" "draw/overflow" "draw/strokes" "draw/surfaces"
     "trace/body" "trace/cast" "trace/light" "trace/place" "trace/rows" "trace/surface" "trace/tetrahedron"
     "trace/trace" "trace/world"
 };
@@ -63,7 +63,7 @@ impl Source {
     }
 }
 
-/// The paths in lines such as `#import shared/math` and `#import passes/{batch, work}`.
+/// The paths in lines such as `#import shared/math` and `#import passes/{lanes, work}`.
 fn imports(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().filter_map(|line| line.strip_prefix("#import ")?.split_once('/'));
     lines.flat_map(|(folder, names)| {

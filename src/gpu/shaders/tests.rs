@@ -13,15 +13,17 @@ use serde_json::json;
 use super::every_key::entries;
 use super::{FILES, Source};
 use crate::accel::bvh::Node;
+use crate::accel::clusters::CLUSTER_PRIMITIVES;
 use crate::gpu::context::WORKGROUP;
 use crate::gpu::errors::Errors;
 use crate::gpu::job::{JobUniforms, MAX_PIECES, STROKE_BYTES};
+use crate::gpu::keys::LINE_END;
 use crate::gpu::overrides::{Measure, RasterOutput, Sink};
 use crate::gpu::passes::DENSITY_RUN;
 use crate::gpu::project_n::ProjectionN;
 use crate::gpu::refit::{Blend, Motion};
 use crate::gpu::trace::{Batch, Body, Light, MaterialRecord, World};
-use crate::gpu::workspace::{COUNTERS_BYTES, DRAW_ARGUMENTS, FrameState, POSE_BYTES, ProbeHit};
+use crate::gpu::workspace::{self, COUNTERS_BYTES, FrameState, POSE_BYTES, ProbeHit};
 use crate::plan::{
     DrawParams, InstanceRecord, Measured, MeshRecord, Ramp, SectionVertex, TILE, ViewUniforms,
 };
@@ -71,7 +73,7 @@ fn keys_name_every_entry_point_and_vary_every_override_and_no_other() {
         for (name, _) in own().flat_map(|entry| &entry.overrides) {
             assert!(overrides.iter().any(|found| found == name), "{file} has no override {name}");
         }
-        for name in own().flat_map(|entry| entry.names) {
+        for name in own().flat_map(|entry| &entry.names) {
             assert!(module.entry_points.iter().any(|found| found.name == *name), "{file} has no {name}");
         }
         for found in &module.entry_points {
@@ -110,12 +112,19 @@ fn an_error_names_its_own_file_and_line() {
 #[ignore = "needs Node.js and the packages that .ci/tint installs"]
 fn tint_accepts_every_module_and_pipeline() {
     let entries = entries();
+    let attributes = LINE_END.attributes.iter().map(|attribute| {
+        let format = format!("{:?}", attribute.format).to_lowercase();
+        json!({ "format": format, "offset": attribute.offset, "shaderLocation": attribute.shader_location })
+    });
+    let line_end = json!({ "arrayStride": LINE_END.array_stride, "attributes": Vec::from_iter(attributes) });
     let module = |file| {
         let source = Source::link(file);
         let origins: Vec<_> =
             (1..=source.text.lines().count() as u32).map(|line| source.locate(line)).collect();
         let pipelines = entries.iter().filter(|entry| entry.file == file).map(|entry| {
-            json!({ "entryPoints": entry.names, "constants": BTreeMap::from_iter(entry.overrides.clone()) })
+            let buffers = Vec::from_iter((entry.names[0] == "listed_vertex").then_some(&line_end));
+            let constants = BTreeMap::from_iter(entry.overrides.clone());
+            json!({ "entryPoints": entry.names, "constants": constants, "buffers": buffers })
         });
         json!({ "file": file, "code": source.text, "origins": origins, "pipelines": Vec::from_iter(pipelines) })
     };
@@ -176,8 +185,9 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         ("SLAB", Layer::Slab as u32),
         ("TRAIL", Layer::Trail as u32),
         ("FACES", Layer::Faces as u32),
-        ("TO_VERTICES", Sink::Vertices.number()),
+        ("TO_VERTICES", Sink::Triangles.number()),
         ("TO_STROKES", Sink::Strokes.number()),
+        ("TO_LINE_LIST", Sink::LineList { density: false }.number()),
         ("TO_RASTER", Sink::Raster(RasterOutput::Depth).number()),
         ("TO_PROBE", Sink::Probe.number()),
         ("W_RANGE", Measure::WRange as u32),
@@ -187,6 +197,7 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         ("VALUE_RAMP", Ramp::Value as u32),
         ("DENSITY_RAMP", Ramp::Density as u32),
         ("MAX_PIECES", MAX_PIECES as u32),
+        ("PRIMITIVE_BITS", CLUSTER_PRIMITIVES.ilog2()),
         ("WORKGROUP", WORKGROUP),
         ("DENSITY_RUN", DENSITY_RUN),
         ("TILE", TILE),
@@ -226,8 +237,8 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
         stereographic tolerance pose_all gpu_bounds);
     assert_same_layout!(passes, encase Measured: center scale w_depth density nearness);
     assert_same_layout!(passes, encase DrawParams: layer radius depth_bias opacity trail on_solid invert_ramp face_count faces);
-    assert_same_layout!(passes, encase JobUniforms: params window batch lanes vertices_per_record subdivisions
-        record_per_hit accumulate capacity bands);
+    assert_same_layout!(passes, encase JobUniforms: params window lanes slots vertices_per_record subdivisions
+        record_per_hit accumulate hit_capacity capacity part parts bands);
     assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
     assert_same_layout!(&validated("passes/project_n").0, encase ProjectionN: blocks recession origin);
     assert_same_layout!(refit, Blend: vertices weights);
@@ -249,5 +260,12 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(trace, Node: spans links);
     let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
     assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);
-    assert_eq!(layout_of(passes, "Arguments").1[1], ("draw".to_owned(), DRAW_ARGUMENTS));
+    let arguments = layout_of(passes, "Arguments").1.into_iter().map(|member| member.1);
+    assert!(arguments.eq([
+        workspace::DISPATCH,
+        workspace::OVERFLOW_DISPATCH,
+        workspace::DRAW,
+        workspace::OVERFLOW_DRAW
+    ]));
+    assert_eq!(layout_of(passes, "Queue").1[2], ("live".to_owned(), workspace::LIVE));
 }

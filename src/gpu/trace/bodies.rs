@@ -164,10 +164,9 @@ impl Bodies {
     /// Records the pass that completes each instance's body from what the pose pass found.
     pub fn place(&self, passes: Passes, recorder: &mut Recorder) {
         let mut pass = passes.begin(recorder, "pose", 0);
-        let [x, y] = passes.gpu.grid(self.count);
         pass.set_pipeline(&passes.gpu.pipelines.compute(Kernel::PlaceBodies));
         pass.set_bind_group(2, &self.bind_group, &[]);
-        pass.dispatch_workgroups(x, y, 1);
+        pass.dispatch(passes.gpu.grid(self.count));
         drop(pass);
         self.rows.copy_from(recorder.encoder, &self.records);
     }

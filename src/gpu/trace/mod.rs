@@ -141,7 +141,7 @@ impl Tracer {
             let batch = Batch { first_tile: first_tile as u32, sample: sample as u32 };
             let batch = uniform(gpu, "batch", &encode(&batch))?;
             pass.set_bind_group(3, &gpu.layouts.batch.bind(&gpu.device, [batch.as_entire_binding()]), &[]);
-            pass.dispatch_workgroups(count as u32, 1, 1);
+            pass.dispatch([count as u32, 1]);
             self.tiles_done += count;
         }
         Ok(())
@@ -178,7 +178,7 @@ impl Renderer {
     ) -> Result<()> {
         self.check_owner(tracer.renderer, "tracer")?;
         tracer.spec.validate()?;
-        let recorder = &mut Recorder { encoder, timer: None };
+        let recorder = &mut Recorder::new(encoder, None);
         if !tracer.shows(scene, frame, lighting) {
             tracer.restart();
             self.start_trace(recorder, scene, frame, lighting, tracer)?;
