@@ -4,16 +4,14 @@
 //! `instances` to run only those, and any meshes to use in place of the usual ones.
 
 mod instances;
-mod plain_cpu;
-mod plain_gpu;
+#[path = "../../src/bin/hyperslice/bench/plain/mod.rs"]
+mod plain;
 #[path = "../support/mod.rs"]
 mod support;
 mod upload;
 
-use hyperslice::glam::Vec4;
-use hyperslice::{Backend, EdgeStyle, Headless, Mesh4, Raster, Result, Show, request_device, wgpu};
-use plain_cpu::PlainCpu;
-use plain_gpu::{PlainGpu, Uniforms};
+use hyperslice::{Backend, EdgeStyle, Headless, Raster, Result, Show, request_device, wgpu};
+use plain::{PlainCpu, PlainGpu, Uniforms, in_vertex_order};
 use support::Subject;
 
 const SLICE_FRAMES: usize = 61;
@@ -39,7 +37,7 @@ fn main() -> Result<()> {
     );
     for name in meshes.iter().filter(|_| wanted("slice") || wanted("wire") || wanted("upload")) {
         let mesh = support::mesh(name);
-        let (positions, edges) = in_vertex_order(&mesh);
+        let (positions, edges) = in_vertex_order(mesh.vertices().iter().copied(), mesh.edges());
         let mut cut = Subject::new(mesh.clone(), Show::Slice);
         let mut plain_cpu = PlainCpu::new(&positions, &edges);
         let plain_loop_ms = cut.median_ms(SLICE_FRAMES, |subject| {
@@ -50,12 +48,13 @@ fn main() -> Result<()> {
             upload::report(name, edges.len(), plain_loop_ms)?;
         }
 
-        let plain = PlainGpu::new(&device, &queue, &positions, &edges);
+        let plain = PlainGpu::new(&device, &queue, &positions, &edges).expect("the mesh fits");
         let mut gpu = Headless::with_device(&device, &queue)?;
         if wanted("slice") {
             let expected = plain_cpu.slice(uniforms(&cut).view_from_object, cut.frame.at as f32);
             let slicer = plain.slicer();
-            let plain_gpu_ms = cut.median_ms(SLICE_FRAMES, |subject| slicer(uniforms(subject)));
+            let plain_gpu_ms =
+                cut.median_ms(SLICE_FRAMES, |subject| slicer(uniforms(subject)).expect("the slice runs"));
             for (label, path, plain_ms) in [
                 ("GPU slice", &mut gpu, plain_gpu_ms),
                 ("CPU slice", &mut Headless::new(Backend::Cpu)?, plain_loop_ms),
@@ -89,13 +88,13 @@ fn wires(subject: &mut Subject, gpu: &mut Headless, plain: &PlainGpu) {
     };
     for (label, style) in [("GPU lines", EdgeStyle::Lines), ("GPU density", EdgeStyle::Density)] {
         let drawer = plain.drawer(subject.spec.size, style == EdgeStyle::Density);
-        let plain_ms = subject.median_ms(5, |subject| drawer(uniforms(subject)));
+        let plain_ms = subject.median_ms(5, |subject| drawer(uniforms(subject)).expect("the frame draws"));
         subject.frame.style.edges = style;
         let ms = time(subject, gpu, 5);
         report(label, ms, plain_ms);
         if style == EdgeStyle::Lines {
             subject.frame.style.raster = Raster::Draw;
-            report("  by indirect draws", time(subject, gpu, 1), plain_ms);
+            report("  by indirect draws", time(subject, gpu, 3), plain_ms);
             subject.frame.style.raster = Raster::Auto;
             report_reductions(subject, gpu);
         }
@@ -125,24 +124,9 @@ fn report(label: &str, ms: f64, plain_ms: f64) {
     println!("  {label:<20}{ms:>10.2} ms   plain {plain_ms:>9.2} ms {:>7.1}×", plain_ms / ms);
 }
 
-/// The baselines' input, in the order that suits them best.
-fn in_vertex_order(mesh: &Mesh4) -> (Vec<Vec4>, Vec<[u32; 2]>) {
-    let mut edges: Vec<[u32; 2]> = mesh.edges().iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-    edges.sort_unstable();
-    (mesh.vertices().iter().map(|vertex| vertex.as_vec4()).collect(), edges)
-}
-
 fn uniforms(subject: &Subject) -> Uniforms {
-    let frame = &subject.frame;
-    Uniforms {
-        view_from_object: subject.rotation.to_matrix().as_mat4(),
-        clip_from_space: frame
-            .camera3
-            .clip_from_world(subject.spec.aspect(), true)
-            .expect("the camera is sound")
-            .as_mat4(),
-        distance_and_at: Vec4::new(frame.camera4.distance() as f32, frame.at as f32, 0.0, 0.0),
-    }
+    Uniforms::new(subject.rotation.to_matrix().as_mat4(), &subject.frame, subject.spec.aspect())
+        .expect("the camera is sound")
 }
 
 fn wait(device: &wgpu::Device) {

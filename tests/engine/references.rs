@@ -50,7 +50,7 @@ fn pictures_match_their_references() {
         frame.fit_camera3(&scene, spec.aspect());
         let image = path.render(&scene, &frame, spec).unwrap();
 
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/engine/references/{name}.png"));
+        let file = Path::new("tests/engine/references").join(format!("{name}.png"));
         if std::env::var_os("HYPERSLICE_BLESS").is_some() {
             io::write_png(File::create(&file).unwrap(), &image).unwrap();
         }

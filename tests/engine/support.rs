@@ -26,7 +26,7 @@ pub fn gpu() -> Headless {
     Headless::with_device(&device().0, &device().1).unwrap()
 }
 
-/// With limits so low that a modest mesh spans many pages, batches and rows of workgroups.
+/// With limits so low that a modest mesh spans many pages, parts and rows of workgroups.
 pub fn cramped_gpu() -> Headless {
     let (device, queue) = open(wgpu::Limits {
         max_storage_buffer_binding_size: 1 << 20,
@@ -113,14 +113,15 @@ pub fn apart(a: Color, b: Color) -> u8 {
 }
 
 /// Counts differing pixels, since a mean would hide a lost thin edge. On a mismatch both pictures and
-/// their difference are written to cargo's temporary folder.
+/// their difference are written to target/tmp.
 pub fn assert_alike(name: &str, a: &Image, b: &Image, share_of_lit: f64) {
     let differing: Vec<bool> = a.pixels.iter().zip(&b.pixels).map(|(&a, &b)| apart(a, b) > 24).collect();
     let (count, lit) = (differing.iter().filter(|&&differs| differs).count(), lit_count(a));
     assert!(lit > 100, "{name}: only {lit} pixels are drawn");
     if a.size != b.size || count as f64 > share_of_lit * lit as f64 {
         let pixels = differing.iter().map(|&differs| Color::rgb(255 * u8::from(differs), 0, 0)).collect();
-        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let folder = std::path::Path::new("target/tmp");
+        std::fs::create_dir_all(folder).unwrap();
         for (part, image) in [("a", a), ("b", b), ("difference", &Image { size: a.size, pixels })] {
             io::write_png(std::fs::File::create(folder.join(format!("{name}.{part}.png"))).unwrap(), image)
                 .unwrap();

@@ -3,7 +3,7 @@
 use hyperslice::Shot;
 use hyperslice::{Error, Result, wgpu};
 
-use super::case::{median, time_ms};
+use super::clock::{median, time_ms};
 
 /// Bytes read plus bytes written in a second, by copies between two buffers too large for any cache.
 pub fn copy_rate(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<f64> {

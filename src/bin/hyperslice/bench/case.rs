@@ -2,15 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use hyperslice::{Error, Headless, Image, Projection, Result, Shot};
+use hyperslice::{Error, Headless, Image, Projection, Result, Shot, Show, wgpu};
 use serde::Serialize;
 
 use super::bandwidth::Traffic;
+use super::baseline::Baseline;
+use super::clock::{NUDGE_DEG, median, time_ms, wants_more};
 
-/// Frames are timed until there are this many, or at least the least and the time is up.
-const FRAMES: std::ops::Range<usize> = 5..101;
-const PATIENCE: Duration = Duration::from_secs(1);
-const NUDGE_DEG: f64 = 0.05;
 /// How far a tour or a spin above four dimensions goes on in a frame.
 const FRAME_S: f64 = 1.0 / 60.0;
 
@@ -22,6 +20,9 @@ pub struct Run {
     pub upload_ms: f64,
     pub geometry_ms: f64,
     pub frame_ms: f64,
+    /// The same two for a plain baseline on the same processor, where there is one.
+    pub plain_geometry_ms: Option<f64>,
+    pub plain_frame_ms: Option<f64>,
     pub emitted: u64,
     /// Of a whole frame.
     pub passes: Vec<Pass>,
@@ -45,7 +46,12 @@ impl Case {
         Self { name, shot }
     }
 
-    pub fn measure(mut self, mut paths: Vec<Headless>, copy_rate: Option<f64>) -> Result<Vec<Run>> {
+    pub fn measure(
+        mut self,
+        mut paths: Vec<Headless>,
+        gpu: Option<&(wgpu::Device, wgpu::Queue)>,
+        copy_rate: Option<f64>,
+    ) -> Result<Vec<Run>> {
         let frame = &self.shot.frame;
         let emits_arcs = frame.show.wire() && frame.camera4.projection() == Projection::Stereographic;
         if paths.len() > 1 && (frame.needs_gpu().is_some() || emits_arcs) {
@@ -64,7 +70,17 @@ impl Case {
         let run = |(mut path, (upload_ms, emitted, _)): (Headless, _)| {
             self.time(&mut path, upload_ms, emitted, copy_rate)
         };
-        paths.into_iter().zip(firsts).map(run).collect()
+        let mut runs: Vec<Run> = paths.into_iter().zip(firsts).map(run).collect::<Result<_>>()?;
+        if let Some(baseline) = Baseline::of(&self.shot)? {
+            for run in &mut runs {
+                let is_cut = self.shot.frame.show == Show::Slice;
+                *(if is_cut { &mut run.plain_geometry_ms } else { &mut run.plain_frame_ms }) = match gpu {
+                    Some(gpu) if run.backend == "gpu" => baseline.gpu_ms(gpu)?,
+                    _ => baseline.cpu_ms()?,
+                };
+            }
+        }
+        Ok(runs)
     }
 
     fn time(
@@ -100,6 +116,8 @@ impl Case {
             upload_ms,
             geometry_ms,
             frame_ms,
+            plain_geometry_ms: None,
+            plain_frame_ms: None,
             emitted,
             passes: frames[0].iter().map(pass).collect(),
         })
@@ -109,7 +127,7 @@ impl Case {
     fn frames<T>(&mut self, mut work: impl FnMut(&Shot) -> Result<T>) -> Result<Vec<T>> {
         let resting: Vec<_> = self.shot.scene.instances().map(|(id, instance)| (id, *instance)).collect();
         let (start, mut results) = (Instant::now(), Vec::new());
-        while results.len() < FRAMES.start || (results.len() < FRAMES.end && start.elapsed() < PATIENCE) {
+        while wants_more(results.len(), start) {
             for (id, spin) in &self.shot.animation.spins_n {
                 self.shot.scene.set_descent(*id, &spin.descent((results.len() + 1) as f64 * FRAME_S)?)?;
             }
@@ -147,16 +165,6 @@ fn check_agreement([gpu_count, cpu_count]: [u64; 2], [gpu_image, cpu_image]: [&I
         ));
     }
     Ok(())
-}
-
-pub fn time_ms<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
-    let start = Instant::now();
-    work().map(|_| 1e3 * start.elapsed().as_secs_f64())
-}
-
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 #[cfg(test)]

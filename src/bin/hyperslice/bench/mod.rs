@@ -1,7 +1,10 @@
 //! `hyperslice bench`.
 
 mod bandwidth;
+mod baseline;
 mod case;
+mod clock;
+mod plain;
 mod report;
 
 use std::path::PathBuf;
@@ -20,11 +23,12 @@ const EXAMPLES: &str = "Examples:
   hyperslice bench lattice:40 --rotate xw=20,yw=35 --at 0.1 --json";
 
 /// A shape, and its flags after the pose that all share.
-const SUITE: [(&str, &str); 9] = [
+const SUITE: [(&str, &str); 10] = [
     ("lattice:4", "--show wire"),
     ("120-cell", "--show wire,slice --at 0.05"),
     ("lattice:40", "--at 0.05"),
     ("lattice:40", "--style lines"),
+    ("lattice:40", "--style lines --raster draw"),
     ("lattice:40", "--style density"),
     ("hopf:2000,5000", "--at 0.05"),
     ("hopf:2000,5000", "--style lines"),
@@ -87,7 +91,7 @@ impl Bench {
         {
             let shot = file.load()?;
             console::warn(&shot.warnings);
-            let measured = Case::new(name, shot).measure(paths()?, copy_rate)?;
+            let measured = Case::new(name, shot).measure(paths()?, gpu.as_ref(), copy_rate)?;
             if !self.json {
                 console::print(report::table(&measured))?;
             }

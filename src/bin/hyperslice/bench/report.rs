@@ -24,10 +24,19 @@ pub fn table(runs: &[Run]) -> String {
     let row = |run: &Run| {
         let Run { backend, upload_ms, geometry_ms, frame_ms, emitted, .. } = run;
         let passes: Vec<String> = run.passes.iter().map(describe).collect();
-        format!(
-            "  {backend:<4}{upload_ms:>12.1}{geometry_ms:>14.3}{frame_ms:>12.2}{emitted:>12}   {}",
+        let ours = format!(
+            "  {backend:<6}{upload_ms:>10.1}{geometry_ms:>14.3}{frame_ms:>12.2}{emitted:>12}   {}",
             passes.join(", ")
-        )
+        );
+        match (run.plain_geometry_ms, run.plain_frame_ms) {
+            (Some(ms), _) => {
+                format!("{ours}\n    plain{ms:>23.3}{:27}{:.1} times as long", "", ms / geometry_ms)
+            }
+            (_, Some(ms)) => {
+                format!("{ours}\n    plain{ms:>35.2}{:15}{:.1} times as long", "", ms / frame_ms)
+            }
+            _ => ours,
+        }
     };
     runs.first()
         .map(|run| run.input.clone())

@@ -3,6 +3,7 @@
 use hyperslice::glam::{Mat4, UVec2, Vec4};
 use hyperslice::wgpu::util::DeviceExt;
 use hyperslice::wgpu::{self, BufferUsages, TextureFormat};
+use hyperslice::{Error, Result};
 
 const WORKGROUP: u32 = 256;
 
@@ -36,7 +37,13 @@ pub struct Uniforms {
 }
 
 impl PlainGpu {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, positions: &[Vec4], edges: &[[u32; 2]]) -> Self {
+    /// None if a run of edges uses more vertices than a binding holds.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        positions: &[Vec4],
+        edges: &[[u32; 2]],
+    ) -> Option<Self> {
         let limit = device.limits().max_storage_buffer_binding_size.min(128 << 20);
         let empty = |size, usage| {
             device.create_buffer(&wgpu::BufferDescriptor {
@@ -57,7 +64,7 @@ impl PlainGpu {
             let local: Vec<u32> = ends.map(|end| end - first).collect();
             let contents = bytemuck::cast_slice(&local);
             let usage = BufferUsages::STORAGE | BufferUsages::INDEX;
-            Part {
+            (16 * u64::from(last - first) < limit).then(|| Part {
                 positions: filled(
                     bytemuck::cast_slice(&positions[first as usize..=last as usize]),
                     BufferUsages::STORAGE,
@@ -73,21 +80,21 @@ impl PlainGpu {
                 }),
                 vertex_count: last - first + 1,
                 edge_count: edges.len() as u32,
-            }
+            })
         };
-        Self {
+        Some(Self {
             device: device.clone(),
             queue: queue.clone(),
             module: device.create_shader_module(wgpu::include_wgsl!("plain.wgsl")),
             uniforms: empty(size_of::<Uniforms>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             count: empty(4, BufferUsages::STORAGE | BufferUsages::COPY_DST),
             crossings: empty((16 * edges.len() as u64).min(limit), BufferUsages::STORAGE),
-            parts: edges.chunks(edges.len().div_ceil(runs)).map(part).collect(),
-        }
+            parts: edges.chunks(edges.len().div_ceil(runs)).map(part).collect::<Option<_>>()?,
+        })
     }
 
     /// A frame of transforming all and testing all.
-    pub fn slicer(&self) -> impl Fn(Uniforms) {
+    pub fn slicer(&self) -> impl Fn(Uniforms) -> Result<()> {
         let transform = self.kernel(
             "transform",
             |part| vec![(1, &part.positions), (2, &part.transformed)],
@@ -103,12 +110,12 @@ impl PlainGpu {
                 encoder.clear_buffer(&self.count, 0, None);
                 transform(encoder);
                 slice(encoder);
-            });
+            })
         }
     }
 
     /// A frame of projecting all and one indexed `LineList` draw: depth-tested, or else added up.
-    pub fn drawer(&self, size: UVec2, density: bool) -> impl Fn(Uniforms) {
+    pub fn drawer(&self, size: UVec2, density: bool) -> impl Fn(Uniforms) -> Result<()> {
         let project = self.kernel(
             "project",
             |part| vec![(1, &part.positions), (2, &part.transformed)],
@@ -187,16 +194,17 @@ impl PlainGpu {
                     pass.set_index_buffer(part.edges.slice(..), wgpu::IndexFormat::Uint32);
                     pass.draw_indexed(0..2 * part.edge_count, 0, 0..1);
                 }
-            });
+            })
         }
     }
 
-    fn frame(&self, uniforms: Uniforms, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+    fn frame(&self, uniforms: Uniforms, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
         self.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder);
         self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map(drop).map_err(|error| Error::Device(error.to_string().into()))
     }
 
     /// Records a dispatch for each part.
