@@ -5,6 +5,13 @@
 pub(crate) struct Stretch(pub Vec<[f64; 2]>);
 
 impl Stretch {
+    /// Of points that have `width` coordinates each.
+    pub fn of(points: &[f64], width: usize) -> Self {
+        let mut stretch = Self::default();
+        stretch.cover(points, width, width);
+        stretch
+    }
+
     /// Takes in the first `axes` coordinates of points that have `width` each.
     pub fn cover(&mut self, points: &[f64], width: usize, axes: usize) {
         self.0.resize(self.0.len().max(axes), [f64::INFINITY, f64::NEG_INFINITY]);

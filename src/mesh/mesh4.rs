@@ -7,13 +7,14 @@ use glam::DVec4;
 use rayon::prelude::*;
 
 use super::corners::{distinct, edges_of};
-use super::fill::{Focus, Nesting};
+use super::fill::Focus;
+use super::filling::{Filling, Nesting};
 use super::parts::Parts;
 use super::used::Used;
-use super::{Bounds, Color, Filling, IndexLists};
+use super::{Bounds, Color, IndexLists};
 use crate::error::{Error, Result, ensure};
 use crate::math::polygon::sides;
-use crate::math::{Hyperplane, MAX_COORDINATE, Transform4, in_range};
+use crate::math::{MAX_COORDINATE, in_range};
 use crate::memory::{bytes_of, ensure_room};
 
 /// What a [`Mesh4`] is made of. Indices start at 0; leave out whatever a mesh does not have.
@@ -50,10 +51,10 @@ pub struct Mesh4 {
     bounds: Bounds,
     value_range: Option<[f64; 2]>,
     all_edges: OnceLock<Vec<[u32; 2]>>,
-    filling: OnceLock<Result<Filling>>,
-    focus: Focus,
+    pub(super) filling: OnceLock<Result<Filling>>,
+    pub(super) focus: Focus,
     units: OnceLock<DVec4>,
-    nesting: OnceLock<Nesting>,
+    pub(super) nesting: OnceLock<Nesting>,
     /// Set by the first exact section, so that later ones look only at the cells that they cut.
     pub(super) has_sound_cells: OnceLock<()>,
 }
@@ -163,24 +164,6 @@ impl Mesh4 {
         self.data.faces.is_empty() && self.data.tetrahedra.is_empty()
     }
 
-    /// The triangles and tetrahedra that the passes cut, made on the first call.
-    pub(crate) fn filling(&self) -> Result<&Filling> {
-        if self.filling.get().is_none() {
-            match Filling::of(self, &self.focus) {
-                // There may be room later.
-                Err(error @ Error::TooLarge(_)) => return Err(error),
-                made => _ = self.filling.set(made),
-            }
-        }
-        self.filling.wait().as_ref().map_err(Error::clone)
-    }
-
-    /// Leaves out of the filling whatever a hyperplane does not cut at one of these poses. After this the
-    /// passes can draw those sections alone: no other, no glass and no traced picture.
-    pub(crate) fn fill_only_at(&mut self, poses: &[Transform4], hyperplane: &Hyperplane) {
-        self.focus = Focus::new(self, poses, hyperplane);
-    }
-
     /// The length along each axis that the shapes of faces and cells are judged by.
     pub(super) fn units(&self) -> DVec4 {
         let MeshData { vertices, faces, .. } = &self.data;
@@ -191,10 +174,6 @@ impl Mesh4 {
     #[inline]
     pub(super) fn in_units(&self, vertex: u32) -> DVec4 {
         self.data.vertices[vertex as usize] / self.units()
-    }
-
-    pub(super) fn nesting(&self) -> &Nesting {
-        cached(&self.nesting, || Nesting::of(self))
     }
 }
 

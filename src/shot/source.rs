@@ -43,9 +43,8 @@ impl Source {
 
     /// The least and the greatest coordinate on each axis.
     pub fn ranges(&self) -> Vec<[f64; 2]> {
-        let ((width, coordinates), mut stretch) = (self.coordinates(), Stretch::default());
-        stretch.cover(coordinates, width, width);
-        stretch.0
+        let (width, coordinates) = self.coordinates();
+        Stretch::of(coordinates, width).0
     }
 
     /// How many elements there are.

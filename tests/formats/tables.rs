@@ -168,7 +168,7 @@ fn a_first_row_that_could_be_a_header_is_named() {
     assert_warned(&read("0,1,2,3\n4,5,6,7\n"), "line 1 could be a header");
     assert_warned(&read("2019,2020,2021,2022\n0.5,1.5,2.5,3.5\n"), "line 1 could be a header");
     assert!(read("0,0,0,0\n0.5,1.5,2.5,3.5\n").warnings.is_empty());
-    for edges in ["a,b\n0,1\n2,4\n", "0 1\n2 4\n", "0,1\n2,4\n"] {
+    for edges in ["a,b\n0,1\n2,4\n3,4\n", "0 1\n2 4\n3 4\n", "0,1\n2,4\n3,4\n"] {
         assert!(with_edges(edges, false).unwrap().warnings.is_empty(), "{edges}");
     }
 }

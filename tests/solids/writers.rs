@@ -59,7 +59,7 @@ fn text_formats_hold_polygons_segments_and_points() {
     assert_eq!(text(MeshFormat::Off, &face), format!("OFF\n3 1 3\n{rows}3 0 1 2 255 0 9\n"));
     assert_eq!(text(MeshFormat::Off, &segment), format!("OFF\n3 1 1\n{rows}2 2 0\n"));
     assert_eq!(text(MeshFormat::Off, &Mesh3::default()), "OFF\n0 0 0\n");
-    for (mesh, end) in [(&face, "f 1 2 3\n"), (&segment, "l 3 1\n"), (&points, "p 1\np 2\np 3\n")] {
+    for (mesh, end) in [(&face, "f 1 2 3\n"), (&segment, "l 3 1\np 2\n"), (&points, "p 1\np 2\np 3\n")] {
         assert!(text(MeshFormat::Obj, mesh).ends_with(&format!("v 0.0 0.0 1e-30\n{end}")));
     }
     assert!(bytes(MeshFormat::Stl, &segment).unwrap_err().to_string().contains("segments"));

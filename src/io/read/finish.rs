@@ -7,6 +7,7 @@ use super::model::{Format, Model};
 use super::options::ReadOptions;
 use super::{attach, missing};
 use crate::error::{Result, ensure};
+use crate::math::Stretch;
 use crate::mesh::{Mesh3, Mesh4, MeshData, check_coordinates};
 use crate::message::Key;
 
@@ -29,8 +30,11 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         check_coordinates(dimension, &coordinates)?;
     }
     if options.rescale {
-        rescale(bytemuck::cast_slice_mut(&mut data.vertices), 4);
-        rescale(&mut coordinates, dimension);
+        for (points, width) in
+            [(bytemuck::cast_slice_mut(&mut data.vertices), 4), (&mut coordinates[..], dimension)]
+        {
+            Stretch::of(points, width).apply(points, width, width);
+        }
     }
     let mut mesh = Mesh4::new(data)?;
     if !mesh.data().pentatopes.is_empty() {
@@ -70,31 +74,10 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
 }
 
-/// The least and the greatest of each column of a table.
-fn ranges(cells: &[f64], width: usize) -> Vec<(f64, f64)> {
-    let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
-    for row in cells.chunks_exact(width) {
-        for ((min, max), &cell) in ranges.iter_mut().zip(row) {
-            (*min, *max) = (min.min(cell), max.max(cell));
-        }
-    }
-    ranges
-}
-
-/// Maps each column of a table onto −1 to 1, or onto 0 if it is constant.
-fn rescale(cells: &mut [f64], width: usize) {
-    let ranges = ranges(cells, width);
-    for row in cells.chunks_exact_mut(width) {
-        for (&(min, max), cell) in ranges.iter().zip(row) {
-            *cell = if max > min { (*cell - min) / (max - min) * 2.0 - 1.0 } else { *cell - min };
-        }
-    }
-}
-
 /// Whether some axis is so short beside another that a picture would not show it.
 fn is_lopsided(mesh: &Mesh4, coordinates: &[f64], dimension: usize) -> bool {
     let mut sides = (mesh.bounds().max - mesh.bounds().min).to_array().to_vec();
-    sides.extend(ranges(coordinates, dimension).into_iter().map(|(min, max)| max - min));
+    sides.extend(Stretch::of(coordinates, dimension).0.into_iter().map(|[min, max]| max - min));
     let longest = sides.iter().copied().fold(0.0, f64::max);
     sides.iter().any(|&side| side > 0.0 && side * 1e3 < longest)
 }

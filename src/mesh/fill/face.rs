@@ -53,9 +53,7 @@ impl FilledFace {
 
     /// The corners of each triangle, in the mesh's units.
     pub fn positions(&self, mesh: &Mesh4) -> impl Iterator<Item = [DVec4; 3]> {
-        self.triangles()
-            .iter()
-            .map(|triangle| triangle.map(|corner| super::position(mesh, self.added(), corner)))
+        self.triangles().iter().map(|triangle| triangle.map(|corner| position(mesh, self.added(), corner)))
     }
 }
 
@@ -86,5 +84,13 @@ impl Polygon {
             simple: region.crossings.is_empty() && !region.overlaps,
             warp: frame.extents[2],
         })
+    }
+}
+
+/// Where a corner lies, in the mesh's units: at one of its vertices, or past those at one of `added`.
+pub(super) fn position(mesh: &Mesh4, added: &[AddedVertex], corner: u32) -> DVec4 {
+    match (corner as usize).checked_sub(mesh.vertices().len()) {
+        None => mesh.in_units(corner),
+        Some(number) => added[number].position(|vertex| mesh.in_units(vertex)),
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec4;
 
 use super::AddedVertex;
 use crate::math::{Hyperplane, Transform4};
-use crate::mesh::Mesh4;
+use crate::mesh::Bounds;
 
 /// A vertex this near, as a share of the mesh's extent across the hyperplane, may end up on either side.
 const MARGIN: f64 = 1e-4;
@@ -28,8 +28,8 @@ impl Focus {
     /// So many poses would leave little out, so those past this number bring everything into focus.
     const MOST_POSES: usize = Sides::BITS as usize / 2;
 
-    pub fn new(mesh: &Mesh4, poses: &[Transform4], hyperplane: &Hyperplane) -> Self {
-        let (bounds, upward) = (mesh.bounds(), hyperplane.camera.basis());
+    pub fn new(bounds: Bounds, poses: &[Transform4], hyperplane: &Hyperplane) -> Self {
+        let upward = hyperplane.camera.basis();
         let slab = |pose: &Transform4| {
             let (center, world_from_object) = (bounds.center(), pose.to_affine());
             let normal = (upward * world_from_object.matrix).row(3);
@@ -41,9 +41,8 @@ impl Focus {
     }
 
     /// Whether a hyperplane may pass between some vertices.
-    pub(super) fn meets(&self, mesh: &Mesh4, vertices: &[u32]) -> bool {
-        self.0.is_empty()
-            || is_cut(vertices.iter().map(|&vertex| self.sides(mesh.vertices()[vertex as usize])))
+    pub(super) fn meets(&self, positions: &[DVec4], vertices: &[u32]) -> bool {
+        self.0.is_empty() || is_cut(vertices.iter().map(|&vertex| self.sides(positions[vertex as usize])))
     }
 
     /// The simplices that may be cut, and those of `added` that they use, or none where sifting is no use.

@@ -7,17 +7,43 @@
 use std::cell::OnceCell;
 
 use glam::DVec4;
+use rayon::prelude::*;
 
 use super::rays::bounding_box;
-use super::{Rule, Shell};
+use super::{Rule, Shell, Simplex};
+use crate::error::{Result, in_order};
 use crate::math::polygon::fan;
 use crate::mesh::Mesh4;
 
 /// Keeps a ray from meeting an edge exactly where a cavity shares its host's symmetry.
 const NUDGE: DVec4 = DVec4::new(0.0, 1.37e-9, 0.71e-9, 0.0);
 
+impl Shell {
+    /// The pieces whose vertices lie on both sides of a hyperplane, in order. An error names the first cell
+    /// that has no inside, wherever it lies.
+    pub fn straddling(mesh: &Mesh4, straddles: impl Fn(&[u32]) -> bool + Sync) -> Result<Vec<Self>> {
+        let (data, is_sound) = (mesh.data(), mesh.has_sound_cells.get().is_some());
+        let is_needed = |&cell: &usize| {
+            data.cells[cell].iter().any(|&face| straddles(&data.faces[face as usize]))
+                || !(is_sound || Simplex::of(mesh, cell).is_some())
+        };
+        let of_cell = |cell| {
+            let pieces = Self::of_cell(mesh, cell)?.into_iter();
+            Ok(pieces.filter(|shell| straddles(&shell.vertices)).collect::<Box<_>>())
+        };
+        let cells = in_order((0..data.cells.len()).into_par_iter().filter(is_needed).map(of_cell))?;
+        _ = mesh.has_sound_cells.set(());
+        Ok(cells.into_iter().flatten().collect())
+    }
+
+    /// The pieces of a cell, with their cavities.
+    pub(super) fn of_cell(mesh: &Mesh4, cell: usize) -> Result<Vec<Self>> {
+        Ok(absorb_cavities(mesh, Self::pieces_of(mesh, cell)?))
+    }
+}
+
 /// Makes each cavity part of the smallest piece around it.
-pub(super) fn absorb_cavities(mesh: &Mesh4, mut pieces: Vec<Shell>) -> Vec<Shell> {
+fn absorb_cavities(mesh: &Mesh4, mut pieces: Vec<Shell>) -> Vec<Shell> {
     if pieces.len() < 2 {
         return pieces;
     }

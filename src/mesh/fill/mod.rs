@@ -18,6 +18,7 @@ mod piece;
 mod planar;
 mod polyhedron;
 mod rays;
+mod rule;
 mod share;
 mod shell;
 mod simplex;
@@ -27,75 +28,48 @@ mod tests;
 
 use std::slice::from_ref;
 
-use glam::DVec4;
 use rayon::prelude::*;
 
 use self::faces::Faces;
 pub(crate) use self::focus::Focus;
 pub(super) use self::frame::Frame;
-pub(super) use self::nesting::Nesting;
 pub(super) use self::orient::{Contact, Joined, Sheets};
 use self::piece::{Piece, outward_flips};
 pub(super) use self::planar::Region;
+pub(crate) use self::rule::Rule;
 use self::share::Share;
 pub(super) use self::shell::Shell;
 pub(super) use self::simplex::Simplex;
 use self::solid::Solid;
 use super::Mesh4;
-use crate::error::{Result, ensure, in_order};
+use super::filling::{AddedVertex, Filling};
+use crate::error::{Error, Result, ensure, in_order};
+use crate::math::{Hyperplane, Transform4};
 use crate::memory::{bytes_of, ensure_room};
 use crate::progress::Meter;
 
-/// Which winding numbers are solid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
-    NonZero,
-    EvenOdd,
-}
-
-impl Rule {
-    fn fills(self, winding: i32) -> bool {
-        match self {
-            Self::NonZero => winding != 0,
-            Self::EvenOdd => winding % 2 != 0,
-        }
-    }
-}
-
-/// The simplices that cover a mesh's faces and cells, each point of them once.
-///
-/// Corners below the mesh's vertex count are its vertices; the rest number [`Self::added`].
-/// Loose tetrahedra need no filling and are not repeated here.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Filling {
-    pub added: Vec<AddedVertex>,
-    pub triangles: Vec<[u32; 3]>,
-    /// The face that each triangle is part of.
-    pub triangle_faces: Vec<u32>,
-    /// With corners a, b, c, d, `cross(b - a, c - a, d - a)` points out of the solid.
-    pub tetrahedra: Vec<[u32; 4]>,
-    /// The cell that each tetrahedron is part of.
-    pub tetrahedron_cells: Vec<u32>,
-}
-
-/// A point that filling needed, as a blend of the mesh's vertices so that it follows when they move.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct AddedVertex {
-    pub vertices: [u32; 4],
-    /// They sum to 1.
-    pub weights: DVec4,
-}
-
-impl AddedVertex {
-    /// Blends whatever positions the mesh's vertices have.
-    pub fn position(&self, position_of: impl Fn(u32) -> DVec4) -> DVec4 {
-        let [a, b, c, d] = self.vertices.map(position_of);
-        a + (b - a) * self.weights.y + (c - a) * self.weights.z + (d - a) * self.weights.w
-    }
-}
-
 /// About what a corner of a face, and a face of a cell, take until they are merged into a filling.
 const WORKING_BYTES: [f64; 2] = [40.0, 64.0];
+
+impl Mesh4 {
+    /// The triangles and tetrahedra that the passes cut, made on the first call.
+    pub(crate) fn filling(&self) -> Result<&Filling> {
+        if self.filling.get().is_none() {
+            match Filling::of(self, &self.focus) {
+                // There may be room later.
+                Err(error @ Error::TooLarge(_)) => return Err(error),
+                made => _ = self.filling.set(made),
+            }
+        }
+        self.filling.wait().as_ref().map_err(Error::clone)
+    }
+
+    /// Leaves out of the filling whatever a hyperplane does not cut at one of these poses. After this the
+    /// passes can draw those sections alone: no other, no glass and no traced picture.
+    pub(crate) fn fill_only_at(&mut self, poses: &[Transform4], hyperplane: &Hyperplane) {
+        self.focus = Focus::new(self.bounds(), poses, hyperplane);
+    }
+}
 
 impl Filling {
     /// Of what is in focus. Fails where any cell is open or spans four dimensions, or an element crosses
@@ -130,8 +104,10 @@ impl Filling {
             };
             Some(Share { flip, ..share })
         });
-        let of_faces =
-            (0..).zip(data.faces.iter()).filter(|(_, ring)| focus.meets(mesh, ring)).map(|(face, _)| {
+        let of_faces = (0..)
+            .zip(data.faces.iter())
+            .filter(|(_, ring)| focus.meets(mesh.vertices(), ring))
+            .map(|(face, _)| {
                 let (filled, image) = faces.model(face);
                 Share { image, ..Share::new(face, filled.triangles(), filled.added()) }
             });
@@ -174,13 +150,5 @@ impl Filling {
             share.append_to((&mut all.tetrahedra, &mut all.tetrahedron_cells), own, &mut all.added);
         }
         Ok(all)
-    }
-}
-
-/// Where a corner lies, in the mesh's units: at one of its vertices, or past those at one of `added`.
-fn position(mesh: &Mesh4, added: &[AddedVertex], corner: u32) -> DVec4 {
-    match (corner as usize).checked_sub(mesh.vertices().len()) {
-        None => mesh.in_units(corner),
-        Some(number) => added[number].position(|vertex| mesh.in_units(vertex)),
     }
 }

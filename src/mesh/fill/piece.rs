@@ -33,7 +33,7 @@ impl Piece {
         let count = mesh.data().cells.len();
         let meter = Meter::start("filling cells", count as u64);
         let of_shell = |shell: Shell| {
-            let is_needed = focus.meets(mesh, &shell.vertices);
+            let is_needed = focus.meets(mesh.vertices(), &shell.vertices);
             match if is_needed { Solid::coned(mesh, &shell, faces) } else { Some(Solid::default()) } {
                 Some(solid) => Self::Coned(Coned { cell: shell.cell, faces: shell.faces, solid }.into()),
                 None => Self::Hard(shell.into()),

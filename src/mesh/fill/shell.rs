@@ -1,13 +1,11 @@
 //! The connected pieces of a cell, each checked and oriented.
 
 use glam::DVec4;
-use rayon::prelude::*;
 
 use super::face::FilledFace;
-use super::hollow::absorb_cavities;
 use super::rays::{Target, generic_point, normal};
-use super::{Contact, Frame, Rule, Sheets, Simplex};
-use crate::error::{Result, ensure, in_order};
+use super::{Contact, Frame, Rule, Sheets};
+use crate::error::{Result, ensure};
 use crate::math::polygon::{fan, sides};
 use crate::mesh::Mesh4;
 
@@ -27,24 +25,8 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    /// The pieces whose vertices lie on both sides of a hyperplane, in order. An error names the first cell
-    /// that has no inside, wherever it lies.
-    pub fn straddling(mesh: &Mesh4, straddles: impl Fn(&[u32]) -> bool + Sync) -> Result<Vec<Self>> {
-        let (data, is_sound) = (mesh.data(), mesh.has_sound_cells.get().is_some());
-        let is_needed = |&cell: &usize| {
-            data.cells[cell].iter().any(|&face| straddles(&data.faces[face as usize]))
-                || !(is_sound || Simplex::of(mesh, cell).is_some())
-        };
-        let of_cell = |cell| {
-            let pieces = Self::of_cell(mesh, cell)?.into_iter();
-            Ok(pieces.filter(|shell| straddles(&shell.vertices)).collect::<Box<_>>())
-        };
-        let cells = in_order((0..data.cells.len()).into_par_iter().filter(is_needed).map(of_cell))?;
-        _ = mesh.has_sound_cells.set(());
-        Ok(cells.into_iter().flatten().collect())
-    }
-
-    pub(super) fn of_cell(mesh: &Mesh4, cell: usize) -> Result<Vec<Self>> {
+    /// Each on its own, cavities too.
+    pub(super) fn pieces_of(mesh: &Mesh4, cell: usize) -> Result<Vec<Self>> {
         let faces = &mesh.data().cells[cell];
         let mut contacts = Vec::new();
         for (patch, &face) in (0..).zip(faces) {
@@ -80,7 +62,7 @@ impl Shell {
             let faces = piece.iter().map(|&((_, flipped), patch)| (faces[patch], !flipped)).collect();
             Self::new(mesh, cell, faces, rule)
         });
-        Ok(absorb_cavities(mesh, pieces.collect::<Result<_>>()?))
+        pieces.collect()
     }
 
     fn new(mesh: &Mesh4, cell: usize, faces: Vec<(u32, bool)>, rule: Rule) -> Result<Self> {

@@ -1,7 +1,8 @@
 //! What the indices on an element's line refer to, as `tformat` and its kin declare it.
 
+use glam::DVec4;
+
 use super::super::scanner::{Scanner, quote};
-use super::Lists;
 use crate::error::Result;
 use crate::mesh::Color;
 
@@ -83,6 +84,15 @@ impl LineFormat {
         }
         Ok(own.or_else(|| (colored > 0).then(|| Color(sum.map(|sum| ((sum + colored / 2) / colored) as u8)))))
     }
+}
+
+/// What elements refer to by index. Normals and texture coordinates are only counted.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub positions: Vec<DVec4>,
+    pub colors: Vec<Color>,
+    pub normals: usize,
+    pub textures: usize,
 }
 
 impl Lists {

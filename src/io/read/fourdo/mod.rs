@@ -5,7 +5,7 @@
 
 mod format;
 
-use format::LineFormat;
+use format::{LineFormat, Lists};
 use glam::DVec4;
 use rustc_hash::FxHashMap;
 
@@ -29,15 +29,6 @@ pub(super) fn read(mut text: Scanner) -> Result<Draft> {
         text.end_line()
     })?;
     Ok(reader.finish())
-}
-
-/// What elements refer to by index. Normals and texture coordinates are only counted.
-#[derive(Default)]
-struct Lists {
-    positions: Vec<DVec4>,
-    colors: Vec<Color>,
-    normals: usize,
-    textures: usize,
 }
 
 /// A tetrahedron or a cuboid. Groups number them together, in the order of the file.

@@ -53,7 +53,7 @@ fn a_focus_keeps_all_that_is_cut_and_little_else() {
         slice(solid, at).iter().map(|&[a, b, c]| (b - a).cross(c - a).length()).sum::<f64>()
     };
     let poses = [0.0, 0.9].map(|w| Transform4::from_translation(DVec4::W * w));
-    let focus = Focus::new(&whole.0, &poses, &Hyperplane { at: 0.6, ..Hyperplane::default() });
+    let focus = Focus::new(whole.0.bounds(), &poses, &Hyperplane { at: 0.6, ..Hyperplane::default() });
     let near = (whole.0.clone(), Filling::of(&whole.0, &focus).unwrap());
     assert_near(area(&near, 0.6), area(&whole, 0.6));
     assert_near(area(&near, -0.3), area(&whole, -0.3));

@@ -6,6 +6,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3, DVec4, Vec4Swizzles, dvec2};
 
+use super::face::position;
 use super::*;
 use crate::math::polygon::sides;
 use crate::math::{Euler4, Hyperplane, Transform4, cross};
