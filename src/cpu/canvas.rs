@@ -3,6 +3,8 @@
 use fearless_simd::Level;
 use rayon::prelude::*;
 
+use super::bins::Bins;
+use super::counts::{Counter, STRIP_ROWS, strip_len};
 use super::framebuffer::Framebuffer;
 use super::raster::{RasterTarget, Rasteriser};
 use crate::error::Result;
@@ -11,39 +13,49 @@ use crate::mesh::Color;
 use crate::plan::shading::Shader;
 use crate::plan::{DrawMode, Plan, Step};
 
+/// A task with this many tubes in its bins spills them into the framebuffer.
+pub(super) const MOST_BINNED_TUBES: usize = 1 << 19;
+
 #[derive(Default)]
 pub(super) struct Canvas {
+    /// For lines, and tubes that spill. It is empty in a frame that has neither.
     pub framebuffer: Framebuffer,
     /// Density counts, a copy for each task: atomic additions would cost several times as much.
     pub counts: Vec<Vec<u32>>,
+    /// For each task. The composite draws them, so their samples never leave the cache.
+    pub bins: Vec<Bins>,
 }
 
 impl Canvas {
     /// The most bytes for copies of the counts beyond the first.
     const COPIES_BYTES: usize = 1 << 28;
 
-    /// Fails if the canvas must grow and memory is short.
+    /// Fails if memory is short.
     pub fn clear(&mut self, plan: &Plan) -> Result<()> {
-        let samples = plan.canvas.element_product() as usize;
+        let needs_framebuffer = plan.steps.iter().any(|step| {
+            step.mode == DrawMode::Line
+                || (step.mode == DrawMode::Tube && step.count > MOST_BINNED_TUBES as f64)
+        });
+        let drawn = if needs_framebuffer { plan.canvas.element_product() as usize } else { 0 };
+        let counted = strip_len(plan.canvas) * (plan.canvas.y as usize).div_ceil(STRIP_ROWS);
         let counting = plan.steps.iter().filter(|step| step.mode == DrawMode::Density).count();
-        let drawn = if counting < plan.steps.len() { samples } else { 0 };
-        let copies = counting * rayon::current_num_threads().min(1 + Self::COPIES_BYTES / (4 * samples));
+        let copies = counting * rayon::current_num_threads().min(1 + Self::COPIES_BYTES / (4 * counted));
         let held = |copy: usize| self.counts.get(copy).map_or(0, Vec::capacity);
         let growth = bytes_of::<u64>(drawn.saturating_sub(self.framebuffer.capacity()))
-            + (0..copies).map(|copy| bytes_of::<u32>(samples.saturating_sub(held(copy)))).sum::<f64>();
-        if growth > 0.0 {
-            // The pixels are held twice while they are written.
-            let size = plan.canvas / plan.samples;
-            let pixels = bytes_of::<[Color; 2]>(size.element_product() as usize);
-            ensure_room(growth + pixels, format_args!("a picture of {}x{}", size.x, size.y))?;
-        }
+            + (0..copies).map(|copy| bytes_of::<u32>(counted.saturating_sub(held(copy)))).sum::<f64>();
+        // The pixels are held twice while they are written.
+        let size = plan.canvas / plan.samples;
+        let pixels = bytes_of::<[Color; 2]>(size.element_product() as usize);
+        ensure_room(growth + pixels, format_args!("a picture of {}x{}", size.x, size.y))?;
 
         self.framebuffer.clear(drawn);
         self.counts.resize_with(copies, Vec::new);
         self.counts.par_iter_mut().for_each(|counts| {
             counts.clear();
-            counts.resize(samples, 0);
+            counts.resize(counted, 0);
         });
+        self.bins.resize_with(rayon::current_num_threads(), Bins::default);
+        self.bins.iter_mut().for_each(|bins| bins.clear(plan));
         Ok(())
     }
 
@@ -54,11 +66,11 @@ impl Canvas {
         plan: &'a Plan,
         step: &'a Step,
     ) -> Vec<Rasteriser<'a>> {
-        let new = |plot| Rasteriser::new(level, plan.canvas, Shader { view: &plan.view, step }, plot);
+        let new = |target| Rasteriser::new(level, Shader { view: &plan.view, step }, target);
         match step.mode {
-            DrawMode::Density => {
-                self.counts.iter_mut().map(|counts| new(RasterTarget::Counts(counts))).collect()
-            }
+            DrawMode::Density => (self.counts.iter_mut())
+                .map(|counts| new(RasterTarget::Counts(Counter::new(counts, plan.canvas).into())))
+                .collect(),
             _ => (0..rayon::current_num_threads())
                 .map(|_| new(RasterTarget::Lines(&self.framebuffer)))
                 .collect(),

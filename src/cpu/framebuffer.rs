@@ -1,4 +1,4 @@
-//! The depth and colour of each sample, shared by all threads.
+//! The depth and colour of each sample of the whole canvas, shared by all threads.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -23,10 +23,14 @@ impl Framebuffer {
         self.0.capacity()
     }
 
-    /// The packed depths and colours of a span. There are none in a frame that has only density.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The packed depths and colours of a span.
     #[inline(always)]
-    pub fn span(&self, span: Range<usize>) -> &[AtomicU64] {
-        self.0.get(span).unwrap_or_default()
+    pub fn words(&self, span: Range<usize>) -> impl Iterator<Item = u64> {
+        self.0[span].iter().map(|word| word.load(Ordering::Relaxed))
     }
 
     /// The colour is worked out only if the sample is not hidden.
@@ -41,29 +45,6 @@ impl Framebuffer {
     /// The least depth in a span of samples, which is zero if any is empty.
     #[inline(always)]
     pub fn farthest(&self, span: Range<usize>) -> f32 {
-        let least = self.0[span].iter().fold(u64::MAX, |least, word| least.min(word.load(Ordering::Relaxed)));
-        f32::from_bits((least >> 32) as u32)
-    }
-
-    /// Plots neighbouring samples, numbered from 0, whose depth starts at a value and changes by a
-    /// step, within limits. Eight at a time are passed over if all are hidden.
-    #[inline(always)]
-    pub fn plot_span(
-        &self,
-        span: Range<usize>,
-        [first, step]: [f32; 2],
-        [least, most]: [f32; 2],
-        color: impl Fn(f32) -> Color,
-    ) {
-        let depth_at = |k: usize| (first + step * k as f32).max(least).min(most);
-        for (run, words) in self.span(span.clone()).chunks(8).enumerate() {
-            let nearest = depth_at(8 * run + if step > 0.0 { 7 } else { 0 });
-            let farthest_drawn =
-                words.iter().fold(u64::MAX, |least, word| least.min(word.load(Ordering::Relaxed)));
-            if u64::from(nearest.to_bits()) >= farthest_drawn >> 32 {
-                (8 * run..8 * run + words.len())
-                    .for_each(|k| self.plot(span.start + k, depth_at(k), || color(k as f32)));
-            }
-        }
+        f32::from_bits((self.words(span).fold(u64::MAX, u64::min) >> 32) as u32)
     }
 }

@@ -1,5 +1,7 @@
 //! The twin of `measure.wgsl`: the range of W, steady framing, and the spread of density counts.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
 use glam::{DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
@@ -86,16 +88,40 @@ pub(super) fn w_depth(view: &ViewUniforms, work: &Work) -> Vec2 {
     }
 }
 
-/// The place of a count on the density ramp is y * log2(1 + x * count).
-pub(super) fn density(counts: &[u32]) -> Vec2 {
+/// Adds every copy of the counts to the first. Returns the greatest count, after the numbers x and y by which
+/// the place of a count on the density ramp is y * log2(1 + x * count).
+pub(super) fn density(level: Level, counts: &mut [Vec<u32>]) -> (Vec2, u32) {
+    const RUN: usize = 1 << 12;
+    let Some((sum, copies)) = counts.split_first_mut() else { return Default::default() };
+    let of_run = |(run, sum): (usize, &mut [u32])| {
+        dispatch!(level, simd => {
+            for copy in copies.iter() {
+                for (sum, more) in sum.chunks_exact_mut(8).zip(copy[run * RUN..].chunks_exact(8)) {
+                    u32x8::from_slice(simd, sum).saturating_add(u32x8::from_slice(simd, more)).store_slice(sum);
+                }
+            }
+            tally(simd, sum)
+        })
+    };
     let join = |a: [u64; 3], b: [u64; 3]| [a[0].max(b[0]), a[1] + b[1], a[2] + b[2]];
-    let of_count =
-        |&count: &u32| [count, (count != 0).into(), u32::BITS - count.leading_zeros()].map(u64::from);
-    let [densest, covered, log_sum] = counts
-        .par_chunks(1 << 14)
-        .map(|run| run.iter().map(of_count).fold([0; 3], join))
-        .reduce(|| [0; 3], join);
+    let [densest, covered, log_sum] =
+        sum.par_chunks_mut(RUN).enumerate().with_min_len(16).map(of_run).reduce(|| [0; 3], join);
     let typical = (log_sum as f32 / covered.max(1) as f32).exp2();
     let greatest = (densest as f32).clamp(typical, 24.0 * typical);
-    Vec2::new(typical.recip(), (1.0 + greatest / typical).log2().recip())
+    (Vec2::new(typical.recip(), (1.0 + greatest / typical).log2().recip()), densest as u32)
+}
+
+/// The greatest count, how many are not zero, and the sum of their lengths in bits.
+#[inline(always)]
+fn tally<S: Simd>(simd: S, counts: &[u32]) -> [u64; 3] {
+    let [mut densest, mut covered, mut lengths] = [u32x8::splat(simd, 0); 3];
+    for eight in counts.chunks_exact(8) {
+        let counts = u32x8::from_slice(simd, eight);
+        // A float's exponent gives the length, once the second bit is cleared so that rounding cannot carry.
+        let leading: i32x8<S> = (counts & !(counts >> 1)).bitcast();
+        let exponent = leading.to_float::<f32x8<S>>().abs().to_bits() >> 23;
+        (densest, covered, lengths) =
+            (densest.max(counts), covered + counts.min(1), lengths + exponent.max(126) - 126);
+    }
+    [densest.reduce_max(), covered.reduce_sum(), lengths.reduce_sum()].map(u64::from)
 }

@@ -3,22 +3,32 @@
 //! Groups of clusters are shared out among rayon's threads, and the inner loops are compiled for each
 //! SIMD level and chosen at run time. That takes `#[inline(always)]` all the way down from a `dispatch!`.
 
+mod band;
+mod bins;
 mod canvas;
 pub(crate) mod clip;
 mod composite;
+mod counts;
 mod cull;
 mod curves;
-mod draw;
+mod edges;
 mod framebuffer;
+mod lanes;
 mod measure;
+mod normals;
 mod occlude;
 mod pose;
 mod project;
 mod raster;
 mod renderer;
+mod runs;
 mod slice;
 mod stopwatch;
+mod store;
+mod strokes;
+mod surfaces;
 mod transform;
+mod triangles;
 mod work;
 
 pub(crate) use curves::CurveProjector;

@@ -22,6 +22,8 @@ pub(super) struct Pose {
     pub value_offset: f32,
     pub tint: Color,
     pub mirrored: bool,
+    /// Whether the mesh is vertices alone.
+    pub is_cloud: bool,
     pub instance: u32,
 }
 
@@ -49,6 +51,7 @@ impl Pose {
             value_offset: (mesh.least_value - view.least_value).element_sum(),
             tint: Color(record.tint.to_le_bytes()),
             mirrored: transform.mirrors(),
+            is_cloud: entry.mesh.is_wireframe() && entry.mesh.data().edges.is_empty(),
             instance: id.index(),
         })
     }

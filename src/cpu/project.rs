@@ -1,12 +1,14 @@
 //! The twin of `passes/project.wgsl`, for straight lines.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
 use glam::{DVec2, Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::clip::span;
+use super::lanes::Eight;
 use super::pose::Pose;
-use super::transform::{Eight, stroke_values};
-use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster};
+use super::transform::stroke_values;
+use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster, Group};
 use crate::mesh::Color;
 use crate::plan::{SectionVertex, ViewUniforms};
 use crate::scene::Layer;
@@ -119,61 +121,95 @@ impl<'a> Projector<'a> {
         )
     }
 
+    /// For a group of an instance, whose bounds may show that none of it needs clipping.
+    #[inline(always)]
+    pub fn posed<'b>(&'b self, pose: &'b Pose, group: &Group) -> Posed<'b> {
+        let is_inside = group.is_bounded && self.contains(pose, group.bounds());
+        let (rows, offset) = ((self.matrix * pose.matrix).transpose(), self.to_clip(pose.offset));
+        Posed { projector: self, pose, is_inside, rows, offset }
+    }
+
+    #[inline(always)]
+    fn contains(&self, pose: &Pose, bounds: Box4) -> bool {
+        let ((center, axes), w) = (self.zonotope(pose, bounds), pose.to_view(bounds.center).w);
+        let across: Vec4 = axes.iter().map(|&axis| self.window_margins(axis).abs()).sum();
+        let deep: Vec2 = axes.iter().map(|axis| Vec2::new(axis.z, axis.w - axis.z).abs()).sum();
+        let deep = Vec4::from((deep, Vec2::splat(pose.normal.abs().dot(bounds.extent))));
+        (self.window_margins(center).cmpgt(1.01 * across) & self.depth_margins(center, w).cmpgt(1.01 * deep))
+            .all()
+    }
+}
+
+/// Takes the vertices of one group to the canvas.
+pub(super) struct Posed<'a> {
+    pub projector: &'a Projector<'a>,
+    pub pose: &'a Pose,
+    /// Whether all of the group is in sight.
+    pub is_inside: bool,
+    rows: Mat4,
+    offset: Vec4,
+}
+
+impl Posed<'_> {
     /// Projects each vertex once; only edges with an end out of sight need clipping.
     #[inline(always)]
-    pub fn project_cluster<S: Simd>(
-        &self,
-        simd: S,
-        pose: &Pose,
-        cluster: Cluster,
-        mut take: impl FnMut(Stroke),
-    ) {
-        let (positions, values) = (cluster.positions(), cluster.values());
+    pub fn project_cluster<S: Simd>(&self, simd: S, cluster: Cluster, mut take: impl FnMut(Stroke)) {
+        let (Self { projector, pose, .. }, positions, values) = (self, cluster.positions(), cluster.values());
         let mut ends = [[0.0; CLUSTER_VERTICES]; 4];
-        let hidden = self.project_vertices(simd, pose, positions, &mut ends);
+        let hidden = self.project_vertices(
+            simd,
+            cluster,
+            #[inline(always)]
+            |first, parts, _| {
+                for (part, numbers) in ends.iter_mut().zip(parts) {
+                    numbers.store_slice(&mut part[first..first + 8]);
+                }
+            },
+        );
         let end = |vertex: usize| Vec4::from_array(ends.each_ref().map(|part| part[vertex]));
+        let value = |vertex: u8| pose.value_of(projector.view, values, vertex);
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
-            let values =
-                stroke_values(pose.value_of(self.view, values, a), pose.value_of(self.view, values, b));
+            let values = stroke_values(value(a), value(b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
             if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
                 take(Stroke { ends: [end(a), end(b)], values, tint: pose.tint });
             } else if let Some(stroke) =
-                self.stroke([a, b].map(|end| pose.to_view(positions[end])), values, pose.tint)
+                projector.stroke([a, b].map(|end| pose.to_view(positions[end])), values, pose.tint)
             {
                 take(stroke);
             }
         }
     }
 
-    /// Fills in each part of a stroke's end, eight vertices at a time. Returns a bit for each out of sight.
+    /// Hands over eight vertices at a time: the number of the first, each part of a stroke's end, and which are
+    /// in sight. Returns a bit for each that is not.
     #[inline(always)]
-    fn project_vertices<S: Simd>(
+    pub fn project_vertices<S: Simd>(
         &self,
         simd: S,
-        pose: &Pose,
-        positions: &[Vec4],
-        ends: &mut [[f32; CLUSTER_VERTICES]; 4],
+        cluster: Cluster,
+        mut take: impl FnMut(usize, [f32x8<S>; 4], mask32x8<S>),
     ) -> u128 {
-        let (rows, offset) = ((self.matrix * pose.matrix).transpose(), self.to_clip(pose.offset));
-        let (half, mut hidden) = (0.5 * self.view.canvas, [0u8; CLUSTER_VERTICES / 8]);
-        for ((run, eight), hidden) in positions.as_chunks().0.iter().enumerate().zip(&mut hidden) {
+        let Projector { view, window, w_range, w_depth, .. } = self.projector;
+        let (half, mut hidden) = (0.5 * view.canvas, 0);
+        for (run, eight) in cluster.positions().as_chunks().0.iter().enumerate().take(CLUSTER_VERTICES / 8) {
             let eight = Eight::load(simd, eight);
-            let (x, y) = (eight.dot(rows.x_axis) + offset.x, eight.dot(rows.y_axis) + offset.y);
-            let (z, w) = (eight.dot(rows.z_axis) + offset.z, eight.dot(rows.w_axis) + offset.w);
-            let view_w = eight.dot(pose.normal) + pose.offset.w;
-            let across = (w * self.window.x - x.abs()).min(w * self.window.y - y.abs());
-            let deep = z.min(w - z).min(view_w - self.w_range[0]).min(-view_w + self.w_range[1]);
-            *hidden = !(across.min(deep).simd_ge(0.0).to_bitmask() as u8);
-
-            let w_depth = (view_w * self.w_depth.x + self.w_depth.y).max(0.0).min(1.0);
-            for (part, numbers) in
-                ends.iter_mut().zip([x / w * half.x + half.x, -y / w * half.y + half.y, z / w, w_depth])
-            {
-                numbers.store_slice(&mut part[8 * run..8 * run + 8]);
+            let ([x, y, z, w], offset) = (eight.dots(&self.rows).0, self.offset);
+            let [x, y, z, w] = [x + offset.x, y + offset.y, z + offset.z, w + offset.w];
+            let view_w = eight.dot(self.pose.normal) + self.pose.offset.w;
+            let mut is_seen = mask32x8::splat(simd, true);
+            if !self.is_inside {
+                let across = (w * window.x - x.abs()).min(w * window.y - y.abs());
+                let deep = z.min(w - z).min(view_w - w_range[0]).min(-view_w + w_range[1]);
+                is_seen = across.min(deep).simd_ge(0.0);
+                if !is_seen.all_true() {
+                    hidden |= u128::from(!(is_seen.to_bitmask() as u8)) << (8 * run);
+                }
             }
+            let w_depth = (view_w * w_depth.x + w_depth.y).max(0.0).min(1.0);
+            take(8 * run, [x / w * half.x + half.x, -y / w * half.y + half.y, z / w, w_depth], is_seen);
         }
-        u128::from_le_bytes(hidden)
+        hidden
     }
 }
 

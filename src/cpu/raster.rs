@@ -1,202 +1,244 @@
-//! The twin of `raster.wgsl`: thin strokes, a sample for each step along the longer axis.
+//! The twin of `raster.wgsl`: thin strokes, into the framebuffer or the density counts.
 //!
-//! Most strokes are only a few samples long, so their runs are worked out sixteen at a time.
+//! Most strokes are only a few samples long, so they wait until there are many, and are set up sixteen at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i32x16};
-use glam::UVec2;
+use fearless_simd::{Level, dispatch, f32x16, i32x8, i32x16};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
+use super::counts::Counter;
 use super::framebuffer::Framebuffer;
-use super::project::Stroke;
+use super::lanes::{Eight, lanes};
+use super::project::{Posed, Stroke};
+use super::runs::{DENSITY_UNIT, FRACTION, Runs};
+use crate::accel::clusters::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Cluster};
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
 use crate::scene::Layer;
 
-/// What a stroke adds to the count for each sample of its length.
-const DENSITY_UNIT: f32 = 16.0;
-const LANES: usize = 16;
-/// A row, in the fixed point of a walk.
-const ROW: f32 = 65536.0;
+/// The most strokes that wait.
+const WAITING: usize = 2 * CLUSTER_PRIMITIVES;
 
 /// What strokes go into.
 pub(super) enum RasterTarget<'a> {
     Lines(&'a Framebuffer),
-    Counts(&'a mut [u32]),
+    Counts(Box<Counter<'a>>),
 }
 
 /// Draws one task's strokes. The last few wait for [`flush`](Self::flush).
 #[repr(align(128))]
 pub(super) struct Rasteriser<'a> {
-    /// For each end of the waiting strokes: x, y, depth, W depth and value.
-    ends: [[[f32; LANES]; 5]; 2],
-    tints: [Color; LANES],
-    waiting: usize,
+    strokes: Waiting,
     level: Level,
-    canvas: UVec2,
     shader: Shader<'a>,
     target: RasterTarget<'a>,
 }
 
+struct Waiting {
+    count: usize,
+    /// x and y at each end.
+    places: [Vec4; WAITING],
+    /// Depth and W depth at each end.
+    depths: [Vec4; WAITING],
+    values: [[f32; WAITING]; 2],
+    tints: [Color; WAITING],
+}
+
 impl<'a> Rasteriser<'a> {
-    pub fn new(level: Level, canvas: UVec2, shader: Shader<'a>, target: RasterTarget<'a>) -> Self {
-        Self {
-            ends: Default::default(),
-            tints: Default::default(),
-            waiting: 0,
-            level,
-            canvas,
-            shader,
-            target,
-        }
+    pub fn new(level: Level, shader: Shader<'a>, target: RasterTarget<'a>) -> Self {
+        let (zeros, tints) = ([Vec4::ZERO; WAITING], [Color::default(); WAITING]);
+        let strokes = Waiting { count: 0, places: zeros, depths: zeros, values: [[0.0; WAITING]; 2], tints };
+        Self { strokes, level, shader, target }
     }
 
     #[inline(always)]
-    pub fn take(&mut self, stroke: Stroke) {
-        let lane = self.waiting % LANES;
-        for (end, [x, y, depth, w_depth, value]) in self.ends.iter_mut().enumerate() {
-            [x[lane], y[lane], depth[lane], w_depth[lane]] = stroke.ends[end].to_array();
-            value[lane] = stroke.values[end];
+    pub fn take(&mut self, Stroke { ends: [a, b], values, tint }: Stroke) {
+        if self.strokes.count >= WAITING {
+            self.draw();
         }
-        self.tints[lane] = stroke.tint;
-        self.waiting += 1;
-        if self.waiting == LANES {
-            self.flush();
+        let slot = self.strokes.count % WAITING;
+        self.strokes.count += 1;
+        self.strokes.places[slot] = (a.xy(), b.xy()).into();
+        self.strokes.depths[slot] = (a.zw(), b.zw()).into();
+        [self.strokes.values[0][slot], self.strokes.values[1][slot]] = values.to_array();
+        self.strokes.tints[slot] = tint;
+    }
+
+    /// Takes a cluster's edges. Where they are only counted and need no clipping, their places are enough.
+    #[inline(always)]
+    pub fn take_cluster<S: Simd>(&mut self, simd: S, posed: &Posed, cluster: Cluster) {
+        if let RasterTarget::Counts(counter) = &mut self.target
+            && self.shader.step.layer != Layer::Slab
+        {
+            if posed.pose.is_cloud {
+                return count_points(simd, counter, posed, cluster);
+            }
+            let mut places = [0u64; CLUSTER_VERTICES];
+            let hidden = posed.project_vertices(
+                simd,
+                cluster,
+                #[inline(always)]
+                |first, [x, y, ..], _| {
+                    let pairs: &mut [f32] = bytemuck::cast_slice_mut(&mut places[first..first + 8]);
+                    x.zip_low(y).store_slice(&mut pairs[..8]);
+                    x.zip_high(y).store_slice(&mut pairs[8..]);
+                },
+            );
+            if hidden == 0 {
+                return self.take_places(&places, cluster);
+            }
         }
+        posed.project_cluster(
+            simd,
+            cluster,
+            #[inline(always)]
+            |stroke| self.take(stroke),
+        );
+    }
+
+    /// Each place is two floats. Kept out of the SIMD code, whose compiler would gather them far more slowly.
+    #[inline(never)]
+    fn take_places(&mut self, places: &[u64; CLUSTER_VERTICES], cluster: Cluster) {
+        if self.strokes.count > WAITING - CLUSTER_PRIMITIVES {
+            self.draw();
+        }
+        let slots: &mut [[u64; 2]] = bytemuck::cast_slice_mut(&mut self.strokes.places[self.strokes.count..]);
+        for (slot, &[a, b, ..]) in slots[..CLUSTER_PRIMITIVES].iter_mut().zip(cluster.corners()) {
+            *slot = [places[usize::from(a) % CLUSTER_VERTICES], places[usize::from(b) % CLUSTER_VERTICES]];
+        }
+        self.strokes.count += cluster.primitive_count();
     }
 
     pub fn flush(&mut self) {
-        dispatch!(self.level, simd => self.draw(&Runs::of(simd, &self.ends, self.canvas)));
-        self.waiting = 0;
+        self.draw();
+        if let RasterTarget::Counts(counter) = &mut self.target {
+            counter.flush();
+        }
     }
 
-    #[inline(always)]
-    fn draw(&mut self, runs: &Runs) {
-        let (shader, lanes) = (self.shader, 0..self.waiting.min(LANES));
-        let add = |count: &mut u32, weight: u32| *count = count.saturating_add(weight);
+    #[inline(never)]
+    fn draw(&mut self) {
+        let (strokes, shader) = (&self.strokes, self.shader);
         match &mut self.target {
             RasterTarget::Lines(framebuffer) => {
-                for lane in lanes {
-                    for (sample, k) in runs.walk(lane) {
-                        let depth = runs.depth.at(lane, k);
-                        framebuffer.plot(
-                            sample,
-                            depth + shader.depth_offset(depth, shader.step.params.depth_bias),
-                            || {
-                                let (w_depth, value) =
-                                    (runs.w_depth.at(lane, k).clamp(0.0, 1.0), runs.value.at(lane, k));
-                                Color::from_vec4(shader.stroke_color(w_depth, depth, value, self.tints[lane]))
-                            },
-                        );
-                    }
-                }
+                dispatch!(self.level, simd => strokes.plot(simd, shader, framebuffer));
             }
-            RasterTarget::Counts(counts) if shader.step.layer == Layer::Slab => {
-                for lane in lanes {
-                    for (sample, k) in runs.walk(lane) {
-                        let faded = runs.weight[lane] * shader.fade_of(runs.w_depth.at(lane, k));
-                        add(&mut counts[sample], (faded + 0.5).max(1.0) as u32);
-                    }
-                }
+            RasterTarget::Counts(counter) if shader.step.layer == Layer::Slab => {
+                dispatch!(self.level, simd => strokes.count::<_, true>(simd, shader, counter));
             }
-            RasterTarget::Counts(counts) => {
-                for lane in lanes {
-                    runs.walk(lane)
-                        .for_each(|(sample, _)| add(&mut counts[sample], runs.whole_weight[lane] as u32));
+            RasterTarget::Counts(counter) => {
+                dispatch!(self.level, simd => strokes.count::<_, false>(simd, shader, counter));
+            }
+        }
+        self.strokes.count = 0;
+    }
+}
+
+impl Waiting {
+    /// Of sixteen strokes. Those past the last have no samples.
+    #[inline(always)]
+    fn runs<S: Simd>(&self, simd: S, sixteen: usize, canvas: Vec2) -> Runs<S> {
+        let mut runs = Runs::of(simd, load_sixteen(simd, &self.places, sixteen), canvas);
+        let is_stroke = lanes(simd).combine(lanes(simd) + 8.0).simd_lt((self.count - 16 * sixteen) as f32);
+        runs.count = is_stroke.select(runs.count, i32x16::splat(simd, 0));
+        runs
+    }
+
+    /// Walks eight runs side by side, for as many steps as the longest needs.
+    #[inline(always)]
+    fn count<S: Simd, const FADES: bool>(&self, simd: S, shader: Shader, counter: &mut Counter) {
+        let mut all = [const { None }; WAITING / 16];
+        // In a loop of its own, which no missed branch interrupts.
+        for (sixteen, slot) in all.iter_mut().enumerate().take(self.count.div_ceil(16)) {
+            let runs = self.runs(simd, sixteen, shader.view.canvas);
+            let [_, a, _, b] = load_sixteen(simd, &self.depths, sixteen);
+            *slot =
+                Some((runs.count, runs.first, runs.step, runs.weight, FADES.then_some(runs.slope([a, b]))));
+        }
+        for (count, first, step, weight, w_depth) in all.iter().flatten() {
+            for half in 0..2 {
+                let (mut x, mut y, mut left) =
+                    (half_of(&first[0], half), half_of(&first[1], half), half_of(count, half));
+                let (step, weight) =
+                    ([half_of(&step[0], half), half_of(&step[1], half)], half_of(weight, half));
+                let (whole_weight, mut k) = ((weight + 0.5).to_int(), 0.0);
+                counter.add(
+                    left.reduce_max(),
+                    #[inline(always)]
+                    || {
+                        let weight = match w_depth {
+                            Some([first, step]) if FADES => {
+                                let w_depth = half_of(first, half) + half_of(step, half) * k;
+                                (weight * (-(w_depth * 2.0 - 1.0).abs() + 1.0) + 0.5)
+                                    .max_precise(1.0)
+                                    .to_int()
+                            }
+                            _ => whole_weight,
+                        };
+                        let sample = ([x >> FRACTION, y >> FRACTION, weight], left.simd_gt(0));
+                        (x, y, k, left) = (x + step[0], y + step[1], k + 1.0, left - 1);
+                        sample
+                    },
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plot<S: Simd>(&self, simd: S, shader: Shader, framebuffer: &Framebuffer) {
+        let (width, bias) = (shader.view.canvas.x as i32, shader.step.params.depth_bias);
+        for sixteen in 0..self.count.div_ceil(16) {
+            let (runs, slots) =
+                (self.runs(simd, sixteen, shader.view.canvas), 16 * sixteen..16 * sixteen + 16);
+            let [az, aw, bz, bw] = load_sixteen(simd, &self.depths, sixteen);
+            let [a, b] = [&self.values[0][slots.clone()], &self.values[1][slots.clone()]];
+            let values = runs.slope([f32x16::from_slice(simd, a), f32x16::from_slice(simd, b)]);
+            let (depths, w_depths) = (runs.slope([az, bz]), runs.slope([aw, bw]));
+            for (lane, &tint) in self.tints[slots].iter().enumerate() {
+                let at = |[first, step]: &[f32x16<S>; 2], k: i32| first[lane] + k as f32 * step[lane];
+                let place =
+                    |axis: usize, k: i32| (runs.first[axis][lane] + k * runs.step[axis][lane]) >> FRACTION;
+                for k in 0..runs.count[lane] {
+                    let (sample, depth) = ((place(1, k) * width + place(0, k)) as usize, at(&depths, k));
+                    framebuffer.plot(sample, depth + shader.depth_offset(depth, bias), || {
+                        let w_depth = at(&w_depths, k).clamp(0.0, 1.0);
+                        Color::from_vec4(shader.stroke_color(w_depth, depth, at(&values, k), tint))
+                    });
                 }
             }
         }
     }
 }
 
-/// For each run, a quantity at its first sample and its step to the next.
-struct Slope([f32; LANES], [f32; LANES]);
-
-impl Slope {
-    #[inline(always)]
-    fn at(&self, lane: usize, k: i32) -> f32 {
-        self.0[lane] + k as f32 * self.1[lane]
-    }
+#[inline(always)]
+fn load_sixteen<S: Simd>(simd: S, vectors: &[Vec4], sixteen: usize) -> [f32x16<S>; 4] {
+    let eights = vectors.as_chunks().0;
+    let (Eight(a), Eight(b)) =
+        (Eight::load(simd, &eights[2 * sixteen]), Eight::load(simd, &eights[2 * sixteen + 1]));
+    [a[0].combine(b[0]), a[1].combine(b[1]), a[2].combine(b[2]), a[3].combine(b[3])]
 }
 
-/// The samples of some strokes.
-struct Runs {
-    count: [i32; LANES],
-    /// The index of the first sample but for its row, and its step.
-    column: [[i32; LANES]; 2],
-    /// The place across the longer axis, and its step. Both ends are clamped, so no step needs to be.
-    row: [[i32; LANES]; 2],
-    row_stride: [i32; LANES],
-    depth: Slope,
-    w_depth: Slope,
-    value: Slope,
-    weight: [f32; LANES],
-    whole_weight: [i32; LANES],
+#[inline(always)]
+fn half_of<S: Simd, V: SimdSplit<S>>(sixteen: &V, half: usize) -> V::Split {
+    V::Split::from_slice(sixteen.token(), &sixteen.as_slice()[8 * half..][..8])
 }
 
-impl Runs {
-    /// Takes the samples whose centres a stroke passes, or else the one that it lies in.
-    #[inline(always)]
-    fn of<S: Simd>(simd: S, [a, b]: &[[[f32; LANES]; 5]; 2], canvas: UVec2) -> Self {
-        let splat = |number: f32| f32x16::splat(simd, number);
-        let load = |part: usize| [f32x16::from_slice(simd, &a[part]), f32x16::from_slice(simd, &b[part])];
-        let whole = |numbers: f32x16<S>| numbers.to_int::<i32x16<S>>().to_array();
-
-        let (x, y, [width, height]) = (load(0), load(1), canvas.as_vec2().to_array());
-        let steep = (y[1] - y[0]).abs().simd_gt((x[1] - x[0]).abs());
-        let along = [steep.select(y[0], x[0]), steep.select(y[1], x[1])];
-        let across = [steep.select(x[0], y[0]), steep.select(x[1], y[1])];
-        let (columns, rows) =
-            (steep.select(splat(height), splat(width)), steep.select(splat(width), splat(height)));
-        let (column_stride, row_stride) =
-            (steep.select(splat(width), splat(1.0)), steep.select(splat(1.0), splat(width)));
-
-        let backward = along[1].simd_lt(along[0]);
-        let (start, end) = (along[0].min(along[1]), along[0].max(along[1]));
-        let column = (start + 0.5).floor().max(0.0);
-        let count = (end + 0.5).floor().min(columns) - column;
-        let is_long = count.simd_ge(1.0);
-        let per_step = splat(1.0) / (end - start).max(1e-6);
-        let t = is_long.select((column + 0.5 - start) * per_step, splat(0.5));
-        let first_and_step = |[a, b]: [f32x16<S>; 2]| {
-            let (start, change) = (backward.select(b, a), backward.select(a - b, b - a));
-            (start + change * t, change * per_step)
-        };
-        let slope = |part: usize| {
-            let (first, step) = first_and_step(load(part));
-            Slope(first.to_array(), step.to_array())
-        };
-
-        let (count, (row, row_step)) = (is_long.select(count, splat(1.0)), first_and_step(across));
-        let most = (rows - 0.01) * ROW;
-        let first_row = (row * ROW).max_precise(0.0).min(most);
-        let last_row = (first_row + row_step * ROW * (count - 1.0)).max_precise(0.0).min(most);
-        let first_column =
-            is_long.select(column, ((start + end) * 0.5).floor().max_precise(0.0).min(columns - 1.0));
-        let short_weight = end.simd_eq(start).select(splat(DENSITY_UNIT), splat(1.0));
-        let weight = is_long.select((row_step * row_step + 1.0).sqrt() * DENSITY_UNIT, short_weight);
-        let first_sample = first_column.to_int::<i32x16<S>>() * column_stride.to_int::<i32x16<S>>();
-        Self {
-            count: whole(count),
-            column: [first_sample.to_array(), whole(column_stride)],
-            // A little short, so that rounding cannot carry the last sample past its limit.
-            row: [whole(first_row), whole((last_row - first_row) * 0.999999 / (count - 1.0).max(1.0))],
-            row_stride: whole(row_stride),
-            depth: slope(2),
-            w_depth: slope(3),
-            value: slope(4),
-            weight: weight.to_array(),
-            whole_weight: whole(weight + 0.5),
-        }
-    }
-
-    /// Each sample's index, and its number along the run.
-    #[inline(always)]
-    fn walk(&self, lane: usize) -> impl Iterator<Item = (usize, i32)> + use<> {
-        let ([column, column_step], [row, row_step]) =
-            (self.column.each_ref().map(|part| part[lane]), self.row.each_ref().map(|part| part[lane]));
-        let row_stride = self.row_stride[lane];
-        (0..self.count[lane]).map(move |k| {
-            ((column + k * column_step + ((row + k * row_step) >> 16) * row_stride) as u32 as usize, k)
-        })
-    }
+/// In a cloud's cluster each vertex is a primitive, whose run is the sample that it lies in.
+#[inline(always)]
+fn count_points<S: Simd>(simd: S, counter: &mut Counter, posed: &Posed, cluster: Cluster) {
+    let (last, count) = (posed.projector.view.canvas - 1.0, cluster.primitive_count() as f32);
+    posed.project_vertices(
+        simd,
+        cluster,
+        #[inline(always)]
+        |first, [x, y, ..], is_seen| {
+            let (x, y) = (x.max_precise(0.0).min(last.x).to_int(), y.max_precise(0.0).min(last.y).to_int());
+            let live = is_seen & lanes(simd).simd_lt(count - first as f32);
+            counter.add(
+                1,
+                #[inline(always)]
+                || ([x, y, i32x8::splat(simd, DENSITY_UNIT as i32)], live),
+            );
+        },
+    );
 }

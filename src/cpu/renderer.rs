@@ -2,29 +2,25 @@
 
 use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec4};
-use rayon::prelude::*;
 
 use super::canvas::Canvas;
 use super::composite::composite;
-use super::cull::{intersects_frustum, intersects_hyperplane, live_clusters};
+use super::cull::live_clusters;
 use super::curves::CurveProjector;
-use super::framebuffer::Framebuffer;
-use super::measure::Measured;
-use super::occlude::Occlusion;
-use super::project::{Projector, Stroke, project_geometry};
-use super::raster::Rasteriser;
+use super::edges::Edges;
+use super::measure::{self, Measured};
+use super::project::{Projector, project_geometry};
 use super::slice::slice_group;
 use super::stopwatch::Stopwatch;
-use super::work::{Store, Work};
-use super::{draw, measure};
+use super::store::{Purpose, Store};
+use super::triangles::project_triangles;
+use super::work::Work;
 use crate::error::Result;
 use crate::mesh::Color;
-use crate::plan::shading::Shader;
-use crate::plan::{DrawMode, Plan, SectionVertex, Step};
+use crate::plan::{DrawMode, Plan, SectionVertex, Step, ViewUniforms};
 use crate::scene::{Layer, Scene};
 
 const BATCH_BYTES: usize = 128 << 20;
-const MIN_LINES_IN_BAND: u32 = 1 << 15;
 
 /// Keeps its buffers from frame to frame.
 pub(crate) struct CpuRenderer {
@@ -56,9 +52,9 @@ impl CpuRenderer {
         }
     }
 
-    /// Clusters whatever a plan needs.
+    /// Sorts whatever a plan needs into clusters.
     pub fn upload(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer))
+        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer, Purpose::Upload))
     }
 
     /// The vertices of one step of a plan of geometry, in parts.
@@ -84,14 +80,14 @@ impl CpuRenderer {
     }
 
     fn append(&mut self, scene: &Scene, plan: &Plan, step: &Step, batch: usize) -> Result<()> {
-        self.store.sync(scene, step.layer)?;
+        self.store.sync(scene, step.layer, Purpose::Geometry)?;
         let (level, view) = (self.level, &plan.view);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
         for part in &mut self.parts {
             part.vertices.clear();
             part.earlier = 0;
         }
-        let work = Work::new(&self.store, scene, step.layer, view);
+        let work = Work::new(&self.store, scene, step.layer, view)?;
         self.stopwatch.lap("pose");
         work.for_each(&mut self.parts, |Part { vertices, earlier }, pose, group| {
             if vertices.len() >= batch {
@@ -100,7 +96,7 @@ impl CpuRenderer {
             if step.layer.is_cut() {
                 slice_group(level, view, pose, group, step.layer.rank().corners(), vertices);
             } else {
-                let clusters = (0..group.cluster_count()).map(|index| group.cluster(index));
+                let clusters = live_clusters(group, |_, _| true);
                 dispatch!(level, _ => clusters.for_each(|cluster| project_geometry(view, pose, cluster, vertices)));
             }
         });
@@ -108,20 +104,19 @@ impl CpuRenderer {
         Ok(())
     }
 
-    /// Steady framing, and the range of W unless the wireframe is density, which has no use for it.
+    /// Starts a picture. Finds its steady framing, and the range of W unless the wireframe is density, which has
+    /// no use for it.
     pub fn measure(&mut self, scene: &Scene, plan: &Plan, for_density_too: bool) -> Result<Measured> {
+        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer, Purpose::Picture))?;
+        let work = |step: &Step| Work::new(&self.store, scene, step.layer, &plan.view);
         let mut measured = Measured::NONE;
         let wire = plan.steps.iter().find(|step| step.layer == Layer::Wires);
-        if wire.is_some_and(|wire| for_density_too || wire.mode != DrawMode::Density) {
-            self.store.sync(scene, Layer::Wires)?;
-            measured.w_depth =
-                measure::w_depth(&plan.view, &Work::new(&self.store, scene, Layer::Wires, &plan.view));
+        if let Some(wire) = wire.filter(|wire| for_density_too || wire.mode != DrawMode::Density) {
+            measured.w_depth = measure::w_depth(&plan.view, &work(wire)?);
         }
         if plan.steady() {
             let steps = wire.map_or(&plan.steps[..], std::slice::from_ref);
-            steps.iter().try_for_each(|step| self.store.sync(scene, step.layer))?;
-            let layers: Vec<_> =
-                steps.iter().map(|step| Work::new(&self.store, scene, step.layer, &plan.view)).collect();
+            let layers = steps.iter().map(|step| work(step).map(Work::whole)).collect::<Result<Vec<_>>>()?;
             (measured.center, measured.scale) = measure::steady(&plan.view, &layers);
         }
         Ok(measured)
@@ -129,135 +124,82 @@ impl CpuRenderer {
 
     /// Premultiplied pixels, over a premultiplied background.
     pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
-        self.upload(scene, plan)?;
         self.canvas.clear(plan)?;
         self.stopwatch.lap("clear");
         let measured = self.measure(scene, plan, false)?;
         self.stopwatch.lap("measure");
         let (unsteady, plan) = (plan, &mut plan.clone());
         plan.view.clip_from_space *= measured.steady_matrix();
-        for step in &plan.steps {
-            let curves = plan.curved().then(|| CurveProjector::new(unsteady, measured, step.margin()));
-            match step.layer.is_cut() {
-                true => self.draw_section(scene, plan, step)?,
-                false => self.draw_edges(scene, plan, step, measured, curves.as_ref()),
+        for (number, step) in plan.steps.iter().enumerate() {
+            let work = Work::new(&self.store, scene, step.layer, &plan.view)?;
+            self.stopwatch.lap("pose");
+            if step.layer.is_cut() {
+                draw_section(self.level, &work, plan, number, &mut self.canvas);
+                self.stopwatch.lap("slice + project");
+            } else {
+                let projector = Projector::new(&plan.view, step.layer, measured.w_depth, step.margin());
+                let curves = plan.curved().then(|| CurveProjector::new(unsteady, measured, step.margin()));
+                Edges { level: self.level, work, projector, curves, layer: step.layer }.draw(
+                    plan,
+                    number,
+                    &mut self.canvas,
+                );
+                self.stopwatch.lap("project + raster");
             }
-            self.stopwatch.lap(if step.layer.is_cut() { "draw" } else { "project + raster" });
         }
-        let pixels = composite(&mut self.canvas, plan, background);
-        self.stopwatch.lap("composite");
+        let pixels = composite(self.level, &mut self.canvas, plan, background);
+        self.stopwatch.lap("draw + composite");
         Ok(pixels)
     }
+}
 
-    fn draw_section(&mut self, scene: &Scene, plan: &Plan, step: &Step) -> Result<()> {
-        self.append(scene, plan, step, usize::MAX)?;
-        let (shader, framebuffer) = (Shader { view: &plan.view, step }, &self.canvas.framebuffer);
-        let projector = Projector::new(&plan.view, step.layer, Vec2::ZERO, step.margin());
-        let (parts, corners) =
-            (self.parts.iter().map(|part| &part.vertices), step.layer.rank().corners() - 1);
-        match step.mode {
-            DrawMode::Surface => {
-                let triangles = parts.flat_map(|part| part.as_chunks().0).collect();
-                draw::triangles(framebuffer, plan.canvas, shader, &projector, triangles);
-            }
-            DrawMode::Tube => parts.for_each(|part| {
-                let strokes = part.par_chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
-                strokes.for_each(|stroke| draw::tube(framebuffer, plan.canvas, shader, &stroke));
-            }),
-            _ => {
-                let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
-                let tasks = rasterisers.len();
-                rasterisers.par_iter_mut().enumerate().for_each(|(task, rasteriser)| {
-                    let own = parts.clone().skip(task).step_by(tasks).flat_map(|part| part.chunks(corners));
-                    own.filter_map(|ends| projector.cut_stroke(ends))
-                        .for_each(|stroke| rasteriser.take(stroke));
-                    rasteriser.flush();
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn draw_edges(
-        &mut self,
-        scene: &Scene,
-        plan: &Plan,
-        step: &Step,
-        measured: Measured,
-        curves: Option<&CurveProjector>,
-    ) {
-        let work = Work::new(&self.store, scene, step.layer, &plan.view);
-        self.stopwatch.lap("pose");
-        let projector = Projector::new(&plan.view, step.layer, measured.w_depth, step.margin());
-        let bands = if curves.is_some() { 1 } else { step.bands(MIN_LINES_IN_BAND) };
-        let occlusion = (bands > 1).then(|| Occlusion::new(plan, bands));
-        let mut edges = Edges { level: self.level, work, projector, curves, layer: step.layer, occlusion };
-        if step.mode == DrawMode::Tube {
-            return edges.draw_tubes(&self.canvas.framebuffer, plan, step);
-        }
-        for _ in 0..bands {
-            let mut rasterisers = self.canvas.rasterisers(self.level, plan, step);
-            edges.for_each(
-                &mut rasterisers,
-                #[inline(always)]
-                |rasteriser, stroke| rasteriser.take(stroke),
-            );
-            rasterisers.iter_mut().for_each(Rasteriser::flush);
-            edges
-                .occlusion
-                .iter_mut()
-                .for_each(|occlusion| occlusion.update_tile_depths(&self.canvas.framebuffer));
+/// Draws the step of this number.
+fn draw_section(level: Level, work: &Work, plan: &Plan, number: usize, canvas: &mut Canvas) {
+    let (view, step) = (&plan.view, &plan.steps[number]);
+    let (projector, section) =
+        (Projector::new(view, step.layer, Vec2::ZERO, step.margin()), Section { level, work, view, step });
+    let corners = step.layer.rank().corners() - 1;
+    match step.mode {
+        DrawMode::Surface => section.for_each(&mut canvas.bins, |bins, vertices| {
+            dispatch!(level, simd => project_triangles(simd, &projector, vertices, #[inline(always)] |eight, bounds, wanted| {
+                bins.push_triangles(eight, bounds, wanted);
+            }));
+        }),
+        DrawMode::Tube => section.for_each(&mut canvas.bins, |bins, vertices| {
+            let strokes = vertices.chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
+            strokes.for_each(|stroke| bins.push_tube(plan, number, stroke));
+        }),
+        _ => {
+            let mut rasterisers = canvas.rasterisers(level, plan, step);
+            section.for_each(&mut rasterisers, |rasteriser, vertices| {
+                let strokes = vertices.chunks(corners).filter_map(|ends| projector.cut_stroke(ends));
+                strokes.for_each(|stroke| rasteriser.take(stroke));
+            });
+            rasterisers.iter_mut().for_each(|rasteriser| rasteriser.flush());
         }
     }
 }
 
-/// The edges of one step, on their way to the canvas.
-struct Edges<'a> {
+/// The section of one step, on its way to the canvas.
+struct Section<'a> {
     level: Level,
-    work: Work<'a>,
-    projector: Projector<'a>,
-    /// In place of the projector, where lines curve.
-    curves: Option<&'a CurveProjector<'a>>,
-    layer: Layer,
-    occlusion: Option<Occlusion>,
+    work: &'a Work<'a>,
+    view: &'a ViewUniforms,
+    step: &'a Step,
 }
 
-impl Edges<'_> {
-    /// Tubes are few and large, so they are shared out singly rather than by the group.
-    fn draw_tubes(&self, framebuffer: &Framebuffer, plan: &Plan, step: &Step) {
-        let tube =
-            |stroke: &Stroke| draw::tube(framebuffer, plan.canvas, Shader { view: &plan.view, step }, stroke);
-        let mut lists = vec![Vec::new(); rayon::current_num_threads()];
-        self.for_each(&mut lists, |list, stroke| {
-            list.push(stroke);
-            if list.len() == 1 << 16 {
-                list.drain(..).for_each(|stroke| tube(&stroke));
-            }
-        });
-        lists.par_iter().flatten().for_each(tube);
-    }
-
-    fn for_each<State: Send>(&self, states: &mut [State], take: impl Fn(&mut State, Stroke) + Sync) {
-        let projector = &self.projector;
-        if let Some(curves) = self.curves {
-            return self.work.for_each(states, |state, pose, group| {
-                for cluster in live_clusters(group, |_, _| true) {
-                    curves.project_cluster(self.layer, pose, cluster, |stroke| take(state, stroke));
-                }
-            });
-        }
-        self.work.for_each(states, |state, pose, group| {
-            let survives = |bounds, is_group| {
-                (self.layer != Layer::Slab || intersects_hyperplane(projector.view, pose, bounds))
-                    && intersects_frustum(projector, pose, bounds)
-                    && self
-                        .occlusion
-                        .as_ref()
-                        .is_none_or(|tiles| tiles.may_show(projector, pose, bounds, is_group))
-            };
-            dispatch!(self.level, simd => for cluster in live_clusters(group, survives) {
-                projector.project_cluster(simd, pose, cluster, #[inline(always)] |stroke| take(state, stroke));
-            });
+impl Section<'_> {
+    /// Hands over the vertices of each group while they are still in the cache.
+    fn for_each<State: Send>(
+        &self,
+        states: &mut [State],
+        take: impl Fn(&mut State, &[SectionVertex]) + Sync,
+    ) {
+        let mut tasks: Vec<_> = states.iter_mut().map(|state| (state, Part::default())).collect();
+        self.work.for_each(&mut tasks, |(state, Part { vertices, .. }), pose, group| {
+            vertices.clear();
+            slice_group(self.level, self.view, pose, group, self.step.layer.rank().corners(), vertices);
+            take(state, vertices);
         });
     }
 }

@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::cull::{cut_clusters, intersects_hyperplane};
+use super::normals::Normals;
 use super::pose::Pose;
 use super::transform::sides;
 use crate::accel::clusters::{Cluster, Group};
-use crate::math::cross;
 use crate::mesh::Color;
 use crate::plan::{SectionVertex, ViewUniforms};
 
@@ -24,7 +24,7 @@ pub(super) fn slice_group(
     corners: usize,
     out: &mut Vec<SectionVertex>,
 ) {
-    if !intersects_hyperplane(view, pose, group.bounds()) {
+    if group.is_bounded && !intersects_hyperplane(view, pose, group.bounds()) {
         return;
     }
     match corners {
@@ -44,36 +44,25 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
 ) {
     let live = cut_clusters(simd, pose, group);
     // The pass is bound by memory, and live clusters lie too far apart for the processor to foresee.
-    let mut ahead = live.clone().map(Cluster::sliced_rows);
-    ahead.by_ref().take(PREFETCH_AHEAD).for_each(|rows| prefetch(simd, rows));
+    let mut ahead = live.clone();
+    ahead.by_ref().take(PREFETCH_AHEAD).for_each(|cluster| cluster.prefetch(true));
+    let mut normals = Normals::new(out.len());
     for cluster in live {
-        prefetch(simd, ahead.next().unwrap_or_default());
+        ahead.next().into_iter().for_each(|cluster| cluster.prefetch(true));
         let above = corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster);
         let mut cut = above.iter().fold(0, |cut, &corner| cut | (corner ^ above[0]));
         while cut != 0 {
             let primitive = cut.trailing_zeros() as usize;
             let case = (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner);
-            cut_primitive::<CORNERS>(view, pose, cluster, primitive, case as u32, out);
+            cut_primitive::<CORNERS>(view, pose, cluster, primitive, case as u32, out, &mut normals);
+            if CORNERS == 4 && normals.is_full() {
+                normals.finish(simd, pose, out);
+            }
             cut &= cut - 1;
         }
     }
-}
-
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch<S: Simd>(simd: S, rows: &[Vec4]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn prefetch_lines(sse2: Sse2, rows: &[Vec4]) {
-                rows.iter()
-                    .step_by(4)
-                    .for_each(|line| _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast()));
-            }
-        );
-        prefetch_lines(sse2, rows);
+    if CORNERS == 4 {
+        normals.finish(simd, pose, out);
     }
 }
 
@@ -135,6 +124,7 @@ fn cut_primitive<const CORNERS: usize>(
     primitive: usize,
     above: u32,
     out: &mut Vec<SectionVertex>,
+    normals: &mut Normals,
 ) {
     let inverted = CORNERS > 2 && 2 * above.count_ones() > CORNERS as u32;
     let order = corner_order::<CORNERS>(above, inverted, pose.mirrored);
@@ -150,52 +140,37 @@ fn cut_primitive<const CORNERS: usize>(
     };
     let (instance, source) = (pose.instance, cluster.sources()[primitive]);
     let vertex =
-        |(position, value), normal, color| SectionVertex { position, value, normal, color, instance, source };
+        |(position, value), color| SectionVertex { position, value, normal: [0; 4], color, instance, source };
 
     let (a, b) = (load(0), load(1));
     if CORNERS == 2 {
-        return out.push(vertex(crossing(a, b, false), [0; 4], pose.tint));
+        return out.push(vertex(crossing(a, b, false), pose.tint));
     }
     let c = load(2);
     if CORNERS == 3 {
         return out.extend_from_slice(&[
-            vertex(crossing(a, b, inverted), [0; 4], pose.tint),
-            vertex(crossing(a, c, inverted), [0; 4], pose.tint),
+            vertex(crossing(a, b, inverted), pose.tint),
+            vertex(crossing(a, c, inverted), pose.tint),
         ]);
     }
     let d = load(3);
 
+    let color = match (pose.tint, values) {
+        (Color([.., 1..=255]), _) => pose.tint,
+        (_, Some(_)) => Color::default(),
+        _ => cluster.color(primitive),
+    };
+    let (ac, ad) = (vertex(crossing(a, c, inverted), color), vertex(crossing(a, d, inverted), color));
+    if above.count_ones() == 2 {
+        let (bd, bc) = (vertex(crossing(b, d, false), color), vertex(crossing(b, c, false), color));
+        out.extend_from_slice(&[ac, ad, bd, ac, bd, bc]);
+    } else {
+        out.extend_from_slice(&[vertex(crossing(a, b, inverted), color), ac, ad]);
+    }
+
     // The tetrahedron's normal stays sound however thin its section is.
     let a_is_far = a.0.abs().cmpgt(256.0 * (b.0.abs() + c.0.abs() + d.0.abs())).any();
     let base = if a_is_far { d.0 } else { a.0 };
-    let turned = cross((b.0 - base).as_dvec4(), (c.0 - base).as_dvec4(), (d.0 - a.0).as_dvec4());
-    let outward =
-        (turned * (if inverted { -1.0 } else { 1.0 } / turned.abs().max_element().max(1e-300))).as_vec4();
-    // The factor keeps the squares in range where the normal lies nearly along w.
-    let normal =
-        ((outward.with_w(0.0) * 1e18).normalize_or_zero() * 127.0).round().to_array().map(|part| part as i8);
-    let color = match (pose.tint, values, cluster.color(primitive)) {
-        (Color([.., 1..=255]), ..) => pose.tint,
-        (_, Some(_), _) => Color::default(),
-        (.., own @ Color([.., 1..=255])) => own,
-        _ => color_of_normal(pose.matrix.transpose_mul_vec4(outward) * pose.semi_axes),
-    };
-    let (ac, ad) =
-        (vertex(crossing(a, c, inverted), normal, color), vertex(crossing(a, d, inverted), normal, color));
-    if above.count_ones() == 2 {
-        let (bd, bc) =
-            (vertex(crossing(b, d, false), normal, color), vertex(crossing(b, c, false), normal, color));
-        out.extend_from_slice(&[ac, ad, bd, ac, bd, bc]);
-    } else {
-        out.extend_from_slice(&[vertex(crossing(a, b, inverted), normal, color), ac, ad]);
-    }
-}
-
-/// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
-/// they face.
-#[inline(always)]
-fn color_of_normal(bulk_normal: Vec4) -> Color {
-    let n = (bulk_normal / bulk_normal.abs().max_element()).normalize_or_zero();
-    let tint = (0.26 * n + Vec4::new(0.2, -0.04, -0.2, 0.0) * n.w) * n.dot(Vec4::new(0.9, -0.7, 0.7, 0.9));
-    Color::from_vec4((Vec4::new(0.62, 0.74, 0.76, 0.0) + tint).with_w(1.0))
+    let sides = [b.0 - base, c.0 - base, (d.0 - a.0) * (1.0 - 2.0 * f32::from(inverted))];
+    normals.push(sides, color.0[3] == 0 && values.is_none(), out);
 }

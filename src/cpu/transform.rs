@@ -1,9 +1,9 @@
 //! The twin of `transform.wgsl`.
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec4};
 
+use super::lanes::Eight;
 use super::pose::Pose;
 use crate::accel::clusters::Cluster;
 use crate::plan::{NO_DATA, ViewUniforms, is_no_data};
@@ -29,31 +29,6 @@ impl Pose {
             ..0.0 => NO_DATA,
             stored => ((stored + self.value_offset) * view.value_scale).clamp(0.0, 1.0),
         })
-    }
-}
-
-/// Eight positions, as their x, y, z and w.
-pub(super) struct Eight<S: Simd>([f32x8<S>; 4]);
-
-impl<S: Simd> Eight<S> {
-    #[inline(always)]
-    pub fn load(simd: S, positions: &[Vec4; 8]) -> Self {
-        let floats: &[f32] = bytemuck::cast_slice(positions);
-        let (a, b) = (f32x8::from_slice(simd, &floats[..8]), f32x8::from_slice(simd, &floats[8..16]));
-        let (c, d) = (f32x8::from_slice(simd, &floats[16..24]), f32x8::from_slice(simd, &floats[24..]));
-        let (xz, yw) = ([a.unzip_low(b), c.unzip_low(d)], [a.unzip_high(b), c.unzip_high(d)]);
-        Self([
-            xz[0].unzip_low(xz[1]),
-            yw[0].unzip_low(yw[1]),
-            xz[0].unzip_high(xz[1]),
-            yw[0].unzip_high(yw[1]),
-        ])
-    }
-
-    #[inline(always)]
-    pub fn dot(&self, with: Vec4) -> f32x8<S> {
-        let [x, y, z, w] = self.0;
-        (x * with.x + y * with.y) + (z * with.z + w * with.w)
     }
 }
 

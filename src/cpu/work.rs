@@ -1,61 +1,72 @@
 //! The (instance, group) pairs of one layer, and the loop that shares them among threads.
 
-use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::cull::vertex_sides;
 use super::pose::Pose;
-use crate::accel::clusters::{Clusters, Group};
+use super::store::Store;
+use crate::accel::clusters::{GROUP_PRIMITIVES, Group, Packer, Primitives};
 use crate::error::Result;
-use crate::mesh::Rank;
 use crate::plan::ViewUniforms;
-use crate::scene::{Layer, MeshId, Scene};
+use crate::scene::{Layer, Scene};
 
-/// The clusters of each mesh that has been drawn, with the serial of the positions that they hold.
 #[derive(Default)]
-pub(super) struct Store(FxHashMap<(MeshId, Rank), (u64, Clusters)>);
-
-impl Store {
-    /// Forgets meshes that are gone, clusters the layer's new ones, and refits those that have moved.
-    pub fn sync(&mut self, scene: &Scene, layer: Layer) -> Result<()> {
-        self.0.retain(|&(mesh, _), _| scene.entry(mesh).is_ok());
-        for (id, entry) in scene.meshes_in(layer) {
-            let (key, moves) = ((id, layer.rank()), entry.motion != 0);
-            if moves && self.0.get(&key).is_some_and(|&(motion, _)| motion == 0) {
-                self.0.remove(&key);
-            }
-            let (motion, clusters) = match self.0.entry(key) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert((0, Clusters::of(&entry.mesh, layer.rank(), moves)?)),
-            };
-            if std::mem::replace(motion, entry.motion) != entry.motion {
-                clusters.refit(entry.narrowed(layer.rank())?);
-            }
-        }
-        Ok(())
-    }
-}
-
 pub(super) struct Work<'a> {
     poses: Vec<Pose>,
-    /// A pose's number, and a group.
-    items: Vec<(usize, &'a Group)>,
+    unsorted: Vec<Unsorted<'a>>,
+    /// Each with its pose's number.
+    items: Vec<(usize, Item<'a>)>,
+}
+
+/// An instance whose groups are packed as they are visited, and never leave the cache.
+struct Unsorted<'a> {
+    primitives: Primitives<'a>,
+    /// Of each vertex, where only what meets the hyperplane is wanted.
+    sides: Option<Vec<u8>>,
+}
+
+enum Item<'a> {
+    Sorted(&'a Group),
+    /// The number of an [`Unsorted`], and those of some of its primitives.
+    Unsorted(u32, Range<u32>),
 }
 
 impl<'a> Work<'a> {
     /// The store must have synced the layer.
-    pub fn new(store: &'a Store, scene: &'a Scene, layer: Layer, view: &ViewUniforms) -> Self {
-        let mut work = Self { poses: Vec::new(), items: Vec::new() };
+    pub fn new(store: &'a Store, scene: &'a Scene, layer: Layer, view: &ViewUniforms) -> Result<Self> {
+        let (mut work, rank) = (Self::default(), layer.rank());
         for (id, placed, entry) in scene.layer(layer) {
-            if let Some(pose) = Pose::of(view, id, placed, entry) {
-                let groups = &store.0[&(placed.instance.mesh, layer.rank())].1.groups;
-                work.items.extend(groups.iter().map(|group| (work.poses.len(), group)));
-                work.poses.push(pose);
+            let Some(pose) = Pose::of(view, id, placed, entry) else { continue };
+            let number = work.poses.len();
+            if let Some(clusters) = store.clusters(placed.instance.mesh, rank) {
+                work.items.extend(clusters.groups.iter().map(|group| (number, Item::Sorted(group))));
+            } else {
+                let primitives = Primitives::of(&entry.mesh, rank, entry.narrowed(rank)?)?;
+                let (unsorted, count) = (work.unsorted.len() as u32, primitives.count() as u32);
+                work.items.extend((0..count).step_by(GROUP_PRIMITIVES).map(|first| {
+                    (number, Item::Unsorted(unsorted, first..count.min(first + GROUP_PRIMITIVES as u32)))
+                }));
+                let sides = (layer.is_cut() || layer == Layer::Slab)
+                    .then(|| vertex_sides(view, &pose, primitives.vertices));
+                work.unsorted.push(Unsorted { primitives, sides });
             }
+            work.poses.push(pose);
         }
-        work
+        Ok(work)
+    }
+
+    /// The same, with the primitives that miss the hyperplane too.
+    pub fn whole(mut self) -> Self {
+        self.unsorted.iter_mut().for_each(|unsorted| unsorted.sides = None);
+        self
+    }
+
+    /// Whether every group has bounds to cull by.
+    pub fn is_sorted(&self) -> bool {
+        self.unsorted.is_empty()
     }
 
     /// Visits every pair. Each state belongs to one task, and tasks take pairs as they come free.
@@ -67,11 +78,25 @@ impl<'a> Work<'a> {
         let run = (self.items.len() / (16 * states.len())).clamp(1, 16);
         let next = AtomicUsize::new(0);
         let task = |state: &mut State| {
+            let mut packer = Packer::default();
             while let Some(items) = self.items.chunks(run).nth(next.fetch_add(1, Ordering::Relaxed)) {
-                items.iter().for_each(|&(pose, group)| visit(state, &self.poses[pose], group));
+                items
+                    .iter()
+                    .for_each(|(pose, item)| visit(state, &self.poses[*pose], self.group(item, &mut packer)));
             }
         };
         // Waking the pool costs more than one group does.
         if self.items.len() > 1 { states.par_iter_mut().for_each(task) } else { task(&mut states[0]) }
+    }
+
+    #[inline]
+    fn group<'b>(&self, item: &'b Item, packer: &'b mut Packer) -> &'b Group {
+        match item {
+            Item::Sorted(group) => group,
+            Item::Unsorted(index, numbers) => {
+                let Unsorted { primitives, sides } = &self.unsorted[*index as usize];
+                packer.pack_unsorted(primitives, numbers.clone(), sides.as_deref())
+            }
+        }
     }
 }

@@ -33,6 +33,7 @@ impl Color {
     }
 
     /// Channels from 0 to 1.
+    #[inline]
     pub(crate) fn to_vec4(self) -> Vec4 {
         Vec4::from_array(self.0.map(f32::from)) / 255.0
     }
@@ -54,6 +55,7 @@ impl Color {
         Self::from_vec4((channels / channels.w).with_w(channels.w))
     }
 
+    #[inline]
     pub(crate) fn from_vec4(channels: Vec4) -> Self {
         Self((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
     }

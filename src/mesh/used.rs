@@ -19,9 +19,14 @@ impl Used {
             return Self(None);
         }
         let flags: Vec<AtomicBool> = (0..count).map(|_| AtomicBool::new(false)).collect();
+        // A flag is written only once, since each write takes its cache line from the other threads.
+        let mark = |&corner: &u32| {
+            if !flags[corner as usize].load(Relaxed) {
+                flags[corner as usize].store(true, Relaxed);
+            }
+        };
         for kind in corners {
-            kind.par_chunks(1 << 16)
-                .for_each(|run| run.iter().for_each(|&corner| flags[corner as usize].store(true, Relaxed)));
+            kind.par_chunks(1 << 16).for_each(|run| run.iter().for_each(mark));
         }
         let flags: Vec<bool> = flags.into_iter().map(AtomicBool::into_inner).collect();
         Self(

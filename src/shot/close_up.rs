@@ -1,6 +1,6 @@
 //! Framing for a still picture of a section alone, which may be far smaller than its mesh.
 
-use glam::DVec3;
+use glam::DVec4;
 
 use super::Shot;
 use super::unseen::misses;
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::headless::Headless;
 use crate::math::{Camera4, Transform4};
 use crate::mesh::Mesh4;
-use crate::plan::SectionKind;
+use crate::plan::{SectionKind, SectionVertex};
 use crate::scene::{Frame, Layer, Scene, Show};
 
 impl Shot {
@@ -32,17 +32,16 @@ impl Shot {
         {
             return Ok(frame);
         }
-        let points =
-            Mesh4::from_edges(corners.iter().map(|corner| corner.extend(0.0)).collect(), Vec::new())?;
+        let points = Mesh4::from_edges(corners, Vec::new())?;
         let mut flat = Frame { camera4: Camera4::default(), camera3: self.aim, ..frame.clone() };
         flat.fit_camera3(&Scene::single(points, Transform4::IDENTITY)?.0, self.spec.aspect());
         frame.camera3 = settings.adjusted(flat.camera3, style.bend);
         Ok(frame)
     }
 
-    /// Warns if a frame shows nothing. Returns the corners of its section, in the 4D camera's x, y and z, if
-    /// that is thin and its hyperplane stands still.
-    pub(super) fn look_at_section(&mut self, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec3>> {
+    /// Warns if a frame shows nothing. Returns the corners of its section, in the 4D camera's x, y and z with a
+    /// w of zero, if that is thin and its hyperplane stands still.
+    pub(super) fn look_at_section(&mut self, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec4>> {
         let sweeps = self.animation.sweep.is_some();
         let is_thin = frame.show.slice() && frame.style.thickness == 0.0 && !sweeps;
         let corners = if is_thin { section_corners(&self.scene, frame, headless)? } else { Vec::new() };
@@ -54,10 +53,10 @@ impl Shot {
 }
 
 /// There are none where the hyperplane only touches the scene, and the passes emit primitives of no size.
-fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec3>> {
-    let has_size = |corners: &&[DVec3]| match **corners {
-        [a, b] => a != b,
-        [a, b, c] => a != b && b != c && c != a,
+fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec4>> {
+    let has_size = |corners: &&[SectionVertex]| match *corners {
+        [a, b] => a.position != b.position,
+        [a, b, c] => a.position != b.position && b.position != c.position && c.position != a.position,
         _ => true,
     };
     let mut kept = Vec::new();
@@ -68,8 +67,9 @@ fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Res
     ] {
         if scene.summary().stats(layer).count > 0.0 {
             let geometry = headless.slice(scene, &frame.hyperplane(), kind)?;
-            let corners: Vec<_> = geometry.vertices.iter().map(|vertex| geometry.position(vertex)).collect();
-            kept.extend(corners.chunks_exact(kind.corners() as usize).filter(has_size).flatten());
+            let corners = geometry.vertices.chunks_exact(kind.corners() as usize).filter(has_size).flatten();
+            kept.reserve(geometry.vertices.len());
+            kept.extend(corners.map(|corner| geometry.position(corner).extend(0.0)));
         }
     }
     Ok(kept)

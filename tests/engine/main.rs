@@ -2,6 +2,7 @@
 
 mod completeness;
 mod edge_cases;
+mod first_frame;
 mod looks;
 mod pictures;
 mod projection;

@@ -4,8 +4,10 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 
+use super::prefetch::prefetch;
+use super::primitives::Narrowed;
 use super::supports::Scale;
-use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Narrowed};
+use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES};
 use crate::mesh::Color;
 
 pub(super) const HEADER_ROWS: usize = 3;
@@ -40,9 +42,11 @@ pub(super) struct Header {
 
 /// Up to 4,096 neighbouring primitives. It refers to nothing outside itself, so it can be copied to
 /// anywhere in a GPU buffer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Group {
     pub(super) rows: Vec<Vec4>,
+    /// Whether the boxes and supports are filled in. Unsorted primitives lie too far apart to gain by them.
+    pub is_bounded: bool,
 }
 
 /// Up to 64 neighbouring primitives, with their own copy of their vertices.
@@ -82,6 +86,12 @@ impl Group {
     pub fn supports(&self, direction: usize) -> &[[u8; 16]] {
         let (count, rows) = (self.cluster_count(), support_rows(self.cluster_count()));
         cast_slice(&self.rows[HEADER_ROWS * (1 + count) + direction * rows..][..rows])
+    }
+
+    /// The rows from a cluster's first on.
+    pub(super) fn block_mut(&mut self, index: usize) -> &mut [Vec4] {
+        let start = self.headers()[index].place as usize;
+        &mut self.rows[start..]
     }
 
     pub(super) fn refit(&mut self, vertices: Narrowed) {
@@ -180,10 +190,11 @@ impl<'a> Cluster<'a> {
             [primitive]
     }
 
-    /// The rows that a slice reads: corners, positions and sources.
-    #[inline]
-    pub fn sliced_rows(self) -> &'a [Vec4] {
-        &self.block[..self.sources_row() + WORD_ROWS]
+    /// Starts to load the corners and the positions, and the sources if they are wanted.
+    #[inline(always)]
+    pub fn prefetch(self, with_sources: bool) {
+        let rows = &self.block[..self.sources_row() + WORD_ROWS * usize::from(with_sources)];
+        cast_slice::<_, u8>(rows).iter().step_by(64).for_each(prefetch);
     }
 
     fn vertex_ids(self) -> &'a [u32] {

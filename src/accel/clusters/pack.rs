@@ -1,20 +1,28 @@
-//! Turns a run of neighbouring primitives into the bytes of a group.
+//! Turns a run of primitives into the bytes of a group.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::Vec4;
 
 use super::layout::{Group, HAS_COLORS, HAS_IDS, HAS_VALUES, HEADER_ROWS, Header, WORD_ROWS, support_rows};
+use super::primitives::Primitives;
 use super::supports::DIRECTIONS;
-use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Narrowed, Primitives};
+use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES};
+
+/// In vertices.
+const PREFETCH_AHEAD: usize = 48;
 
 /// Scratch space, kept from one group to the next.
 #[derive(Default)]
-pub(super) struct Packer {
+pub(crate) struct Packer {
     numbers: Vec<u32>,
-    global_corners: Vec<[u32; 4]>,
+    /// The vertices of every primitive, end to end.
+    global_corners: Vec<u32>,
     /// The vertices of every cluster, end to end.
     ids: Vec<u32>,
     drafts: Vec<Draft>,
+    unsorted: Group,
 }
 
 /// A cluster whose vertices are chosen.
@@ -25,40 +33,99 @@ struct Draft {
 }
 
 impl Packer {
-    pub fn pack<const N: usize>(
+    /// Packs neighbours into a group that is worth keeping: its clusters share vertices and have bounds.
+    pub(super) fn pack_sorted(
         &mut self,
+        primitives: &Primitives,
         numbers: impl Iterator<Item = u32>,
-        primitives: &Primitives<impl Fn(u32) -> [u32; N]>,
-        vertices: Narrowed,
         movable: bool,
-        value_of: Option<&impl Fn(u32) -> f32>,
     ) -> Group {
         self.numbers.clear();
         self.numbers.extend(numbers);
-        // Fetched in a loop of their own, where cache misses overlap.
-        self.global_corners.clear();
-        self.global_corners.extend(self.numbers.iter().map(|&number| {
-            let corners = (primitives.corners)(number);
-            std::array::from_fn(|corner| corners[corner.min(N - 1)])
-        }));
+        self.fetch_corners(primitives);
+        let draft = [Self::draft::<1>, Self::draft::<2>, Self::draft::<3>, Self::draft::<4>];
+        for start in (0..self.numbers.len()).step_by(CLUSTER_PRIMITIVES) {
+            draft[primitives.arity() - 1](self, start, self.numbers.len().min(start + CLUSTER_PRIMITIVES));
+        }
+        let mut group = Group { rows: self.write(Vec::new(), primitives, movable), is_bounded: true };
+        if primitives.arity() == 2 {
+            for (index, draft) in self.drafts.iter().enumerate() {
+                sort_by_direction(group.block_mut(index), draft);
+            }
+        }
+        group.fit_bounds(true);
+        group
+    }
+
+    /// Packs primitives as they come, into a group for one use: each has its own vertices, and there are no
+    /// bounds. If each vertex has its `sides`, as two bits, only primitives that have both bits are packed.
+    pub fn pack_unsorted(
+        &mut self,
+        primitives: &Primitives,
+        numbers: Range<u32>,
+        sides: Option<&[u8]>,
+    ) -> &Group {
+        self.numbers.clear();
+        self.numbers.extend(numbers.clone());
+        if let Some(sides) = sides {
+            let (kept, mut count) = (&mut self.numbers[..], 0);
+            primitives.for_each(numbers, |number, ids| {
+                kept[count] = number;
+                count += usize::from(ids.iter().fold(0, |both, &id| both | sides[id as usize]) == 0b11);
+            });
+            self.numbers.truncate(count);
+        }
+        self.fetch_corners(primitives);
+
+        let arity = primitives.arity();
+        let most = CLUSTER_PRIMITIVES.min(CLUSTER_VERTICES / arity);
+        let mut own_vertices = [[0; 4]; CLUSTER_PRIMITIVES];
+        for (primitive, corners) in own_vertices.iter_mut().enumerate().take(most) {
+            *corners = [0, 1, 2, 3].map(|corner| (arity * primitive + corner.min(arity - 1)) as u8);
+        }
+        for ids in self.global_corners.chunks(most * arity) {
+            let (count, vertices) = (ids.len() / arity, ids.len().next_multiple_of(8));
+            own_vertices[count..].fill([0; 4]);
+            self.ids.extend_from_slice(ids);
+            self.ids.extend(std::iter::repeat_n(ids[0], vertices - ids.len()));
+            self.drafts.push(Draft { corners: own_vertices, primitives: count, vertices });
+        }
+        let rows = std::mem::take(&mut self.unsorted.rows);
+        self.unsorted.rows = self.write(rows, primitives, false);
+        &self.unsorted
+    }
+
+    /// Starts a group. This has a loop of its own, where cache misses overlap.
+    fn fetch_corners(&mut self, primitives: &Primitives) {
         self.ids.clear();
         self.drafts.clear();
-        for start in (0..self.numbers.len()).step_by(CLUSTER_PRIMITIVES) {
-            self.draft::<N>(start, self.numbers.len().min(start + CLUSTER_PRIMITIVES));
-        }
+        self.global_corners.resize(self.numbers.len() * primitives.arity(), 0);
+        let (corners, mut place) = (&mut self.global_corners[..], 0);
+        primitives.for_each(
+            self.numbers.iter().copied(),
+            #[inline(always)]
+            |_, ids| {
+                corners[place..][..ids.len()].copy_from_slice(ids);
+                place += ids.len();
+            },
+        );
+    }
 
+    /// Lays the drafts out, in place of what the rows hold. Their bounds are left at zero.
+    fn write(&self, mut rows: Vec<Vec4>, primitives: &Primitives, movable: bool) -> Vec<Vec4> {
+        let (vertices, value_of, color_of) = (primitives.vertices, primitives.values(), primitives.colors());
         let flags = (HAS_IDS * u32::from(movable))
-            | value_of.map_or(0, |_| HAS_VALUES)
-            | primitives.color.map_or(0, |_| HAS_COLORS);
-        let word_rows = WORD_ROWS * (2 + usize::from(primitives.color.is_some()));
+            | (HAS_VALUES * u32::from(value_of.is_some()))
+            | (HAS_COLORS * u32::from(color_of.is_some()));
+        let word_rows = WORD_ROWS * (2 + usize::from(color_of.is_some()));
         let block_rows = |draft: &Draft| {
             word_rows + draft.vertices / 4 * (4 + usize::from(movable) + usize::from(value_of.is_some()))
         };
         let first_block =
             HEADER_ROWS * (1 + self.drafts.len()) + DIRECTIONS * support_rows(self.drafts.len());
         let mut place = first_block;
-        let mut rows: Vec<Vec4> =
-            Vec::with_capacity(place + self.drafts.iter().map(block_rows).sum::<usize>());
+        rows.clear();
+        rows.reserve_exact(place + self.drafts.iter().map(block_rows).sum::<usize>());
 
         let header = |place: usize, contents| Header { place: place as u32, contents, ..Header::zeroed() };
         rows.extend_from_slice(cast_slice(&[header(self.drafts.len(), 0)]));
@@ -69,37 +136,33 @@ impl Packer {
             )]));
             place += block_rows(draft);
         }
-
         rows.resize(first_block, Vec4::ZERO);
 
         let (mut numbers, mut ids) = (&self.numbers[..], &self.ids[..]);
+        let mut ahead = ids.get(PREFETCH_AHEAD..).unwrap_or_default().iter();
         for draft in &self.drafts {
-            let block = rows.len();
             let (own_numbers, own_ids);
             (own_numbers, numbers) = numbers.split_at(draft.primitives);
             (own_ids, ids) = ids.split_at(draft.vertices);
-            let sources =
-                own_numbers.iter().map(|&number| primitives.source.map_or(number, |source| source(number)));
+            let sources = own_numbers.iter().map(|&number| primitives.source(number));
 
             push_words(&mut rows, WORD_ROWS, draft.corners.iter().copied());
-            rows.extend(own_ids.iter().map(|&id| vertices.position(id)));
+            rows.extend(own_ids.iter().map(|&id| {
+                ahead.next().into_iter().for_each(|&id| vertices.prefetch(id));
+                vertices.position(id)
+            }));
             push_words(&mut rows, WORD_ROWS, sources.clone());
             if movable {
                 push_words(&mut rows, draft.vertices / 4, own_ids.iter().copied());
             }
-            if let Some(value_of) = value_of {
+            if let Some(value_of) = &value_of {
                 push_words(&mut rows, draft.vertices / 4, own_ids.iter().map(|&id| value_of(id)));
             }
-            if let Some(color) = primitives.color {
-                push_words(&mut rows, WORD_ROWS, sources.map(color));
-            }
-            if N == 2 {
-                sort_by_direction(&mut rows[block..], draft);
+            if let Some(color_of) = &color_of {
+                push_words(&mut rows, WORD_ROWS, sources.map(color_of));
             }
         }
-        let mut group = Group { rows };
-        group.fit_bounds(true);
-        group
+        rows
     }
 
     /// Gives local numbers to the vertices of a range of primitives, or of its halves if they are too many.
@@ -110,7 +173,7 @@ impl Packer {
         let mut ids = [0; 256];
         let mut count = 0;
         let mut corners = [[0; 4]; CLUSTER_PRIMITIVES];
-        for (local, global) in corners.iter_mut().zip(&self.global_corners[start..end]) {
+        for (local, global) in corners.iter_mut().zip(&self.global_corners.as_chunks::<N>().0[start..end]) {
             for corner in 0..N {
                 let id = global[corner];
                 let mut slot = (id.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize;
@@ -122,6 +185,9 @@ impl Packer {
                 count += u8::from(is_new);
                 let number = std::hint::select_unpredictable(is_new, count, slots[slot]);
                 (slots[slot], ids[usize::from(number)], local[corner]) = (number, id, number - 1);
+            }
+            if N == 1 {
+                local[1] = local[0];
             }
             if usize::from(count) > CLUSTER_VERTICES {
                 self.draft::<N>(start, start.midpoint(end));
