@@ -9,6 +9,8 @@ adds to a sequence of PNGs, and its still is the whole command, from the .npy fi
 """
 
 import argparse
+import functools
+import operator
 import os
 import statistics
 import subprocess
@@ -110,7 +112,7 @@ def time_datashader(vertices: Floats, edges: Indices | None) -> float:
             return canvas.line(table, ["x0", "x1"], ["y0", "y1"], agg=datashader.count(), axis=1)
 
         if shares:
-            counts = sum(pool.map(lines, shares), start=np.uint32(0))
+            counts = functools.reduce(operator.add, pool.map(lines, shares))
         else:
             counts = canvas.points(pd.DataFrame({"x": x, "y": y}, copy=False), "x", "y")
         datashader.transfer_functions.shade(counts, how="log")
