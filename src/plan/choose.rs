@@ -18,6 +18,8 @@ const MAX_COVERAGE: f64 = 1.6;
 pub(crate) const ON_LIGHT: f32 = 0.68;
 /// Outlines that would cover a solid more than this are grey.
 const MAX_WHITE_COVERAGE: f64 = 0.05;
+/// Outlines that would cover a solid more than this would hide it, and are left out.
+const MAX_OUTLINE_COVERAGE: f64 = 2.0;
 /// More primitives than this are not supersampled.
 const MAX_SMOOTHED: f64 = 400_000.0;
 
@@ -127,9 +129,12 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
         let (share, most, of_base) = if on_solid { (0.07, 0.0018, 0.5) } else { (0.2, 0.004, 1.0) };
         let radius = style.radius_px.map_or(crowding.radius_px(stats, share, most), |base| of_base * base);
         let opacity = if on_solid && crowding.coverage(stats) > MAX_WHITE_COVERAGE { 0.4 } else { 1.0 };
-        steps.push(strokes(&steps, Layer::Outlines, stats, radius).with(|params| {
+        let outlines = strokes(&steps, Layer::Outlines, stats, radius).with(|params| {
             (params.depth_bias, params.opacity, params.on_solid) = (0.8 + radius, opacity, on_solid.into());
-        }));
+        });
+        // A mesh without cells shows by its outlines alone.
+        let may_go = on_solid && !summary.has_bare_faces && style.edges == EdgeStyle::Auto;
+        steps.extend((!may_go || crowding.coverage(stats) <= MAX_OUTLINE_COVERAGE).then_some(outlines));
     }
     if let Some(stats) = present(Layer::Slab).filter(|_| frame.show.slice() && style.thickness > 0.0) {
         let within =

@@ -29,6 +29,8 @@ pub(crate) struct Summary {
     pub max_scale: f64,
     /// Whether any instance has a colour of its own.
     pub tinted: bool,
+    /// Whether any mesh has faces and no cells.
+    pub has_bare_faces: bool,
 }
 
 impl Summary {
@@ -44,6 +46,7 @@ impl Summary {
         max_radius: 0.0,
         max_scale: 0.0,
         tinted: false,
+        has_bare_faces: false,
     };
 
     pub(super) fn of(placed: &Placed, entry: &MeshEntry, world_from_object: DMat4) -> Self {
@@ -72,6 +75,7 @@ impl Summary {
             max_scale: max_scale
                 * if clustered > 0.0 { (entry.bounds.radius / clustered).max(1.0) } else { 1.0 },
             tinted: instance.color.is_some(),
+            has_bare_faces: entry.mesh.cell_count() == 0 && !entry.mesh.is_wireframe(),
         }
     }
 
@@ -88,6 +92,7 @@ impl Summary {
             max_radius: self.max_radius.max(other.max_radius),
             max_scale: self.max_scale.max(other.max_scale),
             tinted: self.tinted || other.tinted,
+            has_bare_faces: self.has_bare_faces || other.has_bare_faces,
         }
     }
 

@@ -52,7 +52,6 @@ pub(crate) enum Need {
     Sweep,
     NoSweep,
     Turns,
-    IndexTables,
     NoHull,
     PlainInstance,
 }

@@ -43,7 +43,7 @@ settings! {
         /// The table's columns that hold the coordinates, by name or by number from 1.
         columns "X,Y,Z,W": Box<[String]> [],
         /// The tables of indices call the first vertex 1.
-        one_based "BOOL": bool [IndexTables],
+        one_based "BOOL": bool [],
         /// Stretch each axis so that the vertices of all meshes together span -1 to 1.
         rescale "BOOL": bool [],
         /// Sweep a 3D mesh from w = -DEPTH/2 to +DEPTH/2.

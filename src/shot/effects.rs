@@ -2,7 +2,7 @@
 //! it [needs](Need), and each part of the scene against what the result can hold.
 
 use super::Shot;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::io::MeshFormat;
 use crate::mesh::Mesh4;
 use crate::message::{Key, Message, Warning};
@@ -48,6 +48,15 @@ struct Review<'a> {
 impl Shot {
     /// Frames the shot if the purpose needs that, and warns of what it ignores.
     pub(super) fn prepare_for(&mut self, purpose: Purpose) -> Result<()> {
+        if let Some(still) = self.only_still.filter(|_| Need::Image.suits(purpose.task)) {
+            let is_that =
+                purpose.task == Task::Render && !purpose.is_film && still == (self.hyperplane, self.seconds);
+            ensure!(
+                is_that,
+                Invalid,
+                "this shot was read for one picture; for others, make it with `Shot::new`"
+            );
+        }
         let (show, steps) = match purpose.task {
             Task::Render | Task::View => {
                 self.frame_once()?;
@@ -81,7 +90,7 @@ impl Review<'_> {
     /// Why a need is not met, if it is not.
     fn unmet(&self, need: Need) -> Option<Message> {
         let (Self { shot, settings, show, .. }, Purpose { task, medium, is_film }) = (self, self.purpose);
-        let Settings { output, mesh, instance, picture, animation: time, .. } = settings;
+        let Settings { output, instance, picture, animation: time, .. } = settings;
         if !need.suits(task) {
             return Some(match task {
                 Task::Render => "the result is a rasterised picture".into(),
@@ -177,10 +186,6 @@ impl Review<'_> {
             Need::Turns => {
                 (instance.rotate.is_some() || instance.spin.is_some(), message!("there are no turns"))
             }
-            Need::IndexTables => (
-                mesh.edges.is_some() || mesh.tets.is_some() || mesh.pentatopes.is_some(),
-                message!("there is no table of indices"),
-            ),
             Need::NoHull => (
                 shot.file.meshes.values().any(|mesh| mesh.hull != Some(true)),
                 message!("{} keeps only the vertices", Key("hull")),
@@ -230,7 +235,7 @@ impl Review<'_> {
             // A shape's colours and listed edges are not the user's own.
             let is_own =
                 shot.file.meshes.get(name).is_some_and(|own| !matches!(own.input, Some(MeshInput::Shape(_))));
-            let is_colored = is_own && mesh.data().cell_colors.iter().any(Option::is_some);
+            let is_colored = is_own && has_own_colors(mesh);
             if task == Task::Slice && !holds_colors {
                 warn_if(is_tinted, message!("{holder} has no place for {}; OFF and GLB have", Key("color")));
                 warn_if(
@@ -289,4 +294,11 @@ impl Review<'_> {
     fn mesh(&self, id: MeshId) -> &Mesh4 {
         self.shot.scene.mesh(id).expect("an instance's mesh is in its scene")
     }
+}
+
+/// A space-time mesh's colours stand for its attributes, so one alone tells nothing.
+fn has_own_colors(mesh: &Mesh4) -> bool {
+    let colors = &mesh.data().cell_colors;
+    let plain = if mesh.data().pentatopes.is_empty() { None } else { colors.first().copied().flatten() };
+    colors.iter().any(|&color| color != plain)
 }

@@ -68,10 +68,10 @@ impl Explorer {
         let moves = animation.turns() || animation.sweep.is_some() || animation.lap_s.is_some();
         let bend = animation.bend.take().unwrap_or(Ease::constant(shot.frame.style.bend));
         let space = [Space::Elliptic, Space::Hyperbolic].into_iter().find(|space| space.bend(bend.to) > 0.0);
-        let camera3 = &mut shot.file.settings.camera3;
+        let camera3 = &shot.file.settings.camera3;
         let is_placed = camera3.zoom.is_some() || camera3.distance.is_some() || camera3.target.is_some();
         // From now on the user places the camera, so a saved picture is not framed anew.
-        camera3.distance.get_or_insert(1.0);
+        shot.fitted = None;
 
         let mut explorer = Self {
             turn: Euler4::IDENTITY,

@@ -156,12 +156,18 @@ fn medium(task: Task, extension: &str) -> Result<Medium> {
 
 impl Shot {
     /// Like [`new`](Self::new), for a host that will make this export, may probe it, and then drops the shot.
-    /// For a single picture of a section it fills only the cells that are cut, so it can show no other.
+    /// For a single picture of a section it fills only the cells that are cut, so it refuses any other picture.
     pub fn for_export(file: &SceneFile, export: &Export) -> Result<Self> {
         let mut shot = Self::new(file)?;
+        let style = &shot.frame.style;
         let is_still = export.frames.is_none() && shot.animation.sweep.is_none();
-        if is_still && export.purpose.task == Task::Render && shot.frame.style.glass.is_none() {
+        if is_still
+            && export.purpose.task == Task::Render
+            && style.glass.is_none()
+            && style.steady_radius.is_none()
+        {
             shot.scene.fill_only_at(&shot.hyperplane);
+            shot.only_still = Some((shot.hyperplane, shot.seconds));
         }
         Ok(shot)
     }

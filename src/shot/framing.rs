@@ -15,7 +15,7 @@ const WIDEST_ORBIT: f64 = 20.0;
 
 impl Shot {
     pub(super) fn frame_once(&mut self) -> Result<()> {
-        if self.fitted.is_some() {
+        if self.is_framed {
             return Ok(());
         }
         self.check_glass_faces()?;
@@ -26,7 +26,7 @@ impl Shot {
         frame.style.bend = self.animation.bend.map_or(frame.style.bend, |ease| ease.to);
         self.fit(&mut frame, &self.file.settings.camera3.clone(), self.spec.aspect())?;
         (self.frame.camera4, self.frame.at, self.frame.camera3) = (frame.camera4, frame.at, frame.camera3);
-        self.fitted = Some(frame.camera3);
+        (self.is_framed, self.fitted) = (true, Some(frame.camera3));
         self.warn_of_what_is_behind();
         Ok(())
     }

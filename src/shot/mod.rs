@@ -80,8 +80,11 @@ pub struct Shot {
     seconds: f64,
     /// The 3D camera's direction and lens, before it is fitted.
     aim: Camera3,
-    /// The 3D camera as framing left it, once it has been done.
+    is_framed: bool,
+    /// The 3D camera as framing left it, unless a user has taken it over.
     fitted: Option<Camera3>,
+    /// The hyperplane and the moment, if the meshes are filled for that one picture alone.
+    only_still: Option<(Hyperplane, f64)>,
     /// Instances as they are described, where pictures show something else because a mesh cannot be filled.
     described: FxHashMap<InstanceId, Instance>,
     /// What rescaling made of `at`, to be said if anything is cut.
@@ -128,7 +131,9 @@ impl Shot {
                 .animation
                 .time_of(file.overrides.animation.frames.as_ref().map_or(0, |frames| frames.start))?,
             aim,
+            is_framed: false,
             fitted: None,
+            only_still: None,
             described: FxHashMap::default(),
             stretches: Vec::new(),
         };

@@ -134,3 +134,15 @@ fn no_message_of_the_library_spells_a_flag() {
     );
     assert!(Settings::declarations().iter().all(|setting| !setting.help.contains("--")));
 }
+
+#[test]
+fn a_shot_that_was_read_for_one_picture_refuses_another() {
+    let (shell, file) =
+        (Shell::new(), SceneFile::of("24-cell").with(&settings(&[("at", "0.1"), ("size", "32x32")])));
+    let export = hyperslice::Export::create(&file, Task::Render, shell.path("a.png")).unwrap();
+    let (mut shot, mut cpu) =
+        (Shot::for_export(&file, &export).unwrap(), Headless::new(Backend::Cpu).unwrap());
+    assert!(shot.picture(&mut cpu).unwrap() == file.load().unwrap().picture(&mut cpu).unwrap());
+    shot.set_at(0.4);
+    assert!(shot.picture(&mut cpu).unwrap_err().to_string().contains("one picture"));
+}

@@ -134,3 +134,13 @@ fn a_picture_that_shows_nothing_says_why() {
     assert!(!said("far.csv --spin yz=10").contains("about its origin"));
     shell.fail("render tesseract --glass-faces 3,24 -o p.png", 1, &["no face 24", "there are 24"]);
 }
+
+#[test]
+fn outlines_that_would_hide_their_solid_are_left_out() {
+    let colorful = |line: &str| {
+        let picture =
+            Shell::new().picture(&format!("duoprism:3,3000 --rotate xw=20 --at 0.1 --color #ff0000 {line}"));
+        picture.pixels.iter().filter(|pixel| pixel.0[0] > 60 && pixel.0[1] < 20).count()
+    };
+    assert!(colorful("") > 2000 && colorful("") > colorful("--style tubes"));
+}

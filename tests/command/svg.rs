@@ -178,3 +178,17 @@ fn polygons_that_all_cross_are_not_cut_into_millions() {
     let lines = shell.read("plates.svg").lines().count();
     assert!((900..200_000).contains(&lines), "{lines}");
 }
+
+#[test]
+fn solids_that_all_overlap_leave_few_polygons() {
+    let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(2));
+    let mut instance =
+        |_| format!("[[instance]]\nrotate = 'xw={},yz={},xy={}'\n", rng.u8(..90), rng.u8(..90), rng.u8(..90));
+    shell.write(
+        "many.toml",
+        "mesh.a.input = 'tesseract'\n".to_owned() + &(0..200).map(&mut instance).collect::<String>(),
+    );
+    shell.run("render many.toml --at 0.1 --size 160x120 -o out.svg");
+    let count = shapes(&shell.read("out.svg"), "polygon").count();
+    assert!((200..20_000).contains(&count), "{count}");
+}
