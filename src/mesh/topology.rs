@@ -16,7 +16,8 @@ use crate::memory::{bytes_of, ensure_room};
 const WORK: &str = "finding whether the mesh is closed";
 
 /// How a mesh's cells, or else its faces, fit together. Only indices count, not positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "io", derive(serde::Serialize))]
 pub struct Topology {
     /// There is no rim: every side belongs to an even number of pieces.
     pub closed: bool,
