@@ -61,7 +61,7 @@ impl Need {
     pub fn suits(self, task: Task) -> bool {
         use Task::*;
         match self {
-            Self::Camera | Self::Clock | Self::Motion => task != Convert,
+            Self::Camera => task != Convert,
             Self::Image => matches!(task, Render | Trace | View),
             Self::Rasteriser | Self::Pixels => matches!(task, Render | View),
             Self::Svg => task == Render,

@@ -107,8 +107,9 @@ impl Review<'_> {
         let has = |layer| shot.scene.summary().stats(layer).count > 0.0;
         let draws = |modes: &[DrawMode]| self.steps.iter().any(|step| modes.contains(&step.mode));
         let (motion, is_image) = (&shot.animation, Need::Image.suits(task));
-        let moves =
-            motion.turns() || motion.sweep.is_some() || motion.lap_s.is_some() || motion.bend.is_some();
+        let moves = motion.turns()
+            || (task != Task::Convert && motion.sweep.is_some())
+            || (!self.steps.is_empty() && (motion.lap_s.is_some() || motion.bend.is_some()));
         let is_density =
             !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
         let by_value = || {
@@ -128,7 +129,7 @@ impl Review<'_> {
             ),
             Need::Film => (is_film, message!("the output is a single picture")),
             Need::Clock => (
-                is_image || shot.seconds != 0.0,
+                is_image || motion.rhythm.clock(shot.seconds) != 0.0,
                 message!("the moment is 0, unless {} gives another", Key("time")),
             ),
             Need::Motion => {
@@ -149,9 +150,10 @@ impl Review<'_> {
             }
             Need::Faces => (has(Layer::Faces), message!("the scene has no faces")),
             Need::Solids => (has(Layer::Solids), message!("the scene has no cells")),
-            Need::Strokes if medium == Medium::Svg && picture.style == Some(EdgeStyle::Density) => {
-                (false, message!("an SVG draws density as thin lines"))
-            }
+            Need::Strokes if picture.style == Some(EdgeStyle::Density) => (
+                draws(&[DrawMode::Density]),
+                message!("there is no wireframe, thick slice or point to count"),
+            ),
             Need::Strokes => (
                 draws(&[DrawMode::Tube, DrawMode::Line, DrawMode::Density]),
                 message!("no edges or points are drawn"),
@@ -210,15 +212,35 @@ impl Review<'_> {
             "the scene's spheres are left out: only tracing shows them".into(),
         );
 
+        warn_if(
+            medium == Medium::Svg && self.settings.picture.style == Some(EdgeStyle::Density),
+            message!("an SVG has no {}, and draws thin lines in its place", Key("style").set("density")),
+        );
+        let shows = |own: Show| (self.show.wire() && own.wire()) || (self.show.slice() && own.slice());
+        warn_if(
+            task != Task::Convert
+                && shot.visible().next().is_some()
+                && !shot.visible().any(|(_, each)| shows(each.show)),
+            message!(
+                "nothing is shown: the `show` of every instance in the scene leaves out the {}",
+                self.show
+            ),
+        );
+
         let holder = match medium {
             Medium::Section(format) => format.to_string().to_uppercase(),
             Medium::Vtu => "VTU".into(),
             _ => "4OFF".into(),
         };
+        let values = match (&self.settings.mesh.values, &shot.value_name) {
+            (None, Some(name)) => format!("the column `{name}`"),
+            (None, None) => "their colouring".into(),
+            _ => Key("values").to_string(),
+        };
         let has_values = shot.scene.value_range().is_some();
         warn_if(
             has_values && (task == Task::Convert || matches!(medium, Medium::Section(_))),
-            message!("{holder} has no place for values, so {} is left out", Key("values")),
+            message!("{holder} has no place for values, so {values} is left out"),
         );
         let holds_colors =
             matches!(medium, Medium::Section(MeshFormat::Off | MeshFormat::Glb) | Medium::Memory);

@@ -40,6 +40,10 @@ impl Shot {
             size.x,
             size.y
         );
+        if !self.is_framed {
+            let is_film = self.file.overrides.animation.frames.is_some();
+            self.prepare_for(Purpose { is_film, ..Purpose::still(Task::Render, Medium::Pixels) })?;
+        }
         let frame = &self.still_frame(headless)?;
         if pixel.x >= self.spec.size.x as f32 {
             // On the colour bar.

@@ -26,6 +26,10 @@ impl Shot {
 
     /// Says that the section is empty, and which hyperplanes would meet the scene.
     pub(super) fn warn_of_empty_slice(&mut self) {
+        // Where the instances' own `show` is the cause, that is what has been said.
+        if self.visible().next().is_some() && self.sliced().next().is_none() {
+            return;
+        }
         let at = self.hyperplane.at + 0.0;
         let warning = match self.scene.w_range(&self.hyperplane.camera) {
             None => warning!(Unseen, "the scene is empty: it has no visible vertex"),

@@ -11,6 +11,7 @@ fn with_files() -> Shell {
     shell.write("v.csv", "x,y,z,w,heat\n0,0,0,-1,5\n2,4,6,1,7\n1,0,3,1,6\n");
     shell.write("e.csv", "from,to\n0,1\n1,2\n");
     shell.write("mixed.toml", "mesh.a.input = 'tesseract'\nmesh.b.input = 'lattice:3'");
+    shell.write("wire.toml", "mesh.a.input = 'tesseract'\ninstance = [{ show = 'wire' }]");
     shell.write("ball.toml", "mesh.a.input = 'tesseract'\nsphere = [{}]");
     shell
 }
@@ -37,7 +38,11 @@ fn a_flag_with_no_effect_and_a_part_that_is_left_out_are_named() {
         (format!("render tesseract --samples 3 {SMALL}"), "--samples has no effect"),
         (format!("render ball.toml {SMALL}"), "spheres are left out"),
         ("render tesseract --supersampling 2 -o o.svg".into(), "--supersampling has no effect"),
-        ("render tesseract --style density -o o.svg".into(), "--style has no effect"),
+        ("render tesseract --style density -o o.svg".into(), "no --style density"),
+        (format!("render tesseract --at 0 --style density {SMALL}"), "--style has no effect"),
+        ("render tesseract --size 60x40 --probe 3,3 --title x".into(), "--title has no effect"),
+        ("slice v.csv --edges e.csv -o o.obj".into(), "the column `heat` is left out"),
+        ("slice wire.toml --at 0.3 -o o.obj".into(), "the `show` of every instance"),
         ("render tesseract --trail 3 -o o.svg".into(), "--trail"),
         ("trace tesseract --glass 0.1 --size 8x8 --samples 1 -o o.png".into(), "--glass has no effect"),
         ("slice tesseract --show wire -o o.obj".into(), "--show has no effect"),
@@ -70,6 +75,8 @@ fn what_has_its_effect_gets_no_warning() {
         "render tesseract --glass 0.1 --title hello -o o.svg".into(),
         "slice 120-cell --spin xw=9 --time 1 --at 0.1 -o o.stl".into(),
         "slice mixed.toml --at 0.1 --raw --backend cpu -o o.obj".into(),
+        "convert tesseract --spin xw=30 --time 1 -o o.off".into(),
+        "slice tesseract --spin xw=10 --rhythm 4,0.5,1 -o o.obj".into(),
         "slice example.toml -o o.obj".into(),
     ] {
         let said = shell.run(&line).err;

@@ -203,3 +203,28 @@ fn messages_suit_the_table() {
     let cells = [0.0, f64::NAN, 0.0, 0.0].into_iter().flat_map(f64::to_le_bytes);
     assert_refused(try_read(npy("'<f8'", false, "1, 4", cells)), &["every row", "NaN at [0, 1]"]);
 }
+
+#[test]
+fn ids_under_any_likely_name_count_if_they_differ() {
+    for name in ["sensor_id", "Node Number", "Station ID", "stationId", "uid"] {
+        let vertices = format!("{name},x,y,z,t\n3,0,0,0,0\n1,10,0,0,1\n2,0,10,0,1\n");
+        let linked =
+            read_with(&vertices, "from,to\n3,1\n3,2\n", |options, path| options.edges = path).unwrap();
+        assert_eq!(linked.mesh.edges(), [[0, 1], [0, 2]], "{name}");
+        let values = format!("{name},temp\n1,10\n2,20\n3,30\n");
+        let valued = read_with(&vertices, &values, |options, path| options.values = path).unwrap();
+        assert_eq!(valued.mesh.data().values, [30.0, 10.0, 20.0], "{name}");
+    }
+    assert_eq!(read("track_id,x,y,z,t\n7,0,0,0,0\n7,10,0,0,1\n").mesh.data().values, [7.0, 7.0]);
+}
+
+#[test]
+fn a_coordinate_that_counts_the_rows_is_no_id_and_a_clock_is_no_number() {
+    let reading = |text| read_with(text, "", |_, _| ());
+    assert_refused(
+        reading("x_m,y_m,z_m,t_s,speed\n0,0.5,0.1,0.0,9.1\n1,1.5,0.2,0.4,9.3\n"),
+        &["x_m,y_m,z_m,t_s"],
+    );
+    assert_refused(reading("time,x,y,z\n12:00:01,1,2,3\n12:00:02,2,3,4\n"), &["`time`", "as seconds"]);
+    assert_warned(&read("timestamp,x,y,z\n12:00:01,1,2,3\n12:00:02,2,3,4\n"), "as seconds");
+}

@@ -49,7 +49,8 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         );
         mesh = extrude(mesh.into_data(), depth)?;
     } else if dimension < 4 {
-        let can_extrude = dimension == 3 && mesh.data().tetrahedra.is_empty();
+        let MeshData { edges, faces, tetrahedra, .. } = mesh.data();
+        let can_extrude = dimension == 3 && tetrahedra.is_empty() && !(faces.is_empty() && edges.is_empty());
         let mend = can_extrude.then(|| format!("; {} sweeps a 3D mesh along w", Key("extrude").set("DEPTH")));
         let mend = mend.unwrap_or_default();
         warnings

@@ -8,6 +8,8 @@ pub(super) struct Column {
     /// Empty without a header.
     pub name: String,
     pub is_text: bool,
+    /// Whether its name [suggests ids](Self::suggests_ids), and no two of its cells are the same.
+    pub is_unique: bool,
 }
 
 impl Column {
@@ -19,7 +21,28 @@ impl Column {
     /// Lower for a surer name of ids.
     pub fn id_rank(&self) -> Option<usize> {
         const IDS: &str = "id nodeid vertexid pointid nid vid node vertex index idx no nr # unnamed:0";
-        IDS.split(' ').position(|name| name == key(&self.name)).or(self.is_label().then_some(usize::MAX))
+        IDS.split(' ')
+            .position(|name| name == key(&self.name))
+            .or(self.is_unique.then_some(usize::MAX - 1))
+            .or(self.is_label().then_some(usize::MAX))
+    }
+
+    /// Such as `sensor_id` or `Node Number`. It may as well say which track or cluster a row belongs to.
+    pub fn suggests_ids(&self) -> bool {
+        let ends_so = ["id", "idx", "index", "no", "nr", "num", "number"]
+            .map(Some)
+            .contains(&self.words().last().map(String::as_str));
+        (ends_so || self.name.ends_with("Id") || self.name.ends_with("ID") || self.is_called("point pid uid"))
+            && !self.is_time()
+    }
+
+    /// The words of the name, in lower case.
+    pub fn words(&self) -> Vec<String> {
+        self.name
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
     }
 
     /// Labels serve as ids if they differ.

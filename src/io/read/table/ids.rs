@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use super::column::Column;
 use super::{Cell, Table};
 use crate::error::Result;
 use crate::message::Key;
@@ -24,6 +25,16 @@ fn rows<Id: Eq + Hash>(ids: impl Iterator<Item = Option<Id>>) -> Result<FxHashMa
     let mut rows = FxHashMap::default();
     let repeated = (0..).zip(ids).find_map(|(row, id)| rows.insert(id?, row).map(|_| row));
     repeated.map_or(Ok(rows), Err)
+}
+
+impl Table<'_, f64> {
+    /// Finds the columns that are ids by their content as well as by their names.
+    pub(super) fn mark_unique_columns(&mut self) {
+        for at in self.columns_where(Column::suggests_ids) {
+            let is_whole = self.columns[at].is_text || self.column(at).all(|id| id.fract() == 0.0);
+            self.columns[at].is_unique = is_whole && Ids::of(self, at).is_ok();
+        }
+    }
 }
 
 impl Ids {

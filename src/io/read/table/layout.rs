@@ -200,7 +200,11 @@ fn columns(dialect: Dialect, above: &[Line], rows: &[&Line], is_datum: IsId) -> 
         names[0] = UNNAMED.into();
     }
     names.resize(names.len().max(width), String::new());
-    names.into_iter().enumerate().map(|(column, name)| Column { name, is_text: is_text(column) }).collect()
+    names
+        .into_iter()
+        .enumerate()
+        .map(|(column, name)| Column { name, is_text: is_text(column), is_unique: false })
+        .collect()
 }
 
 /// The number that occurs most often, the greatest among equals, or 0.

@@ -8,7 +8,8 @@ use crate::error::{Result, ensure};
 use crate::message::Key;
 
 /// Gives the draft its values, and their name if the column has one.
-pub fn read(table: Table<f64>, column: Option<&str>, draft: &mut Draft, from_1: bool) -> Result<()> {
+pub fn read(mut table: Table<f64>, column: Option<&str>, draft: &mut Draft, from_1: bool) -> Result<()> {
+    table.mark_unique_columns();
     let choice = Key("values").set("FILE:COLUMN");
     let chosen = column.map(|name| table.find(name, &choice)).transpose()?;
     let mut numeric = table.columns_where(|column| !column.is_text);

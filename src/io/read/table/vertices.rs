@@ -9,6 +9,9 @@ use crate::math::ndim::MAX_DIMENSION;
 use crate::message::Key;
 
 pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Result<Draft> {
+    if table.columns.len() > 4 {
+        table.mark_unique_columns();
+    }
     let (key, values) = (Key("columns"), format!("{} a file, or", Key("values")));
     let mut value = match options.values_column().map(|name| table.find(name, values)) {
         Some(Err(_)) if options.values_table().is_some() => None,
@@ -17,8 +20,11 @@ pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Res
     let mut axes = options.columns.iter().map(|name| table.find(name, key)).collect::<Result<Vec<_>>>()?;
     let mut spare = table.columns_where(|column| !column.is_text && column.id_rank().is_none());
     spare.retain(|&column| Some(column) != value);
-    let is_axis =
-        |at| axes.contains(&at) || table.columns[at].is_time() || table.columns[at].is_called("x y z w");
+    let is_axis = |at| {
+        axes.contains(&at)
+            || table.columns[at].is_time()
+            || table.columns[at].words().iter().any(|word| ["x", "y", "z", "w"].contains(&&**word))
+    };
     let first = spare.first().copied().filter(|&at| spare.len() > 4 && !is_axis(at));
     let counter = first.filter(|&at| table.id_column().is_none() && table.counts_from(at).is_some());
     spare.retain(|&column| Some(column) != counter);
@@ -39,6 +45,11 @@ pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Res
         }
     }
     ensure!(axes.len() >= 2, Invalid, "{key} needs a column for each axis, such as x,y,z,w");
+    for at in table.columns_where(|column| column.is_text && column.is_time()) {
+        let fault = format!("column {} is text; save dates and times of day as seconds", table.list(&[at]));
+        ensure!(!axes.contains(&at), Invalid, "{fault}");
+        table.warnings.extend((axes.len() < 4 && !has_w).then(|| warning!(LeftOut, "{fault}")));
+    }
     let used = [&axes, value.as_slice()].concat();
     let is_whole = table.find_cell(&used, |cell| cell.is_nan() | cell.is_bad()).is_none();
 
