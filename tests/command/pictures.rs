@@ -142,5 +142,5 @@ fn outlines_that_would_hide_their_solid_are_left_out() {
             Shell::new().picture(&format!("duoprism:3,3000 --rotate xw=20 --at 0.1 --color #ff0000 {line}"));
         picture.pixels.iter().filter(|pixel| pixel.0[0] > 60 && pixel.0[1] < 20).count()
     };
-    assert!(colorful("") > 2000 && colorful("") > colorful("--style tubes"));
+    assert!(colorful("") > 30 + 4 * colorful("--style tubes"));
 }

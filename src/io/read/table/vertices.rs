@@ -46,9 +46,12 @@ pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Res
     }
     ensure!(axes.len() >= 2, Invalid, "{key} needs a column for each axis, such as x,y,z,w");
     for at in table.columns_where(|column| column.is_text && column.is_time()) {
-        let fault = format!("column {} is text; save dates and times of day as seconds", table.list(&[at]));
-        ensure!(!axes.contains(&at), Invalid, "{fault}");
-        table.warnings.extend((axes.len() < 4 && !has_w).then(|| warning!(LeftOut, "{fault}")));
+        let fault = table.error((0, at), "is text; save dates and times of day as seconds");
+        if axes.contains(&at) {
+            return Err(fault);
+        }
+        let is_missed = axes.len() < 4 && !has_w;
+        table.warnings.extend(is_missed.then(|| warning!(LeftOut, "{}", fault.message().marked())));
     }
     let used = [&axes, value.as_slice()].concat();
     let is_whole = table.find_cell(&used, |cell| cell.is_nan() | cell.is_bad()).is_none();
