@@ -107,13 +107,11 @@ fn pixel_at(share: vec2f) -> Layered {
 
 @fragment
 fn composite(screen: Screen) -> @location(0) vec4f {
-    load_uniforms();
     return pixel_at(screen.share).color;
 }
 
 @fragment
 fn composite_with_depth(screen: Screen) -> Layered {
-    load_uniforms();
     return pixel_at(screen.share);
 }
 

@@ -18,7 +18,6 @@ fn listed_end(end: LineEnd) -> ListedLine {
 
 @vertex
 fn listed_vertex(end: LineEnd) -> ListedLine {
-    load_uniforms();
     return listed_end(end);
 }
 
@@ -30,7 +29,6 @@ fn is_beside_run(line: ListedLine) -> bool {
 
 @fragment
 fn listed_fragment(line: ListedLine) -> @location(0) vec4f {
-    load_uniforms();
     if is_beside_run(line) {
         discard;
     }
@@ -39,7 +37,6 @@ fn listed_fragment(line: ListedLine) -> @location(0) vec4f {
 
 @fragment
 fn listed_density_fragment(line: ListedLine) -> @location(0) vec4f {
-    load_uniforms();
     if is_beside_run(line) {
         discard;
     }

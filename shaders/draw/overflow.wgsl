@@ -54,7 +54,6 @@ fn stroke_at(candidate: u32, instance: u32) -> Clipped {
 
 @vertex
 fn overflow_line_vertex(vertex: Vertex) -> Line {
-    load_uniforms();
     let clipped = stroke_at(vertex.index / 6u, vertex.piece);
     var line = line_corner(clipped.stroke, vertex.index);
     line.position = select(NOWHERE, line.position, clipped.shows);
@@ -63,7 +62,6 @@ fn overflow_line_vertex(vertex: Vertex) -> Line {
 
 @vertex
 fn overflow_listed_vertex(vertex: Vertex) -> ListedLine {
-    load_uniforms();
     let clipped = stroke_at(vertex.index / 2u, vertex.piece);
     var line = listed_end(line_end(clipped.stroke, run_of(clipped.stroke), (vertex.index & 1u) != 0u));
     line.position = select(NOWHERE, line.position, clipped.shows);
@@ -72,7 +70,6 @@ fn overflow_listed_vertex(vertex: Vertex) -> ListedLine {
 
 @vertex
 fn overflow_tube_vertex(vertex: Vertex) -> Tube {
-    load_uniforms();
     let clipped = stroke_at(vertex.index / 6u, vertex.piece);
     var tube = tube_corner(clipped.stroke, vertex.index);
     tube.position = select(NOWHERE, tube.position, clipped.shows);
@@ -81,7 +78,6 @@ fn overflow_tube_vertex(vertex: Vertex) -> Tube {
 
 @vertex
 fn overflow_surface_vertex(vertex: Vertex) -> Surface {
-    load_uniforms();
     let candidate = vertex.index / 3u;
     let live = unpack_live(live_clusters[slot_of_candidate(candidate)]);
     let pose = poses[live.instance];

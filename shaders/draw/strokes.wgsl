@@ -43,7 +43,6 @@ fn line_corner(stroke: Stroke, index: u32) -> Line {
 
 @vertex
 fn line_vertex(@builtin(vertex_index) index: u32) -> Line {
-    load_uniforms();
     return line_corner(strokes[index / 6u], index);
 }
 
@@ -54,7 +53,6 @@ fn is_on_run(line: Line) -> bool {
 
 @fragment
 fn line_fragment(line: Line) -> @location(0) vec4f {
-    load_uniforms();
     if !is_on_run(line) {
         discard;
     }
@@ -72,7 +70,6 @@ fn count_fragment(position: vec4f, weight: f32, w_depth: f32) {
 
 @fragment
 fn density_fragment(line: Line) -> @location(0) vec4f {
-    load_uniforms();
     if !is_on_run(line) {
         discard;
     }
@@ -109,7 +106,6 @@ fn tube_corner(stroke: Stroke, index: u32) -> Tube {
 
 @vertex
 fn tube_vertex(@builtin(vertex_index) index: u32) -> Tube {
-    load_uniforms();
     return tube_corner(strokes[index / 6u], index);
 }
 
@@ -127,7 +123,6 @@ struct Solid {
 // Each fragment has the depth of the tube's round surface, so tubes meet in clean joints.
 @fragment
 fn tube_fragment(tube: Tube) -> Solid {
-    load_uniforms();
     let place = place_along(tube);
     let closest = mix(tube.a, tube.b, saturate(place));
     let radius = radius_of(closest.w);
@@ -152,7 +147,6 @@ fn tube_fragment(tube: Tube) -> Solid {
 // A trail is light: white at its core, warm around, and added to the glass.
 @fragment
 fn glow_fragment(tube: Tube) -> Solid {
-    load_uniforms();
     let place = place_along(tube);
     let t = saturate(place);
     let axis = mix(tube.a, tube.b, t);

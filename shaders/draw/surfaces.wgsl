@@ -50,7 +50,6 @@ fn surface_corner(vertex: SectionVertex) -> Surface {
 // Each instance of the draw is one piece of every triangle.
 @vertex
 fn surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) piece: u32) -> Surface {
-    load_uniforms();
     var vertex: SectionVertex;
     if CURVED {
         let first = index - index % 3u;
@@ -74,7 +73,6 @@ fn surface_color(surface: Surface) -> vec3f {
 // A flat section is all at one w, so the plan leaves it out whole if that is beyond the eye.
 @fragment
 fn surface_fragment(surface: Surface) -> @location(0) vec4f {
-    load_uniforms();
     if CURVED && surface.beyond > 0.0 {
         discard;
     }
@@ -83,7 +81,6 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
 
 @fragment
 fn glass_fragment(surface: Surface) -> @location(0) vec4f {
-    load_uniforms();
     if surface.beyond > 0.0 || hidden_by_raster(surface.position.xy, surface.position.z) {
         discard;
     }

@@ -150,7 +150,6 @@ fn append_live(item: vec2u, first: u32, bits: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn cull(thread: Thread) {
-    load_uniforms();
     let share = share_of(thread, arrayLength(&items));
     let item = items[share.slot];
     // The pose pass has rejected most instances of a large scene.

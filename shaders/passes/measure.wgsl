@@ -15,7 +15,6 @@ fn measure_cluster(pose: Pose, cluster: Cluster) {
 // The dispatch covers whole workgroups of items.
 @compute @workgroup_size(WORKGROUP)
 fn measure_groups(thread: Thread) {
-    load_uniforms();
     let strides = (arrayLength(&items) + WORKGROUP - 1u) / WORKGROUP;
     let share = share_of(thread, strides * WORKGROUP);
     // Neighbouring invocations take groups that lie far apart, so that the extremes are soon nearly known.
@@ -42,7 +41,6 @@ const DENSITY_RUN = 64u;
 
 @compute @workgroup_size(WORKGROUP)
 fn measure_density(thread: Thread) {
-    load_uniforms();
     let samples = u32(view.canvas.x) * u32(view.canvas.y);
     let index = thread_index(thread, (samples + DENSITY_RUN - 1u) / DENSITY_RUN);
     let first = (index - thread.local) * DENSITY_RUN + thread.local;
@@ -71,7 +69,6 @@ fn depth_of(space: vec3f) -> f32 {
 // Puts what has been found so far into the form in which passes use it.
 @compute @workgroup_size(1)
 fn publish_measures() {
-    load_uniforms();
     let known = known_extremes();
     let depth = known.high.w + known.negated_low.w;
     let w_depth = select(vec2f(0.0, 0.75), vec2f(1.0, known.negated_low.w) / depth, depth > view.flat_w);

@@ -107,7 +107,6 @@ fn min_drawn_depth(corner: vec2u, size: vec2u) -> u32 {
 // Ends a band. An invocation for each tile.
 @compute @workgroup_size(WORKGROUP)
 fn update_tile_depths(thread: Thread) {
-    load_uniforms();
     let counts = tile_counts();
     let index = thread_index(thread, counts.x * counts.y);
     if index == 0u {

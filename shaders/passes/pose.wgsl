@@ -69,7 +69,6 @@ fn may_be_cut(index: u32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn pose(thread: Thread) {
-    load_uniforms();
     let index = thread_index(thread, arrayLength(&instances));
     if index >= arrayLength(&instances) {
         return;

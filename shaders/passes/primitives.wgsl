@@ -68,7 +68,7 @@ fn is_glass(cluster: Cluster, triangle: u32) -> bool {
     let face = source_of(cluster, triangle);
     var chosen = job.params.face_count == 0u;
     for (var row = 0u; 4u * row < job.params.face_count; row += 1u) {
-        chosen |= any(job_uniform.params.faces[row] == vec4u(face));
+        chosen |= any(job.params.faces[row] == vec4u(face));
     }
     return chosen && triangle < primitive_count(cluster);
 }

@@ -14,7 +14,6 @@ fn project_trail(edge: Segment, edge_count: f32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn project_edges(thread: Thread) {
-    load_uniforms();
     let share = share_of(thread, queue.counters.live);
     let live = live_at(share.slot);
     let pose = pose_of(live.instance);
@@ -38,7 +37,6 @@ fn project_edges(thread: Thread) {
 // Triangles of glass faces stay in view space, and are subdivided when drawn. A lane for each.
 @compute @workgroup_size(WORKGROUP)
 fn project_faces(thread: Thread) {
-    load_uniforms();
     let share = share_of(thread, queue.counters.live);
     let live = live_at(share.slot);
     let pose = pose_of(live.instance);

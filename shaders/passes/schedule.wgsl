@@ -17,7 +17,6 @@ struct Arguments {
 // After culling. It also resets the counters.
 @compute @workgroup_size(1)
 fn schedule_clusters() {
-    load_uniforms();
     queue.counters.live = atomicExchange(&queue.counters.kept, 0u);
     atomicStore(&queue.counters.hits, 0u);
     atomicStore(&queue.counters.records, 0u);
@@ -27,7 +26,6 @@ fn schedule_clusters() {
 
 @compute @workgroup_size(1)
 fn schedule_hits() {
-    load_uniforms();
     let hits = atomicLoad(&queue.counters.hits);
     let fits = hits <= job.hit_capacity;
     arguments.dispatch = grid(select(0u, hits, fits));
@@ -37,7 +35,6 @@ fn schedule_hits() {
 // After a run has appended its records.
 @compute @workgroup_size(1)
 fn schedule_draw() {
-    load_uniforms();
     let made =
         select(atomicLoad(&queue.counters.records), atomicLoad(&queue.counters.hits), job.record_per_hit != 0u);
     queue.frame.emitted += min(made, 0x80000000u - queue.frame.emitted);
@@ -53,6 +50,5 @@ fn schedule_draw() {
 // Arguments that draw everything accumulated, as far as the buffer holds it.
 @compute @workgroup_size(1)
 fn schedule_section() {
-    load_uniforms();
     arguments.draw = vec4u(min(queue.frame.emitted, job.capacity) * job.vertices_per_record, 1u, 0u, 0u);
 }

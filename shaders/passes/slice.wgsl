@@ -57,7 +57,6 @@ fn reserve_hits(count: u32, local: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn find_hits(thread: Thread) {
-    load_uniforms();
     let share = share_of(thread, queue.counters.live);
     let live = live_at(share.slot);
     var sides = sides_of_lane(pose_of(live.instance), live.cluster, share.lane);
@@ -118,7 +117,6 @@ fn emit_hit(pose: Pose, live: Live, hit: u32, record: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn cut_hits(thread: Thread) {
-    load_uniforms();
     let count = atomicLoad(&queue.counters.hits);
     let index = thread_index(thread, count);
     let hit = hits[min(index, count - 1u)];
@@ -131,7 +129,6 @@ fn cut_hits(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn cut_candidates(thread: Thread) {
-    load_uniforms();
     let count = queue.counters.live * job.slots;
     let candidate = thread_index(thread, count);
     let live = live_at(slot_of_candidate(min(candidate, count - 1u)));

@@ -104,18 +104,6 @@ struct JobUniforms {
     bands: u32,
 }
 
-@group(0) @binding(0) var<uniform> view_uniform: ViewUniforms;
-@group(0) @binding(1) var<uniform> measured_uniform: Measured;
-@group(0) @binding(2) var<uniform> job_uniform: JobUniforms;
-
-var<private> view: ViewUniforms;
-var<private> measured: Measured;
-var<private> job: JobUniforms;
-
-// Every entry point starts with this. A GPU's compiler sees through the copies; Mesa's software adapter
-// would otherwise fetch a uniform once for each invocation wherever it is read inside a branch or loop.
-fn load_uniforms() {
-    view = view_uniform;
-    measured = measured_uniform;
-    job = job_uniform;
-}
+@group(0) @binding(0) var<uniform> view: ViewUniforms;
+@group(0) @binding(1) var<uniform> measured: Measured;
+@group(0) @binding(2) var<uniform> job: JobUniforms;

@@ -1,7 +1,6 @@
 // Finds what a ray meets, through a hierarchy of 4D boxes over the bodies and one over each mesh.
 //
-// Loops test at their end, and each step may both open a node and test an item. A software adapter runs
-// all of a loop's body for every step that any of eight rays begins, so steps set its cost.
+// Each step may both open a node and test an item, so that rays that run together seldom wait for each other.
 
 #import shared/math
 #import trace/{body, rows, tetrahedron, world}

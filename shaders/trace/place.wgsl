@@ -8,7 +8,6 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn place_bodies(thread: Thread) {
-    load_uniforms();
     let index = thread_index(thread, arrayLength(&bodies));
     if index >= arrayLength(&bodies) || bodies[index].instance == SPHERE {
         return;

@@ -1,5 +1,5 @@
 // What rays read, as rows of 16 bytes in textures. A texture holds eight times what a storage binding
-// does under the default limits, and Mesa's software adapter reads it several times faster.
+// does under the default limits.
 
 #import trace/body
 

@@ -84,7 +84,6 @@ fn loops_still_run() -> bool {
 
 @compute @workgroup_size(TILE, TILE)
 fn trace(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    world = world_uniform;
     let tile = batch.first_tile + workgroup.x;
     let sample = batch.sample;
     let tiles_across = (world.size.x + TILE - 1u) / TILE;

@@ -47,8 +47,5 @@ struct World {
 
 const MAX_LIGHTS = 16u;
 
-@group(0) @binding(4) var<uniform> world_uniform: World;
+@group(0) @binding(4) var<uniform> world: World;
 @group(0) @binding(5) var<uniform> lights: array<Light, MAX_LIGHTS>;
-
-// A copy, for the reason that `load_uniforms` gives.
-var<private> world: World;
