@@ -126,7 +126,7 @@ impl Band {
         for (y, x) in self.rows.clone().flat_map(|y| self.touched.clone().map(move |x| (y, x))) {
             let (depth, color) = (self.depths[self.index(x, y)], self.colors[self.index(x, y)]);
             if depth > 0.0 {
-                framebuffer.plot((y * self.width + x) as usize, depth, || Color(color.to_le_bytes()));
+                framebuffer.plot((y * self.width + x) as usize, depth, Color(color.to_le_bytes()));
             }
         }
     }

@@ -33,13 +33,17 @@ impl Framebuffer {
         self.0[span].iter().map(|word| word.load(Ordering::Relaxed))
     }
 
-    /// The colour is worked out only if the sample is not hidden.
+    /// Whether nothing that is drawn so far hides a sample at this depth.
     #[inline(always)]
-    pub fn plot(&self, sample: usize, depth: f32, color: impl FnOnce() -> Color) {
-        let (word, depth) = (&self.0[sample], u64::from(depth.max(f32::MIN_POSITIVE).to_bits()));
-        if depth >= word.load(Ordering::Relaxed) >> 32 {
-            word.fetch_max(depth << 32 | u64::from(color().to_bits()), Ordering::Relaxed);
-        }
+    pub fn shows(&self, sample: usize, depth: f32) -> bool {
+        depth >= f32::from_bits((self.0[sample].load(Ordering::Relaxed) >> 32) as u32)
+    }
+
+    /// The depth must be positive.
+    #[inline(always)]
+    pub fn plot(&self, sample: usize, depth: f32, color: Color) {
+        self.0[sample]
+            .fetch_max(u64::from(depth.to_bits()) << 32 | u64::from(color.to_bits()), Ordering::Relaxed);
     }
 
     /// The least depth in a span of samples, which is zero if any is empty.

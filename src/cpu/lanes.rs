@@ -36,12 +36,10 @@ impl<S: Simd> Eight<S> {
 
     #[inline(always)]
     pub fn to_vectors(self) -> [Vec4; 8] {
-        let mut vectors = [Vec4::ZERO; 8];
-        for (lane, row) in transpose(self.0).into_iter().enumerate() {
-            let (low, high) = row.split();
-            (vectors[lane], vectors[lane + 4]) = (low.to_array().into(), high.to_array().into());
-        }
-        vectors
+        let [a, b, c, d] = transpose(self.0);
+        let ((a, e), (b, f), (c, g), (d, h)) = (a.split(), b.split(), c.split(), d.split());
+        let vector = |half: f32x4<S>| Vec4::from_array(half.to_array());
+        [vector(a), vector(b), vector(c), vector(d), vector(e), vector(f), vector(g), vector(h)]
     }
 
     #[inline(always)]

@@ -155,24 +155,19 @@ impl Posed<'_> {
     #[inline(always)]
     pub fn project_cluster<S: Simd>(&self, simd: S, cluster: Cluster, mut take: impl FnMut(Stroke)) {
         let (Self { projector, pose, .. }, positions, values) = (self, cluster.positions(), cluster.values());
-        let mut ends = [[0.0; CLUSTER_VERTICES]; 4];
+        let mut ends = [Vec4::ZERO; CLUSTER_VERTICES];
         let hidden = self.project_vertices(
             simd,
             cluster,
             #[inline(always)]
-            |first, parts, _| {
-                for (part, numbers) in ends.iter_mut().zip(parts) {
-                    numbers.store_slice(&mut part[first..first + 8]);
-                }
-            },
+            |first, parts, _| ends[first..first + 8].copy_from_slice(&Eight(parts).to_vectors()),
         );
-        let end = |vertex: usize| Vec4::from_array(ends.each_ref().map(|part| part[vertex]));
         let value = |vertex: u8| pose.value_of(projector.view, values, vertex);
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
             let values = stroke_values(value(a), value(b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
             if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
-                take(Stroke { ends: [end(a), end(b)], values, tint: pose.tint });
+                take(Stroke { ends: [ends[a], ends[b]], values, tint: pose.tint });
             } else if let Some(stroke) =
                 projector.stroke([a, b].map(|end| pose.to_view(positions[end])), values, pose.tint)
             {

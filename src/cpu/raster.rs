@@ -29,6 +29,7 @@ pub(super) enum RasterTarget<'a> {
 #[repr(align(128))]
 pub(super) struct Rasteriser<'a> {
     strokes: Waiting,
+    fragments: Vec<Fragment>,
     level: Level,
     shader: Shader<'a>,
     target: RasterTarget<'a>,
@@ -44,11 +45,23 @@ struct Waiting {
     tints: [Color; WAITING],
 }
 
+/// A sample of a line that shows.
+struct Fragment {
+    sample: usize,
+    /// The depth that is tested.
+    biased: f32,
+    depth: f32,
+    w_depth: f32,
+    value: f32,
+    /// The stroke's tint, until it is shaded.
+    color: Color,
+}
+
 impl<'a> Rasteriser<'a> {
     pub fn new(level: Level, shader: Shader<'a>, target: RasterTarget<'a>) -> Self {
         let (zeros, tints) = ([Vec4::ZERO; WAITING], [Color::default(); WAITING]);
         let strokes = Waiting { count: 0, places: zeros, depths: zeros, values: [[0.0; WAITING]; 2], tints };
-        Self { strokes, level, shader, target }
+        Self { strokes, fragments: Vec::new(), level, shader, target }
     }
 
     #[inline(always)]
@@ -121,7 +134,7 @@ impl<'a> Rasteriser<'a> {
         let (strokes, shader) = (&self.strokes, self.shader);
         match &mut self.target {
             RasterTarget::Lines(framebuffer) => {
-                dispatch!(self.level, simd => strokes.plot(simd, shader, framebuffer));
+                dispatch!(self.level, simd => strokes.plot(simd, shader, framebuffer, &mut self.fragments));
             }
             RasterTarget::Counts(counter) if shader.step.layer == Layer::Slab => {
                 dispatch!(self.level, simd => strokes.count::<_, true>(simd, shader, counter));
@@ -185,7 +198,13 @@ impl Waiting {
     }
 
     #[inline(always)]
-    fn plot<S: Simd>(&self, simd: S, shader: Shader, framebuffer: &Framebuffer) {
+    fn plot<S: Simd>(
+        &self,
+        simd: S,
+        shader: Shader,
+        framebuffer: &Framebuffer,
+        fragments: &mut Vec<Fragment>,
+    ) {
         let (width, bias) = (shader.view.canvas.x as i32, shader.step.params.depth_bias);
         for sixteen in 0..self.count.div_ceil(16) {
             let (runs, slots) =
@@ -200,12 +219,19 @@ impl Waiting {
                     |axis: usize, k: i32| (runs.first[axis][lane] + k * runs.step[axis][lane]) >> FRACTION;
                 for k in 0..runs.count[lane] {
                     let (sample, depth) = ((place(1, k) * width + place(0, k)) as usize, at(&depths, k));
-                    framebuffer.plot(sample, depth + shader.depth_offset(depth, bias), || {
-                        let w_depth = at(&w_depths, k).clamp(0.0, 1.0);
-                        Color::from_vec4(shader.stroke_color(w_depth, depth, at(&values, k), tint))
-                    });
+                    let biased = (depth + shader.depth_offset(depth, bias)).max(f32::MIN_POSITIVE);
+                    if framebuffer.shows(sample, biased) {
+                        let (w_depth, value) = (at(&w_depths, k), at(&values, k));
+                        fragments.push(Fragment { sample, biased, depth, w_depth, value, color: tint });
+                    }
                 }
             }
+            // An atomic waits for all before it, so the colours are worked out first, and overlap each other.
+            for Fragment { depth, w_depth, value, color, .. } in fragments.iter_mut() {
+                *color =
+                    Color::from_vec4(shader.stroke_color(w_depth.clamp(0.0, 1.0), *depth, *value, *color));
+            }
+            fragments.drain(..).for_each(|shown| framebuffer.plot(shown.sample, shown.biased, shown.color));
         }
     }
 }

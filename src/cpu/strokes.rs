@@ -48,7 +48,7 @@ impl TubeScratch {
         for ([a, b], [hits_a, hits_b]) in pairs.take(count.div_ceil(2)) {
             let x = (lanes(simd) + a[0]).combine(lanes(simd) + b[0]);
             let y = f32x8::splat(simd, a[1]).combine(f32x8::splat(simd, b[1]));
-            for (part, numbers) in tube.hit(x, y).into_iter().enumerate() {
+            for (part, numbers) in tube.hit(x, y).iter().enumerate() {
                 let (of_a, of_b) = numbers.split();
                 (hits_a[part], hits_b[part]) = (of_a.to_array(), of_b.to_array());
             }

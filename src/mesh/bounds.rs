@@ -30,7 +30,9 @@ impl Bounds {
             .map(|run| run.iter().fold((first, first), |(min, max), &v| (min.min(v), max.max(v))))
             .reduce(|| (first, first), |a, b| (a.0.min(b.0), a.1.max(b.1)));
         let center = min.midpoint(max);
-        let add = |(sum, reach): (DVec4, f64), (v, squared): (DVec4, f64)| (sum + v, reach.max(squared));
+        let add = |(sum, reach): (DVec4, f64), (v, squared): (DVec4, f64)| {
+            (sum + v, if squared > reach { squared } else { reach })
+        };
         let runs: Vec<_> = vertices
             .par_chunks(RUN)
             .map(|run| {

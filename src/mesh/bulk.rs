@@ -39,7 +39,8 @@ impl Bulk {
         let or_inlier =
             |vertex: DVec4, instead| DVec4::select((vertex - median).abs().cmple(fence), vertex, instead);
         let (mut min, mut max) = (min, max);
-        if (or_inlier(min, median), or_inlier(max, median)) != (min, max) {
+        let has_outliers = (or_inlier(min, median), or_inlier(max, median)) != (min, max);
+        if has_outliers {
             let join = |a: (DVec4, DVec4), b: (DVec4, DVec4)| (a.0.min(b.0), a.1.max(b.1));
             let inliers = vertices.par_iter().with_min_len(RUN).map(|&vertex| or_inlier(vertex, median));
             (min, max) = inliers.map(|inlier| (inlier, inlier)).reduce(|| (median, median), join);
@@ -48,9 +49,10 @@ impl Bulk {
         let (center, half) = (min.midpoint(max), 0.5 * (max - min));
         let per_half = half.max(DVec4::splat(f64::MIN_POSITIVE)).recip();
         let farthest = |run: &[DVec4]| {
-            let squares =
-                run.iter().map(|&vertex| ((or_inlier(vertex, center) - center) * per_half).length_squared());
-            squares.fold(1.0, f64::max)
+            let inliers =
+                run.iter().map(|&vertex| if has_outliers { or_inlier(vertex, center) } else { vertex });
+            let squares = inliers.map(|inlier| ((inlier - center) * per_half).length_squared());
+            squares.fold(1.0, |most, square| if square > most { square } else { most })
         };
         Self::new(center, half, vertices.par_chunks(RUN).map(farthest).reduce(|| 1.0, f64::max).sqrt())
     }

@@ -1,12 +1,14 @@
 //! Cameras that make a scene fill the picture, wherever it lies. These look at every vertex, so they
 //! are for setting a view up, not for every frame.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8};
 use glam::{DMat3, DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 use super::{Frame, Scene, Style};
 use crate::error::Result;
-use crate::math::{Camera3, Camera4, Projection};
+use crate::math::{Affine4, Camera3, Camera4, Projection};
 
 /// The share of the picture's width or height that the scene fills.
 const FILL: f64 = 0.92;
@@ -41,21 +43,27 @@ impl Scene {
         exact: bool,
         of: impl Fn(DVec4) -> [f64; N] + Sync,
     ) -> [f64; N] {
+        self.greatest_of_runs(camera, exact, |pose, center, points| {
+            let each = points.iter().map(|&point| of(pose.transform_point(point - center)));
+            each.fold([f64::NEG_INFINITY; N], greater)
+        })
+    }
+
+    /// The same, given the greatest in a run of vertices. A pose takes those, less a centre, to view coordinates.
+    fn greatest_of_runs<const N: usize>(
+        &self,
+        camera: &Camera4,
+        exact: bool,
+        of_run: impl Fn(&Affine4, DVec4, &[DVec4]) -> [f64; N] + Sync,
+    ) -> [f64; N] {
         let none = [f64::NEG_INFINITY; N];
-        let greater =
-            |a: [f64; N], b: [f64; N]| std::array::from_fn(|k| if b[k] > a[k] { b[k] } else { a[k] });
         let visible: Vec<_> = self.placed().filter(|(_, placed, _)| placed.instance.visible).collect();
         let exact =
             exact || visible.iter().map(|(.., entry)| entry.vertices().len()).sum::<usize>() <= MOST_POINTS;
         let of_instance = visible.par_iter().map(|(_, placed, entry)| {
             let pose = placed.view_from_centered(camera);
             let bounds = entry.bounds;
-            let of_points = |points: &[DVec4]| {
-                points
-                    .iter()
-                    .map(|&point| of(pose.transform_point(point - bounds.bulk.center)))
-                    .fold(none, greater)
-            };
+            let of_points = |points: &[DVec4]| of_run(&pose, bounds.bulk.center, points);
             let corner = |bits: usize| {
                 DVec4::from_array(std::array::from_fn(|axis| {
                     [bounds.min, bounds.max][bits >> axis & 1][axis]
@@ -142,10 +150,11 @@ impl Frame {
 
     /// The target, and the distance from it, at which each side of the frustum touches a vertex or clears it.
     fn fit_vertices(&self, scene: &Scene, axes: DMat3, slopes: DVec2) -> (DVec3, f64) {
-        let [right, left, top, bottom, front, negated_back] = self.greatest_projected(scene, |point| {
-            let point = axes * point;
-            let room = slopes * point.z;
-            [point.x + room.x, room.x - point.x, point.y + room.y, room.y - point.y, point.z, -point.z]
+        let (x, y, z) = (axes.row(0), axes.row(1), axes.row(2));
+        let directions = [slopes.x * z + x, slopes.x * z - x, slopes.y * z + y, slopes.y * z - y, z, -z];
+        let (camera, level) = (self.projector(), Level::new());
+        let [right, left, top, bottom, front, negated_back] = scene.greatest_of_runs(&camera, false, |pose, center, points| {
+            dispatch!(level, simd => farthest_along(simd, directions, &camera, pose, center, points))
         });
         let middle = 0.5 * DVec3::new(right - left, top - bottom, front - negated_back);
         let eye_z = (0.5 * DVec2::new(right + left, top + bottom) / slopes).max_element();
@@ -158,11 +167,42 @@ impl Frame {
         of: impl Fn(DVec3) -> [f64; N] + Sync,
     ) -> [f64; N] {
         let camera = self.projector();
-        let nearest_w = camera.w_limit() * (1.0 - MOST_MAGNIFIED.recip());
         scene.greatest(&camera, false, |view| {
-            // A vertex that is nearer the eye is taken to be at the limit, where its edges still are.
-            let held = view.with_w(view.w.min(nearest_w));
+            let held = view.with_w(view.w.min(nearest_w(&camera)));
             camera.project(held).map_or([f64::NEG_INFINITY; N], &of)
         })
     }
+}
+
+/// A vertex that is nearer the eye is taken to be at this w, where its edges still are.
+fn nearest_w(camera: &Camera4) -> f64 {
+    camera.w_limit() * (1.0 - MOST_MAGNIFIED.recip())
+}
+
+fn greater<const N: usize>(a: [f64; N], b: [f64; N]) -> [f64; N] {
+    std::array::from_fn(|k| if b[k] > a[k] { b[k] } else { a[k] })
+}
+
+/// The greatest dot product of each direction with some points, once they are posed and projected in
+/// perspective or in parallel. Each direction has a SIMD lane.
+#[inline(always)]
+fn farthest_along<S: Simd>(
+    simd: S,
+    directions: [DVec3; 6],
+    camera: &Camera4,
+    pose: &Affine4,
+    center: DVec4,
+    points: &[DVec4],
+) -> [f64; 6] {
+    let dots = |vector: DVec4| f64x8::from_fn(simd, |lane| directions[lane % 6].dot(vector.truncate()));
+    let ([x, y, z, w], offset) = ([0, 1, 2, 3].map(|axis| dots(pose.matrix.col(axis))), dots(pose.offset));
+    let (to_w, nearest) = (pose.matrix.row(3), nearest_w(camera));
+    let recede = if camera.projection() == Projection::Perspective { camera.distance().recip() } else { 0.0 };
+    let mut greatest = f64x8::splat(simd, f64::NEG_INFINITY);
+    for &point in points {
+        let point = point - center;
+        let zoom = (1.0 - recede * (to_w.dot(point) + pose.offset.w).min(nearest)).recip();
+        greatest = greatest.max(((x * point.x + y * point.y) + (z * point.z + w * point.w) + offset) * zoom);
+    }
+    std::array::from_fn(|lane| greatest[lane])
 }
