@@ -60,16 +60,16 @@ pub(super) fn project_triangles<S: Simd>(
         let paint = paint(projector, normal.bitcast(), color);
         let mut clipped = Clipped { corners: [Eight([one; 4]); 3], values: [one; 3], paint };
         let mut is_whole = lanes(simd).simd_le(last as f32);
-        for corner in 0..3 {
+        for (k, (corner, own_value)) in clipped.corners.iter_mut().zip(&mut clipped.values).enumerate() {
             let [x, y, z, value] = Eight::gather(
                 simd,
                 #[inline(always)]
-                |lane| &triangles[lane.min(last)][corner][0],
+                |lane| &triangles[lane.min(last)][k][0],
             )
             .0;
             let [x, y, z, w] = Eight([x, y, z, one]).dots(&rows).0;
             let z = z - set_back * (z * view.sample_depth.x + w * view.sample_depth.y);
-            (clipped.corners[corner], clipped.values[corner]) = (Eight([x, y, z, w]), value);
+            (*corner, *own_value) = (Eight([x, y, z, w]), value);
             is_whole &= z.min(w - z).simd_ge(0.0);
         }
         if is_whole.to_bitmask().count_ones() as usize != triangles.len() {
