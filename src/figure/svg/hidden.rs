@@ -2,6 +2,7 @@
 //! sides and behind its plane. A grid over the page finds the polygons that are worth trying.
 
 use glam::{DVec2, DVec4, UVec2, Vec4Swizzles};
+use rayon::prelude::*;
 
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, plane_of};
 use crate::cpu::clip::{Corner, part, polygon_part, span};
@@ -14,6 +15,8 @@ const LEAST_PX: f64 = 0.25;
 const LEAST_AREA_PX: f64 = 1e-3;
 /// A polygon that takes more pieces than this to trim is kept whole.
 const MOST_PIECES: usize = 1 << 12;
+/// The best shadow over a piece is sought among this many of the nearest.
+const MOST_SHADOWS: usize = 32;
 /// A trimmed polygon reaches this far under what hides it, so that antialiasing leaves no seam.
 const OVERLAP_PX: f64 = 1.5;
 const OCTAGON: [DVec2; 8] = {
@@ -35,8 +38,8 @@ const OCTAGON: [DVec2; 8] = {
 pub(super) struct Occluders {
     /// For each polygon, the planes around the space that it hides.
     shadows: Vec<Vec<DVec4>>,
-    /// Row by row, the polygons that reach each square.
-    squares: Vec<Vec<u32>>,
+    /// Row by row, the polygons that reach each square, each with how near it comes there. The nearest is first.
+    squares: Vec<Vec<(f32, u32)>>,
     side: u32,
     square_px: DVec2,
 }
@@ -48,16 +51,21 @@ impl Occluders {
         let shadows = sheets.iter().map(|sheet| shadow(&sheet.corners)).collect();
         let mut grid = Self { shadows, squares, side, square_px: page / f64::from(side) };
         for (number, sheet) in (0..).zip(sheets) {
-            grid.squares_under(&sheet.corners).for_each(|square| grid.squares[square].push(number));
+            let nearest = sheet.corners.iter().map(|corner| corner.place.z).fold(f64::MIN, f64::max);
+            for square in grid.squares_under(&sheet.corners) {
+                let nearness = grid.nearness_over(square, &grid.shadows[number as usize]);
+                grid.squares[square]
+                    .extend(nearness.map(|own| ((own.min(nearest) as f32).next_up(), number)));
+            }
         }
+        grid.squares.par_iter_mut().for_each(|square| square.sort_by(|a, b| b.0.total_cmp(&a.0)));
         grid
     }
 
     /// Whether any one polygon hides the whole of another.
     pub fn hide(&self, corners: &[Corner]) -> bool {
         let holds_all = |plane: &DVec4| corners.iter().all(|corner| plane.dot(corner.place) >= 0.0);
-        let mut near = self.squares_under(&corners[..1]).flat_map(|square| &self.squares[square]);
-        near.any(|&number| self.shadows[number as usize].iter().all(holds_all))
+        self.before(&corners[..1]).any(|number| self.shadows[number as usize].iter().all(holds_all))
     }
 
     /// The polygon less most of what the others hide together, or `None` if none of it shows.
@@ -94,11 +102,11 @@ impl Occluders {
         let holds =
             |shadow: &[DVec4], corner: &Corner| shadow.iter().all(|plane| plane.dot(corner.place) >= 0.0);
         let middle = Corner::mean(corners);
-        let near = self.squares_under(&[middle]).flat_map(|square| &self.squares[square]);
+        let near = self.before(&[middle]);
         let over_middle =
-            near.map(|&number| &self.shadows[number as usize][..]).filter(|shadow| holds(shadow, &middle));
+            near.map(|number| &self.shadows[number as usize][..]).filter(|shadow| holds(shadow, &middle));
         let mut best = None;
-        for shadow in over_middle {
+        for shadow in over_middle.take(MOST_SHADOWS) {
             let held = corners.iter().filter(|corner| holds(shadow, corner)).count();
             if held == corners.len() {
                 return Some(shadow);
@@ -110,8 +118,7 @@ impl Occluders {
 
     /// The parts of a segment on the page that show, in order.
     pub fn visible(&self, ends: [Corner; 2]) -> Vec<[Corner; 2]> {
-        let mut near: Vec<u32> =
-            self.squares_under(&ends).flat_map(|square| &self.squares[square]).copied().collect();
+        let mut near: Vec<u32> = self.before(&ends).collect();
         near.sort_unstable();
         near.dedup();
         let hidden_by = |number: u32| {
@@ -130,6 +137,30 @@ impl Occluders {
             reached = end.max(reached);
         }
         parts
+    }
+
+    /// The polygons that may lie before a part of the shape with these corners. One may come more than once.
+    fn before(&self, corners: &[Corner]) -> impl Iterator<Item = u32> + use<'_> {
+        let farthest = corners.iter().map(|corner| corner.place.z).fold(f64::MAX, f64::min);
+        let is_nearer = move |&&(nearness, _): &&(f32, u32)| f64::from(nearness) >= farthest;
+        let squares = self.squares_under(corners);
+        squares.flat_map(move |square| {
+            self.squares[square].iter().take_while(is_nearer).map(|&(_, number)| number)
+        })
+    }
+
+    /// How near a shadow's own plane comes over a square, unless the shadow misses the square.
+    fn nearness_over(&self, square: usize, shadow: &[DVec4]) -> Option<f64> {
+        let place = UVec2::new(square as u32 % self.side, square as u32 / self.side);
+        // The outermost squares also stand for what lies off the page.
+        let is_outermost = place.min_element() == 0 || place.max_element() == self.side - 1;
+        let (middle, half) = ((place.as_dvec2() + 0.5) * self.square_px, 0.5 * self.square_px);
+        let greatest = |plane: &DVec4| plane.xy().dot(middle) + plane.xy().abs().dot(half) + plane.w;
+        let (back, sides) = shadow.split_last()?;
+        match is_outermost {
+            true => Some(f64::MAX),
+            false => sides.iter().all(|side| greatest(side) >= 0.0).then(|| greatest(back) / -back.z),
+        }
     }
 
     fn squares_under(&self, corners: &[Corner]) -> impl Iterator<Item = usize> + use<> {
