@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 
+use super::box4::Box4;
 use super::prefetch::prefetch;
 use super::primitives::Narrowed;
 use super::supports::Scale;
@@ -20,14 +21,6 @@ pub(super) const HAS_COLORS: u32 = 0x4_0000;
 /// Rows that hold a byte for each of a group's clusters.
 pub(super) fn support_rows(clusters: usize) -> usize {
     clusters.div_ceil(16)
-}
-
-/// An axis-aligned box.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Box4 {
-    pub center: Vec4,
-    pub extent: Vec4,
 }
 
 #[repr(C)]

@@ -3,6 +3,7 @@
 //! A slice then costs about what it emits, and a mesh larger than a GPU binding is just more groups
 //! of clusters. Both paths read the same bytes.
 
+mod box4;
 mod layout;
 mod order;
 mod pack;
@@ -13,7 +14,8 @@ mod supports;
 use glam::Vec4;
 use rayon::prelude::*;
 
-pub(crate) use layout::{Box4, Cluster, Group};
+pub(crate) use box4::Box4;
+pub(crate) use layout::{Cluster, Group};
 pub(crate) use pack::Packer;
 pub(crate) use primitives::{Narrowed, Primitives};
 pub(crate) use supports::Normal;
