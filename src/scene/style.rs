@@ -82,7 +82,7 @@ pub struct Style {
     /// Samples along each side of a pixel, from 1 to 4. By default 2 or 3, and 1 for very many primitives.
     pub supersampling: Option<u32>,
     /// Steady framing: recentres the projection on the 3D origin, and scales it so that its farthest
-    /// vertex stays at this radius. GPU only.
+    /// vertex stays at this radius.
     pub steady_radius: Option<f64>,
     /// Translucent faces. GPU only.
     pub glass: Option<Glass>,
@@ -91,7 +91,7 @@ pub struct Style {
     /// The light trail. GPU only.
     pub trail: Option<Trail>,
     /// World bending: y drops by this times the squared horizontal distance from the 3D camera. It is a
-    /// parabolic look, not a metric. GPU only.
+    /// parabolic look, not a metric. A section bends on the GPU only.
     pub bend: f64,
     /// A thick slice: edges and points within this distance of the hyperplane are drawn, fading with it.
     pub thickness: f64,
