@@ -10,7 +10,8 @@ fn the_command_names_what_it_has_no_memory_for() {
         ("info hypercube:24", "hypercube:24"),
         ("info hypersphere:60", "whether the mesh is closed"),
         ("slice hypersphere:72 --at 0.1 -o o.csv", "edges"),
-        ("render lattice:50 --backend cpu -o o.png", "clustering"),
+        // A still is drawn unsorted, and fits.
+        ("render lattice:50 --spin xw=9 --frames 0..2 --backend cpu -o f_%d.png", "clustering"),
         ("slice duoprism:1500,1500 --raw --backend cpu -o o.obj", "filling"),
         ("render tesseract --size 16000x16000 --backend cpu -o o.png", "16000x16000"),
     ] {
