@@ -18,8 +18,9 @@ const MAX_COVERAGE: f64 = 1.6;
 pub(crate) const ON_LIGHT: f32 = 0.68;
 /// Outlines that would cover a solid more than this are grey.
 const MAX_WHITE_COVERAGE: f64 = 0.05;
-/// Outlines that would cover a solid more than this would hide it, and are left out.
-const MAX_OUTLINE_COVERAGE: f64 = 2.0;
+/// Outlines that would cover a solid more than this would hide it, and are left out. The bound is high because
+/// hidden outlines count too, and in a star polytope those are most.
+const MAX_OUTLINE_COVERAGE: f64 = 30.0;
 /// More primitives than this are not supersampled.
 const MAX_SMOOTHED: f64 = 400_000.0;
 

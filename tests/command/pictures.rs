@@ -137,10 +137,10 @@ fn a_picture_that_shows_nothing_says_why() {
 
 #[test]
 fn outlines_that_would_hide_their_solid_are_left_out() {
-    let colorful = |line: &str| {
-        let picture =
-            Shell::new().picture(&format!("duoprism:3,3000 --rotate xw=20 --at 0.1 --color #ff0000 {line}"));
+    let cylinder = "duoprism:4,3000 --scale 900,900,1,1 --at 0.1 --color #ff0000 --size 48x36";
+    let red = |flags: &str| {
+        let picture = Shell::new().picture(&format!("{cylinder} {flags}"));
         picture.pixels.iter().filter(|pixel| pixel.0[0] > 60 && pixel.0[1] < 20).count()
     };
-    assert!(colorful("") > 30 + 4 * colorful("--style tubes"));
+    assert!(red("") > 300 && red("") > 2 * red("--style lines"), "{} and {}", red(""), red("--style lines"));
 }
