@@ -137,10 +137,12 @@ fn a_picture_that_shows_nothing_says_why() {
 
 #[test]
 fn outlines_that_would_hide_their_solid_are_left_out() {
-    let cylinder = "duoprism:4,3000 --scale 900,900,1,1 --at 0.1 --color #ff0000 --size 48x36";
+    let cylinder = "duoprism:3000,4 --scale 1,1,900,900 --at 0.1 --color #ff0000 --size 48x36";
     let red = |flags: &str| {
         let picture = Shell::new().picture(&format!("{cylinder} {flags}"));
         picture.pixels.iter().filter(|pixel| pixel.0[0] > 60 && pixel.0[1] < 20).count()
     };
-    assert!(red("") > 300 && red("") > 2 * red("--style lines"), "{} and {}", red(""), red("--style lines"));
+    // The lid is red in both. The wall, a quarter of the picture, is red only without its outlines.
+    let (chosen, outlined) = (red(""), red("--style lines"));
+    assert!(outlined > 300 && 4 * chosen > 5 * outlined, "{chosen} and {outlined}");
 }
