@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use glam::DVec4;
+use glam::{DVec4, Vec4};
 use rayon::prelude::*;
 
 use super::corners::{distinct, edges_of};
+use super::field::check_field;
 use super::fill::Focus;
 use super::filling::{Filling, Nesting};
 use super::parts::Parts;
 use super::used::Used;
-use super::{Bounds, Color, IndexLists};
+use super::{Bounds, Color, Field, IndexLists};
 use crate::error::{Error, Result, ensure};
 use crate::math::polygon::sides;
 use crate::math::{MAX_COORDINATE, in_range};
@@ -35,6 +36,14 @@ pub struct MeshData {
     pub pentatopes: Vec<[u32; 5]>,
     /// Empty, or a number for each vertex, shown by a colour map. NaN means no data, which has a colour of its own.
     pub values: Vec<f64>,
+    /// Empty if the values are a quantity. Otherwise the names of the classes, and each value is a place in this
+    /// list. Classes have distinct colours and are never interpolated.
+    pub classes: Vec<String>,
+    /// Further data at the vertices, which colours nothing and is carried through the cut.
+    pub fields: Vec<Field>,
+    /// Empty, or for each vertex the outward normal of the smooth hypersurface that the cells stand for, of
+    /// any length. Sections are then shaded smoothly.
+    pub normals: Vec<Vec4>,
     /// Empty, or an entry for each face.
     pub face_colors: Vec<Option<Color>>,
     /// Empty, or an entry for each cell and then each loose tetrahedron.
@@ -198,11 +207,17 @@ impl MeshData {
         if let Some(pentatope) = first_fault(&self.pentatopes, |corners| beyond(corners)) {
             check_indices(("pentatope", pentatope), &self.pentatopes[pentatope], ("vertex", vertices))?;
         }
-        let values = self.values.len();
+        if !self.values.is_empty() {
+            check_field("values", &self.values, &self.classes, vertices)?;
+        }
+        for Field { name, values, classes } in &self.fields {
+            check_field(&format!("values of `{name}`"), values, classes, vertices)?;
+        }
+        let normals = self.normals.len();
         ensure!(
-            values == 0 || values == vertices,
+            normals == 0 || normals == vertices,
             Invalid,
-            "there are {values} values for {vertices} vertices"
+            "there are {normals} normals for {vertices} vertices"
         );
         if let Some(vertex) = first_fault(&self.values, |&value| value.abs() > MAX_COORDINATE) {
             return Err(Error::Invalid(message!(

@@ -25,7 +25,16 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     attach::values(&mut draft, options)?;
     missing::leave_out(&mut draft)?;
 
-    let Draft { mut data, mut warnings, mut coordinates, value_name, cells_left_out, attributes, .. } = draft;
+    let Draft {
+        mut data,
+        mut warnings,
+        mut coordinates,
+        value_name,
+        axis_names,
+        cells_left_out,
+        attributes,
+        ..
+    } = draft;
     if dimension > 4 {
         check_coordinates(dimension, &coordinates)?;
     }
@@ -72,7 +81,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
             Key("rescale")
         ));
     }
-    Ok(Model { mesh, format, warnings, value_name, dimension, coordinates, cells_left_out })
+    Ok(Model { mesh, format, warnings, value_name, axis_names, dimension, coordinates, cells_left_out })
 }
 
 /// Whether some axis is so short beside another that a picture would not show it.

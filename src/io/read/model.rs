@@ -16,6 +16,8 @@ pub struct Model {
     pub warnings: Vec<crate::Warning>,
     /// The name of the column or file that the mesh's values came from.
     pub value_name: Option<String>,
+    /// What the file calls each axis, such as the names of a table's columns. Empty if it does not say.
+    pub axis_names: Vec<String>,
     /// How many coordinates the file gives each vertex.
     pub dimension: usize,
     /// Above four dimensions, every coordinate, vertex by vertex; the mesh has the first four.
