@@ -13,7 +13,9 @@ pub use self::film::Film;
 #[cfg(feature = "export")]
 pub(crate) use self::film::{FilmFormat, Numbered};
 pub use self::png::write_png;
-pub use self::read::{Counts, Format, Input, Model, ReadOptions, read_input, read_model, read_model_from};
+pub use self::read::{
+    Array, Buffer, Counts, Format, Input, Model, ReadOptions, read_input, read_model, read_model_from,
+};
 #[cfg(feature = "shot")]
 pub use self::scene_file::SceneFile;
 #[cfg(feature = "export")]

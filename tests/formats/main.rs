@@ -1,5 +1,6 @@
 //! Reading files: what they mean, how people save them, and how they go wrong.
 
+mod arrays;
 mod axes;
 mod damage;
 mod foreign;

@@ -80,13 +80,14 @@ fn with_table<T: Cell, Output>(
 ) -> Result<Output> {
     let earlier = draft.warnings.len();
     let output = input.open(|content| match content {
-        Content::Npy(stream) => interpret(table::npy::read(stream)?, draft),
+        Content::Array(source) => {
+            interpret(table::NdArray::open(source)?.table(&|label| draft.has_id(label))?, draft)
+        }
         Content::Bytes(bytes) => {
             let text = decode(&bytes)?;
             foreign::refuse(&text)?;
             let has_names = !mfem::is_grid_function(&text)?;
-            let table =
-                table::csv::read(&text, &|field| draft.ids.as_ref().is_ok_and(|ids| ids.is_name(field)))?;
+            let table = table::csv::read(&text, &|field| draft.has_id(field))?;
             if table.is_none() {
                 ensure!(
                     text.trim().lines().count() <= 1,

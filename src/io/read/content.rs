@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+use super::array::Array;
 use crate::error::{Result, ensure};
 use crate::memory::{bytes_of, ensure_room};
 use crate::progress::Meter;
@@ -10,10 +11,15 @@ use crate::progress::Meter;
 pub(super) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
 pub(super) enum Content<'a> {
-    /// A NumPy array, read up to the end of its magic word.
-    Npy(&'a mut dyn Read),
+    Array(ArraySource<'a>),
     /// All of any other file.
     Bytes(Cow<'a, [u8]>),
+}
+
+pub(super) enum ArraySource<'a> {
+    /// A NumPy file, read up to the end of its magic word.
+    Npy(&'a mut dyn Read),
+    Memory(&'a Array),
 }
 
 impl<'a> Content<'a> {
@@ -23,7 +29,7 @@ impl<'a> Content<'a> {
         let mut bytes = Vec::new();
         stream.take(NPY_MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == NPY_MAGIC {
-            return Ok(Self::Npy(stream));
+            return Ok(Self::Array(ArraySource::Npy(stream)));
         }
         refuse_archive(&bytes)?;
         reserve(&mut bytes, usize::try_from(size).unwrap_or(usize::MAX))?;
@@ -41,7 +47,7 @@ impl<'a> Content<'a> {
         refuse_archive(bytes)?;
         let Some(array) = bytes.strip_prefix(NPY_MAGIC) else { return Ok(Self::Bytes((*bytes).into())) };
         *bytes = array;
-        Ok(Self::Npy(bytes))
+        Ok(Self::Array(ArraySource::Npy(bytes)))
     }
 }
 

@@ -8,8 +8,12 @@ use crate::error::{Error, Result};
 
 pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
     let bytes = match content {
-        Content::Npy(stream) => {
-            return table::vertices::read(table::npy::read(stream)?, Format::Npy, options);
+        Content::Array(source) => {
+            return table::vertices::read(
+                table::NdArray::open(source)?.table(&|_| false)?,
+                Format::Npy,
+                options,
+            );
         }
         Content::Bytes(bytes) => bytes,
     };

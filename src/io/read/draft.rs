@@ -62,6 +62,11 @@ impl Draft {
         }
     }
 
+    /// Whether a text is the name of a vertex.
+    pub fn has_id(&self, text: &str) -> bool {
+        self.ids.as_ref().is_ok_and(|ids| ids.is_name(text))
+    }
+
     /// A mesh has colours for faces and cells only.
     pub fn warn_of_vertex_colors(&mut self) {
         self.warnings.push(warning!(

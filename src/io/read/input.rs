@@ -5,10 +5,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::content::Content;
+use super::array::Array;
+use super::content::{ArraySource, Content};
 use crate::error::Result;
 
-/// A file, on disk or in memory. Strings and paths convert into one on disk.
+/// A file on disk or in memory, or an array. Strings and paths convert into one on disk.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Input {
     /// A file on disk.
@@ -20,6 +21,8 @@ pub enum Input {
         /// Its content, in any format that a file may have.
         bytes: Arc<[u8]>,
     },
+    /// Numbers that need no parsing.
+    Array(Array),
 }
 
 impl Input {
@@ -28,6 +31,7 @@ impl Input {
         match self {
             Self::Path(path) => path,
             Self::Memory { name, .. } => Path::new(name),
+            Self::Array(array) => Path::new(array.name()),
         }
     }
 
@@ -40,6 +44,7 @@ impl Input {
                 read(Content::of_stream(&mut file, size)?)
             }
             Self::Memory { bytes, .. } => read(Content::of_memory(&mut &**bytes)?),
+            Self::Array(array) => read(Content::Array(ArraySource::Memory(array))),
         };
         open().map_err(|error| error.or_in_file(self.name()))
     }
@@ -52,7 +57,14 @@ impl fmt::Debug for Input {
             Self::Memory { name, .. } => {
                 out.debug_struct("Memory").field("name", name).finish_non_exhaustive()
             }
+            Self::Array(array) => array.fmt(out),
         }
+    }
+}
+
+impl From<Array> for Input {
+    fn from(array: Array) -> Self {
+        Self::Array(array)
     }
 }
 

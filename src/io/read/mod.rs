@@ -1,5 +1,6 @@
 //! Readers. The content of a file chooses among them, never its name.
 
+mod array;
 mod attach;
 mod content;
 mod detect;
@@ -23,6 +24,7 @@ mod table;
 use std::io::Read;
 use std::path::Path;
 
+pub use array::{Array, Buffer};
 use content::Content;
 use draft::Draft;
 use finish::finish;

@@ -50,7 +50,7 @@ impl ReadOptions {
     pub(super) fn locate(&self, input: &Input) -> Input {
         match input {
             Input::Path(path) => Input::Path(self.folder.join(path)),
-            Input::Memory { .. } => input.clone(),
+            Input::Memory { .. } | Input::Array(_) => input.clone(),
         }
     }
 

@@ -9,17 +9,22 @@ mod dialect;
 pub(super) mod ids;
 pub(super) mod indices;
 mod layout;
-pub(super) mod npy;
+mod ndarray;
+mod npy;
 mod number;
+mod scalar;
+mod strided;
 pub(super) mod values;
 pub(super) mod vertices;
 
 use std::fmt::Display;
 
 use column::{Column, key};
+pub(super) use ndarray::NdArray;
 pub(super) use number::Cell;
 use rayon::prelude::*;
 
+use super::array::Array;
 use super::content::reserve;
 use super::scanner::quote;
 use crate::error::{Error, Result};
@@ -34,6 +39,8 @@ pub struct Table<'a, T> {
     blank_rows: Vec<usize>,
     /// Where the cells came from, if from text.
     origin: Option<layout::Layout<'a>>,
+    /// The same, if from memory.
+    array: Option<&'a Array>,
     pub warnings: Vec<Warning>,
 }
 
@@ -120,9 +127,9 @@ impl<T: Cell> Table<'_, T> {
         self.find_cell(columns, T::is_bad).map_or(Ok(()), |at| Err(self.error(at, T::COMPLAINT)))
     }
 
-    /// The cells of some columns as they are written, row after row. An array has none.
+    /// The cells of some columns as they are written, row after row. Numbers in an array have no text.
     fn texts(&self, columns: &[usize]) -> Option<Vec<String>> {
-        self.origin.map(|layout| layout.fields(columns))
+        self.origin.map(|layout| layout.fields(columns)).or_else(|| strided::texts(self.array?, columns))
     }
 
     /// An error about a cell: its place and content, then the complaint.
@@ -133,7 +140,11 @@ impl<T: Cell> Table<'_, T> {
             return Error::Syntax { line, message };
         }
         let cell = self.cells[row * self.columns.len() + column];
-        let shown = if cell.is_bad() { "the entry".into() } else { cell.into().to_string() };
+        let shown = match self.texts(&[column]) {
+            Some(texts) => quote(&texts[row]),
+            None if cell.is_bad() => "the entry".into(),
+            None => cell.into().to_string(),
+        };
         Error::Invalid(message!("{shown} at [{row}, {column}] {complaint}"))
     }
 

@@ -57,7 +57,13 @@ pub fn read(mut table: Table<f64>, column: Option<&str>, draft: &mut Draft, from
 fn owners(table: &Table<f64>, column: usize, draft: &Draft, from_1: bool) -> Result<Vec<u32>> {
     let (ids, count) = (draft.ids.as_ref().map_err(Clone::clone)?, draft.data.vertices.len());
     let cells = table.cells.iter().map(|&cell| u32::from_float(cell)).collect();
-    let indices = Table { cells, columns: table.columns.clone(), origin: table.origin, ..Table::default() };
+    let indices = Table {
+        cells,
+        columns: table.columns.clone(),
+        origin: table.origin,
+        array: table.array,
+        ..Table::default()
+    };
     let lacks_0 = *ids == Ids::Absent && table.rows() == count && table.column(column).all(|id| id != 0.0);
     let (owners, mut seen) = (ids.find(indices, &[column], count, from_1 || lacks_0)?, vec![false; count]);
     let repeated = owners.iter().position(|&vertex| std::mem::replace(&mut seen[vertex as usize], true));

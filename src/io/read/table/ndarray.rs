@@ -1,0 +1,59 @@
+//! An array from a `.npy` file or from memory, of which the shape is known before the entries are read.
+
+use super::super::array::{Array, Block};
+use super::super::content::ArraySource;
+use super::npy::Npy;
+use super::{Cell, Column, Table, strided};
+use crate::error::{Result, ensure};
+
+pub enum NdArray<'a> {
+    Npy(Npy<'a>),
+    Memory(&'a Array),
+}
+
+impl<'a> NdArray<'a> {
+    pub fn open(source: ArraySource<'a>) -> Result<Self> {
+        match source {
+            ArraySource::Npy(stream) => Npy::open(stream).map(Self::Npy),
+            ArraySource::Memory(array) => Ok(Self::Memory(array)),
+        }
+    }
+
+    pub fn shape(&self) -> Vec<usize> {
+        match self {
+            Self::Npy(file) => file.shape(),
+            Self::Memory(array) => array.shape().into(),
+        }
+    }
+
+    /// Every entry, with the last axis varying fastest.
+    pub fn cells<T: Cell>(self) -> Result<Vec<T>> {
+        match self {
+            Self::Npy(file) => file.cells(),
+            Self::Memory(array) => strided::cells(array),
+        }
+    }
+
+    /// A column of nothing but the names of vertices does not count as text.
+    pub fn table<T: Cell>(self, is_name: &dyn Fn(&str) -> bool) -> Result<Table<'a, T>> {
+        const WIDEST: usize = 1 << 16;
+        let shape = self.shape();
+        let width = shape.get(1).copied().unwrap_or(1);
+        let wanted =
+            format!("a table has a row an element and 1 to {WIDEST} columns; reshape or transpose it");
+        let is_table = matches!((shape.len(), width), (1 | 2, 1..=WIDEST));
+        ensure!(is_table, Invalid, "the array has shape {shape:?}, but {wanted}");
+        let column = |block: &Block| Column {
+            name: block.heading.clone(),
+            is_text: block.labels.as_ref().is_some_and(|labels| !labels.iter().any(|label| is_name(label))),
+            ..Column::default()
+        };
+        let (array, columns) = match self {
+            Self::Npy(_) => (None, vec![Column::default(); width]),
+            Self::Memory(array) => {
+                (Some(array), array.blocks.iter().cycle().take(width).map(column).collect())
+            }
+        };
+        Ok(Table { cells: self.cells()?, columns, array, ..Table::default() })
+    }
+}
