@@ -32,6 +32,9 @@ pub(crate) trait Table {
 
     fn is_set(&self, key: &str) -> Option<bool>;
 
+    /// Also `None` for a setting that is not set.
+    fn text(&self, key: &str) -> Option<String>;
+
     /// Reads a value, or with no text unsets it.
     fn assign(&mut self, key: &str, text: Option<&str>) -> Option<Result<()>>;
 }
@@ -94,6 +97,13 @@ macro_rules! settings {
             fn is_set(&self, key: &str) -> Option<bool> {
                 $(if key == super::declare::key_of(stringify!($field)) {
                     return Some(self.$field.is_some());
+                })+
+                None
+            }
+
+            fn text(&self, key: &str) -> Option<String> {
+                $(if key == super::declare::key_of(stringify!($field)) {
+                    return self.$field.as_ref().map(super::value::Setting::text);
                 })+
                 None
             }

@@ -96,6 +96,11 @@ impl Settings {
             .unwrap_or_else(|| Err(Error::Invalid(message!("there is no setting `{key}`"))))
     }
 
+    /// The text that [`set`](Self::set) would take for a setting, if it is set.
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.tables().find_map(|table| table.text(key))
+    }
+
     pub(crate) fn unset(&mut self, key: &str) {
         self.assign(key, None);
     }

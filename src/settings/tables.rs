@@ -26,6 +26,8 @@ settings! {
         /// The format, as an extension, in place of the one that the output's name has (default for a
         /// stream: png for a picture, obj for a section).
         format "EXTENSION": String [File],
+        /// Leave out these keys of the scene file, such as glass,sweep.
+        unset "KEYS": Box<[String]> [],
     }
 }
 
@@ -136,6 +138,8 @@ settings! {
         up "X,Y,Z,W": DVec4 [Camera],
         /// The view's z (default: 0,0,1,0).
         over "X,Y,Z,W": DVec4 [Camera],
+        /// Turn the whole scene about its middle, or about a given centre, as the viewer does: xw=20,yw=-35.
+        turn "ANGLES": Euler4 [Camera],
         /// parallel, perspective (the default) or stereographic.
         projection "KIND": Projection [Image, Wire],
     }

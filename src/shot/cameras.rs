@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, DVec4};
 
 use crate::error::{Result, ensure};
 use crate::math::{Camera3, Camera4};
-use crate::scene::{Scene, Show, Style};
+use crate::scene::{Show, Style};
 use crate::settings::{Camera3Settings, Camera4Settings};
 
 impl Camera4Settings {
@@ -20,12 +20,16 @@ impl Camera4Settings {
         Ok(camera.with_projection(self.projection.unwrap_or_default()))
     }
 
-    /// The camera of pictures: the hyperplane's, moved to wherever the settings leave open.
-    pub(super) fn fitted(&self, camera: Camera4, scene: &Scene, show: Show) -> Result<Camera4> {
+    /// The camera of pictures: the hyperplane's, moved to wherever the settings leave open, to see a sphere.
+    pub(super) fn fitted(
+        &self,
+        camera: Camera4,
+        (middle, radius): (DVec4, f64),
+        show: Show,
+    ) -> Result<Camera4> {
         if self.eye.is_some() {
             return Ok(camera);
         }
-        let (middle, radius) = scene.bounding_sphere();
         let (toward_eye, offset) = (camera.basis().row(3), middle - camera.center());
         let (center, distance) = match self.center {
             Some(center) => (center, 3.0 * (offset.length() + radius)),
@@ -52,16 +56,30 @@ impl Camera3Settings {
         Ok(camera)
     }
 
+    /// The camera, if the settings leave nothing to fit. It is then the same for a picture of any shape.
+    pub(super) fn placed(&self) -> Option<Camera3> {
+        let DVec2 { x: yaw, y: pitch } = self.orbit?;
+        let camera = Camera3::orbit(self.target?, self.distance?, yaw, pitch);
+        let Camera3::LookAt { eye, target, up, .. } = camera else { return None };
+        Some(Camera3::LookAt { eye, target, up, fov_y_deg: self.zoomed(self.fov?) })
+    }
+
+    /// A longer lens rather than a step closer, which could end inside the scene.
+    fn zoomed(&self, fov_deg: f64) -> f64 {
+        self.zoom
+            .map_or(fov_deg, |zoom| 2.0 * ((0.5 * fov_deg).to_radians().tan() / zoom).atan().to_degrees())
+    }
+
     /// A fitted camera, with what the settings say in place of what fitting found.
     pub(super) fn adjusted(&self, fitted: Camera3, bend: f64) -> Camera3 {
+        if let Some(placed) = self.placed() {
+            return placed;
+        }
         let Camera3::LookAt { eye, target, up, fov_y_deg } = fitted else { return fitted };
         let sight = self.distance.map_or(eye - target, |distance| (eye - target).normalize() * distance);
         // From another distance, bending lowers the scene by another amount.
         let drop = Style::bend_offset(bend, sight) - Style::bend_offset(bend, eye - target);
         let target = self.target.unwrap_or(target + drop);
-        let zoom = self.zoom.unwrap_or(1.0);
-        // A longer lens rather than a step closer, which could end inside the scene.
-        let fov_y_deg = 2.0 * ((0.5 * fov_y_deg).to_radians().tan() / zoom).atan().to_degrees();
-        Camera3::LookAt { eye: target + sight, target, up, fov_y_deg }
+        Camera3::LookAt { eye: target + sight, target, up, fov_y_deg: self.zoomed(fov_y_deg) }
     }
 }

@@ -69,9 +69,12 @@ impl Shot {
     ) -> Result<Option<Scene>> {
         let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
         let room = envelope.as_ref().unwrap_or(&self.scene);
-        frame.camera4 = self.file.settings.camera4.fitted(self.hyperplane.camera, room, frame.show)?;
+        frame.camera4 =
+            self.file.settings.camera4.fitted(self.hyperplane.camera, room.bounding_sphere(), frame.show)?;
         frame.at = self.at_seen_by(&frame.camera4);
-        frame.fit_camera3(room, aspect);
+        if camera3.placed().is_none() {
+            frame.fit_camera3(room, aspect);
+        }
         frame.camera3 = camera3.adjusted(frame.camera3, frame.style.bend);
 
         if let Some(envelope) = &envelope

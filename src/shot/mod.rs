@@ -18,6 +18,7 @@ mod picture;
 mod source;
 mod time;
 mod trace;
+mod turntable;
 mod unseen;
 
 use rustc_hash::FxHashMap;
@@ -106,6 +107,7 @@ impl Shot {
     /// Reads the meshes and poses them, at the time that the settings give. They are framed when a picture
     /// is first asked for.
     pub fn new(file: &SceneFile) -> Result<Self> {
+        file.check_unset()?;
         let settings = &file.settings;
         let hyperplane =
             Hyperplane { camera: settings.camera4.camera()?, at: settings.camera4.at.unwrap_or_default() };
@@ -142,7 +144,9 @@ impl Shot {
         settings.trace_spec().validate()?;
         shot.file.list_instances();
         shot.populate()?;
-        shot.animation.sweep = settings.animation.sweep(&shot.animation, &shot.scene, &hyperplane.camera)?;
+        shot.apply_turn()?;
+        shot.animation.sweep =
+            settings.animation.sweep(&shot.animation, &shot.scene, &shot.hyperplane.camera)?;
         if let Some(length_s) = settings.animation.r#loop {
             shot.animation = shot.animation.looped(length_s)?;
         }

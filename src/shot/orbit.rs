@@ -4,6 +4,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use crate::math::Camera3;
 use crate::scene::Style;
+use crate::settings::Camera3Settings;
 
 /// From the framed distance, either way. Beyond it the passes' f32 would show.
 const MOST_ZOOM: f64 = 1e4;
@@ -23,12 +24,14 @@ pub struct Orbit {
 impl Orbit {
     /// From a camera that looks at a world with this bend.
     pub fn of(camera: Camera3, bend: f64) -> Self {
-        let Camera3::LookAt { eye, target, fov_y_deg, .. } = camera else {
+        let Camera3::LookAt { eye, target, up, fov_y_deg } = camera else {
             return Self::of(Camera3::default(), bend);
         };
         let (back, framed_distance) = (eye - target).normalize_and_length();
+        // From straight above, the line of sight alone has no yaw.
+        let right = up.cross(back).normalize_or(DVec3::X);
         let [yaw_deg, pitch_deg] =
-            [back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin()].map(f64::to_degrees);
+            [(-right.z).atan2(right.x), back.y.atan2(back.cross(right).y)].map(f64::to_degrees);
         Self {
             target: target - Style::bend_offset(bend, eye - target),
             framed_distance,
@@ -47,6 +50,19 @@ impl Orbit {
         Camera3::LookAt { eye: target + sight, target, up: axes.y_axis, fov_y_deg }
     }
 
+    /// The same camera as settings, to about a millionth of the picture so that the numbers are short.
+    pub fn settings(&self, bend: f64) -> Camera3Settings {
+        let target = self.target + Style::bend_offset(bend, self.axes().z_axis * self.distance());
+        let height = self.height();
+        Camera3Settings {
+            orbit: Some(DVec2::new(self.yaw_deg % 360.0, self.pitch_deg).map(|angle| rounded(angle, 100.0))),
+            zoom: None,
+            fov: Some(rounded(self.fov_y_deg, self.fov_y_deg)),
+            target: Some(target.map(|part| rounded(part, height))),
+            distance: Some(rounded(self.distance(), self.distance())),
+        }
+    }
+
     /// Right, up and back.
     pub fn axes(&self) -> DMat3 {
         DMat3::from_rotation_y(self.yaw_deg.to_radians())
@@ -61,8 +77,7 @@ impl Orbit {
 
     /// By a drag measured in heights of the picture.
     pub fn pan(&mut self, drag: DVec2) {
-        let height = 2.0 * self.distance() * (0.5 * self.fov_y_deg).to_radians().tan();
-        self.target += self.axes() * DVec3::new(-drag.x, drag.y, 0.0) * height;
+        self.target += self.axes() * DVec3::new(-drag.x, drag.y, 0.0) * self.height();
     }
 
     /// Moves toward the target, so that it looks larger by this factor.
@@ -73,6 +88,18 @@ impl Orbit {
     fn distance(&self) -> f64 {
         self.framed_distance / self.zoom
     }
+
+    /// Of the picture, at the target.
+    fn height(&self) -> f64 {
+        2.0 * self.distance() * (0.5 * self.fov_y_deg).to_radians().tan()
+    }
+}
+
+/// To the decimal place of about a millionth of `scale`.
+pub(super) fn rounded(value: f64, scale: f64) -> f64 {
+    let place = scale.log10().round() as i32 - 6;
+    // Only decimal text gives the number that prints shortest. Adding zero turns −0 into 0.
+    format!("{:.0}e{place}", value / 10f64.powi(place)).parse().unwrap_or(value) + 0.0
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Settings that take the place of a scene file's own.
 
+use crate::error::{Result, ensure};
 use crate::io::SceneFile;
+use crate::message::Key;
 use crate::scene::Show;
 use crate::settings::{InstanceSettings, MeshSettings, Settings, Table};
 
@@ -29,6 +31,11 @@ impl SceneFile {
         let is_given = |key: &str| overrides.given().any(|setting| setting.key == key);
         let displaced = DISPLACED.iter().filter(|(key, _)| is_given(key)).flat_map(|(_, keys)| *keys);
         displaced.for_each(|key| self.unset(key));
+        let mut unset = Vec::from(self.overrides.output.unset.take().unwrap_or_default());
+        for key in overrides.output.unset.iter().flatten() {
+            self.unset(key);
+            unset.extend((!unset.contains(key)).then(|| key.clone()));
+        }
 
         let for_each_mesh = MeshSettings { rescale: None, ..overrides.mesh.clone() };
         for mesh in self.meshes.values_mut() {
@@ -41,6 +48,7 @@ impl SceneFile {
         self.instances.iter_mut().for_each(|instance| override_pose(instance, &overrides.instance));
         self.settings.take_from(overrides);
         self.overrides.take_from(overrides);
+        self.overrides.output.unset = (!unset.is_empty()).then(|| unset.into());
 
         let show = &mut self.settings.picture.show;
         if overrides.asks_for_a_cut() && overrides.picture.show.is_none() && *show == Some(Show::Wire) {
@@ -49,9 +57,18 @@ impl SceneFile {
         self
     }
 
+    pub(super) fn check_unset(&self) -> Result<()> {
+        for key in self.overrides.output.unset.iter().flatten() {
+            let is_known = Settings::declarations().iter().any(|setting| setting.key == *key);
+            ensure!(is_known, Invalid, "{} names `{key}`, which is no setting", Key("unset"));
+        }
+        Ok(())
+    }
+
     /// In every table that has the key.
     fn unset(&mut self, key: &str) {
         self.settings.unset(key);
+        self.overrides.unset(key);
         for mesh in self.meshes.values_mut() {
             mesh.assign(key, None);
             mesh.ndim.as_mut().map(|ndim| ndim.assign(key, None));

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod color_bar;
+mod exploring;
 mod failures;
 mod films;
 mod library;

@@ -1,23 +1,19 @@
 //! A shot that a user turns, cuts and plays, for any interactive host.
-//!
-//! The six angles turn the 4D camera's basis about its centre. That looks like turning the whole scene
-//! about its middle, leaves the instances to their own animation, and costs the same for any scene.
 
-use std::path::Path;
+mod state;
 
-use glam::{DMat4, DVec2, DVec4, UVec2};
+use glam::{DMat4, DVec2};
 
 use super::Shot;
 use super::effects::{Medium, Purpose};
-use super::orbit::Orbit;
+use super::orbit::{Orbit, rounded};
 use super::time::USUAL_LENGTH_S;
-use crate::animation::{Ease, Space, Sweep};
+use super::turntable::Turntable;
+use crate::animation::{Animation, Ease, Space, Sweep};
 use crate::error::Result;
-use crate::headless::Headless;
-use crate::math::{Camera4, Euler4, Plane, Projection};
-use crate::message::{Warning, WarningKind};
-use crate::scene::{Scene, Show};
-use crate::settings::Task;
+use crate::math::{Euler4, Plane, Projection};
+use crate::scene::Show;
+use crate::settings::{Settings, Task};
 
 /// The turns of tumbling, in degrees a second. These planes share no axis, so the turns commute and the
 /// frame rate has no say in where they lead.
@@ -45,11 +41,11 @@ pub struct Explorer {
     pub space: Space,
     /// Multiplies it.
     pub bend_multiplier: f64,
-    reach: f64,
-    unturned: Camera4,
-    /// The centre of turning, in the hyperplane's coordinates.
-    pivot: DVec4,
-    envelope: Scene,
+    turntable: Turntable,
+    /// The scene's settings, and what they came to, before the user did anything.
+    opened: Settings,
+    opened_projection: Projection,
+    opened_show: Show,
     /// On the wall's clock, so that it goes on during a pause.
     bend: Ease,
     /// By the wall's clock, if the last frame was playing.
@@ -60,12 +56,9 @@ impl Explorer {
     /// Starts playing if the shot moves.
     pub fn new(mut shot: Shot) -> Result<Self> {
         shot.prepare_for(Purpose::still(Task::View, Medium::Pixels))?;
-        let (envelope, own) = (shot.animation.envelope(&shot.scene)?, shot.hyperplane.camera);
-        let unturned = shot.file.settings.camera4.fitted(own, &envelope, Show::Both)?;
-        let (middle, radius) = envelope.bounding_sphere();
-        let reach = middle.distance(unturned.center()) + radius;
+        let turntable = Turntable::of(&shot)?;
         let animation = &mut shot.animation;
-        let moves = animation.turns() || animation.sweep.is_some() || animation.lap_s.is_some();
+        let moves = moves(animation);
         let bend = animation.bend.take().unwrap_or(Ease::constant(shot.frame.style.bend));
         let space = [Space::Elliptic, Space::Hyperbolic].into_iter().find(|space| space.bend(bend.to) > 0.0);
         let camera3 = &shot.file.settings.camera3;
@@ -74,18 +67,18 @@ impl Explorer {
         shot.fitted = None;
 
         let mut explorer = Self {
-            turn: Euler4::IDENTITY,
-            projection: unturned.projection(),
+            turn: shot.file.settings.camera4.turn.unwrap_or_default(),
+            projection: shot.hyperplane.camera.projection(),
             orbit: Orbit::of(shot.frame.camera3, shot.frame.style.bend),
             seconds: shot.seconds,
             playing: moves,
             tumbling: !moves,
             space: space.unwrap_or_default(),
             bend_multiplier: space.map_or(1.0, |space| bend.to / space.bend(1.0)),
-            reach: if reach > 0.0 { reach } else { 1.0 },
-            unturned,
-            pivot: own.basis() * (unturned.center() - own.center()),
-            envelope,
+            turntable,
+            opened: shot.file.settings.clone(),
+            opened_projection: shot.hyperplane.camera.projection(),
+            opened_show: shot.frame.show,
             bend,
             last_played_s: None,
             shot,
@@ -99,12 +92,14 @@ impl Explorer {
 
     /// The radius of a ball about the centre of turning that holds the scene.
     pub fn reach(&self) -> f64 {
-        self.reach
+        let (middle, radius) = self.turntable.sphere;
+        Some(middle.distance(self.turntable.center) + radius).filter(|&reach| reach > 0.0).unwrap_or(1.0)
     }
 
     /// A sweep of the hyperplane through that ball. Its ends suit a slider too.
     pub fn sweep_through_all(&self) -> Sweep {
-        Sweep { from: self.pivot.w - self.reach, to: self.pivot.w + self.reach, period_s: USUAL_LENGTH_S }
+        let (middle, reach) = (self.turntable.pivot().w, self.reach());
+        Sweep { from: middle - reach, to: middle + reach, period_s: USUAL_LENGTH_S }
     }
 
     /// Saves what is shown, as a picture of this size or as a section. Returns the warnings about it.
@@ -112,17 +107,18 @@ impl Explorer {
     pub fn save(
         &mut self,
         task: Task,
-        path: &Path,
-        size: UVec2,
-        headless: &mut Headless,
-    ) -> Result<Vec<Warning>> {
+        path: &std::path::Path,
+        size: glam::UVec2,
+        headless: &mut crate::Headless,
+    ) -> Result<Vec<crate::Warning>> {
         let earlier = std::mem::take(&mut self.shot.warnings);
         self.shot.resize(size);
         // The controls have taken the place of the settings.
-        self.shot.file.overrides = Default::default();
+        let overrides = std::mem::take(&mut self.shot.file.overrides);
         let saved = self.shot.save(task, path, headless);
+        self.shot.file.overrides = overrides;
         let mut own = std::mem::replace(&mut self.shot.warnings, earlier);
-        own.retain(|warning| warning.kind != WarningKind::NoEffect);
+        own.retain(|warning| warning.kind != crate::WarningKind::NoEffect);
         saved.map(|()| own)
     }
 
@@ -131,7 +127,7 @@ impl Explorer {
         let mut flat = self.shot.frame.clone();
         (flat.camera3, flat.style.bend) = (self.orbit.camera(0.0), 0.0);
         flat.camera4 = flat.camera4.with_projection(self.projection);
-        flat.fit_camera3_to_any_turn(&self.envelope, 1.0);
+        flat.fit_camera3_to_any_turn(self.turntable.envelope.as_ref().unwrap_or(&self.shot.scene), 1.0);
         self.orbit = Orbit::of(flat.camera3, 0.0);
     }
 
@@ -140,7 +136,9 @@ impl Explorer {
     pub fn turn_into_w(&mut self, drag_deg: DVec2) -> Result<()> {
         let screen = DMat4::from_mat3(self.orbit.axes());
         let on_screen = Plane::Xw.rotation(-drag_deg.x) * Plane::Yw.rotation(drag_deg.y);
-        self.turn_by(screen * on_screen * screen.transpose())
+        self.turn_by(screen * on_screen * screen.transpose())?;
+        Plane::ALL.into_iter().for_each(|plane| self.turn[plane] = rounded(self.turn[plane], 100.0));
+        Ok(())
     }
 
     fn turn_by(&mut self, rotation: DMat4) -> Result<()> {
@@ -157,33 +155,41 @@ impl Explorer {
                 self.turn_by(TUMBLE.iter().map(|&(plane, rate)| plane.rotation(rate * elapsed_s)).product())?;
             }
         }
+        // A loop rounds whatever periods the controls have set.
+        if let Some(length_s) = self.shot.file.settings.animation.r#loop {
+            self.shot.animation = self.shot.animation.clone().looped(length_s)?;
+        }
         self.shot.seek(self.seconds)?;
         self.bend = self.bend.toward(self.space.bend(self.bend_multiplier), now_s);
 
         self.turn_cameras()?;
         let frame = &mut self.shot.frame;
         frame.style.bend = self.bend.value(now_s);
-        frame.camera3 = self.orbit.camera(frame.style.bend);
+        frame.camera3 = self.orbit.settings(frame.style.bend).adjusted(frame.camera3, frame.style.bend);
         Ok(self.playing || frame.style.bend != self.bend.to)
     }
 
-    /// Turns the frame's camera and the hyperplane's as one.
+    /// Places both 4D cameras as a shot of the same [settings](Self::settings) would.
     fn turn_cameras(&mut self) -> Result<()> {
-        let axes = (self.turn.to_matrix() * self.unturned.basis()).transpose();
-        let (center, distance) = (self.unturned.center(), self.unturned.distance());
-        let turned = Camera4::look_at(axes.w_axis, DVec4::ZERO, axes.y_axis, axes.z_axis)?
-            .with_projection(self.projection);
-        self.shot.frame.camera4 = turned.moved_to(center, distance)?;
-        self.shot.hyperplane.camera =
-            turned.moved_to(center - turned.basis().transpose() * self.pivot, distance)?;
-        self.shot.set_at(self.shot.hyperplane.at);
+        let shot = &mut self.shot;
+        shot.hyperplane.camera = self.turntable.camera(self.turn)?.with_projection(self.projection);
+        shot.frame.camera4 = shot.file.settings.camera4.fitted(
+            shot.hyperplane.camera,
+            self.turntable.sphere,
+            shot.frame.show,
+        )?;
+        shot.set_at(shot.hyperplane.at);
         Ok(())
     }
 }
 
+fn moves(animation: &Animation) -> bool {
+    animation.turns() || animation.sweep.is_some() || animation.lap_s.is_some()
+}
+
 #[cfg(test)]
 mod tests {
-    use glam::DVec3;
+    use glam::{DVec3, DVec4};
 
     use super::*;
     use crate::io::SceneFile;

@@ -1,0 +1,127 @@
+//! What an interactive host shows, `render` gives again: from its settings, its scene file and its command.
+
+use std::process::Command;
+
+use hyperslice::animation::Space;
+use hyperslice::glam::{DVec2, UVec2};
+use hyperslice::io::SceneFile;
+use hyperslice::settings::Settings;
+use hyperslice::{Backend, Explorer, Headless, ImageSpec, Projection, Shot, Show};
+
+use crate::shell::{Shell, finish, inked};
+
+/// A box far from the origin, with time stamps for w, under a name that a shell would split.
+const BOX: &str = "it's a $box.csv";
+const SCENE: &str = "
+    mesh = { a.input = 'tesseract', b.input = '16-cell' }
+    instance = [
+        { mesh = 'a', translate = [50, -20, 7, 1000], spin = 'xw=11' },
+        { mesh = 'b', translate = [53, -20, 7, 1000], color = '#ff8800' },
+    ]
+    camera3.zoom = 1.2
+    picture = { show = 'wire', steady = 2, bend = 0.003 }
+    animation = { sweep = 'all', loop = 20 }
+";
+
+fn with_inputs() -> Shell {
+    let shell = Shell::new();
+    let sides = [["500", "540"], ["-90", "-60"], ["3", "28"], ["1700000000", "1700000035"]];
+    let corner = |bits: usize| [0, 1, 2, 3].map(|axis| sides[axis][bits >> axis & 1]).join(",") + "\n";
+    shell.write(BOX, "x,y,z,w\n".to_owned() + &(0..16).map(corner).collect::<String>());
+    shell.write("pair.toml", SCENE);
+    shell
+}
+
+/// Opens an input, moves both cameras, lets `change` do more, and compares the pictures at two sizes.
+#[track_caller]
+fn assert_kept(input: &str, flags: &[(&str, &str)], change: impl Fn(&mut Explorer)) {
+    let (shell, mut settings) = (with_inputs(), Settings::default());
+    flags.iter().for_each(|(key, text)| settings.set(key, text).unwrap());
+    let input = if input.contains('.') { shell.path(input) } else { input.into() };
+    let opened = SceneFile::open(input).unwrap();
+    let mut explorer = Explorer::new(Shot::new(&opened.clone().with(&settings)).unwrap()).unwrap();
+    explorer.playing = false;
+    explorer.orbit.turn(DVec2::new(31.7, -52.1));
+    explorer.orbit.pan(DVec2::new(0.07, -0.04));
+    explorer.orbit.zoom(1.37);
+    explorer.turn_into_w(DVec2::new(23.0, -41.0)).unwrap();
+    change(&mut explorer);
+    // Long enough for a bend to settle.
+    explorer.advance(0.0).unwrap();
+    explorer.advance(60.0).unwrap();
+
+    shell.write("kept/found.toml", "");
+    shell.write("kept/found.toml", explorer.scene_file().to_toml(shell.path("kept")).unwrap());
+    let mut cpu = Headless::new(Backend::Cpu).unwrap();
+    for size in [UVec2::new(150, 90), UVec2::new(70, 130)] {
+        let shot = &explorer.shot;
+        let shown = cpu.render(&shot.scene, &shot.frame, ImageSpec { size, ..shot.spec }).unwrap();
+        assert!(inked(&shown).len() > 100, "hardly anything is shown");
+        let flag = format!("--size {}x{}", size.x, size.y);
+        assert!(
+            shell.picture(&format!("kept/found.toml {flag}")) == shown,
+            "{}",
+            shell.read("kept/found.toml")
+        );
+
+        let mut settings = explorer.settings();
+        settings.picture.size = Some(size);
+        let mut again = Shot::new(&opened.clone().with(&settings)).unwrap();
+        assert!(again.picture(&mut cpu).unwrap() == shown, "{settings:?}");
+
+        if cfg!(unix) {
+            let command = explorer.command().unwrap();
+            let line = format!("hyperslice() {{ \"$0\" \"$@\"; }}; {command} {flag} --backend cpu");
+            let arguments = ["-c", &line, env!("CARGO_BIN_EXE_hyperslice")];
+            finish(Command::new("sh").args(arguments).current_dir(shell.path("")), 0);
+            assert!(shell.png("picture.png") == shown, "{command}");
+        }
+    }
+
+    // The viewer takes up a saved scene where it was left.
+    let mut resumed =
+        Explorer::new(SceneFile::open(shell.path("kept/found.toml")).unwrap().load().unwrap()).unwrap();
+    resumed.advance(0.0).unwrap();
+    assert_eq!(resumed.scene_file().to_toml(shell.path("kept")).unwrap(), shell.read("kept/found.toml"));
+}
+
+#[test]
+fn off_centre_data_keeps_its_angles_and_its_cut() {
+    for show in [Show::Wire, Show::Slice, Show::Both] {
+        assert_kept(BOX, &[("hull", "true"), ("rotate", "xy=10")], |explorer| {
+            explorer.shot.frame.show = show;
+            explorer.shot.set_at(1_700_000_020.5);
+        });
+    }
+}
+
+#[test]
+fn what_is_turned_off_in_a_scene_file_stays_off() {
+    assert_kept("pair.toml", &[("scale", "2")], |explorer| {
+        (explorer.shot.animation.sweep, explorer.shot.frame.style.steady_radius) = (None, None);
+        (explorer.seconds, explorer.space, explorer.projection) =
+            (3.3, Space::Euclidean, Projection::Parallel);
+        explorer.fit();
+    });
+}
+
+#[test]
+fn a_moment_of_a_sweep_and_a_bent_world_are_kept() {
+    assert_kept("pair.toml", &[("show", "wire,slice"), ("frames", "30..60")], |explorer| {
+        explorer.shot.animation.sweep.as_mut().unwrap().period_s = 7.0;
+        (explorer.space, explorer.bend_multiplier) = (Space::Hyperbolic, 4.0);
+        explorer.shot.frame.show = Show::Wire;
+    });
+}
+
+#[test]
+fn a_camera_of_the_settings_own_is_turned_about_its_centre() {
+    let camera = [("eye", "1,2,0,4"), ("center", "0.1,0,0,0.2"), ("orbit", "40,90"), ("at", "0.1")];
+    assert_kept("24-cell", &camera, |_| {});
+    assert_kept("hypercube:5", &[("coxeter", "true"), ("tour", "true")], |explorer| explorer.seconds = 2.0);
+}
+
+#[test]
+fn a_key_that_cannot_be_unset_is_named() {
+    Shell::new().fail("render tesseract --unset glas -o a.png", 1, &["--unset", "`glas`"]);
+}
