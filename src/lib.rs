@@ -67,7 +67,7 @@ pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 #[cfg(feature = "headless")]
 pub use headless::{Backend, Geometry, Headless, PendingImage, request_device};
 pub use image::{Image, ImageSpec};
-pub use math::{Affine4, Camera3, Camera4, Euler4, Hyperplane, Plane, Projection, Transform4};
+pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use message::{Message, Warning, WarningKind};
 pub use plan::{SectionKind, SectionVertex, value_color};

@@ -27,7 +27,8 @@ fn primitive_of(hit: u32) -> u32 {
 
 // The hits that each case makes: none, one, or two for the halves of a quadrilateral.
 fn hits_of(cases: vec4u) -> vec4u {
-    let table = select(select(0x14u, 0x1554u, CORNERS == 3u), 0x16696994u, CORNERS == 4u);
+    let of_edges = select(0x10u, 0u, view.crossing < 0.0) | select(0x04u, 0u, view.crossing > 0.0);
+    let table = select(select(of_edges, 0x1554u, CORNERS == 3u), 0x16696994u, CORNERS == 4u);
     return (vec4u(table) >> (2u * cases)) & vec4u(3u);
 }
 

@@ -66,7 +66,8 @@ fn clip_piece(piece: Segment) -> Clipped {
         seen.values,
         piece.origin.tint,
     );
-    return Clipped(range.x <= range.y, stroke, seen, vec2f(first.w, last.w));
+    let is_kept = job.params.layer != SLAB || view.crossing * piece.direction.w >= 0.0;
+    return Clipped(range.x <= range.y && is_kept, stroke, seen, vec2f(first.w, last.w));
 }
 
 // The radians of a great circle that one piece may span.

@@ -30,6 +30,8 @@ struct ViewUniforms {
     at: f32,
     // Half the thickness of a thick slice.
     slab: f32,
+    // An edge is left out of a section if this times its rise in w is negative.
+    crossing: f32,
     // A range of W below this is rounding noise.
     flat_w: f32,
     // Zero unless the framing is steady.

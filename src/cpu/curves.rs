@@ -54,6 +54,9 @@ impl<'a> CurveProjector<'a> {
 
     /// Hands over, in order, the straight pieces on the canvas of a layer's segment in view space.
     pub fn segment(&self, layer: Layer, ends: [Corner; 2], mut take: impl FnMut([Corner; 2])) {
+        if layer == Layer::Slab && f64::from(self.view.crossing) * (ends[1].place.w - ends[0].place.w) < 0.0 {
+            return;
+        }
         let in_slab = [ends.map(|end| end.w_depth), ends.map(|end| 1.0 - end.w_depth)];
         let in_slab = in_slab.into_iter().filter(|_| layer == Layer::Slab);
         let Some(ends) = part(ends, span(in_slab.chain([ends.map(|end| self.before_eye(&end))]))) else {

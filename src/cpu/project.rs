@@ -33,6 +33,8 @@ pub(super) struct Projector<'a> {
     w_range: [f32; 2],
     /// W depth is x * w + y.
     w_depth: Vec2,
+    /// An edge is left out if this times its rise in w is negative.
+    crossing: f32,
 }
 
 impl<'a> Projector<'a> {
@@ -59,6 +61,7 @@ impl<'a> Projector<'a> {
             window,
             w_range,
             w_depth,
+            crossing: if layer == Layer::Slab { view.crossing } else { 0.0 },
         }
     }
 
@@ -166,6 +169,11 @@ impl Posed<'_> {
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
             let values = stroke_values(value(a), value(b));
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
+            if projector.crossing != 0.0
+                && projector.crossing * pose.normal.dot(positions[b] - positions[a]) < 0.0
+            {
+                continue;
+            }
             if hidden == 0 || (hidden >> a | hidden >> b) & 1 == 0 {
                 take(Stroke { ends: [ends[a], ends[b]], values, tint: pose.tint });
             } else if let Some(stroke) =

@@ -51,6 +51,9 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
         ahead.next().into_iter().for_each(|cluster| cluster.prefetch(true));
         let above = corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster);
         let mut cut = above.iter().fold(0, |cut, &corner| cut | (corner ^ above[0]));
+        if CORNERS == 2 && view.crossing != 0.0 {
+            cut &= above[usize::from(view.crossing > 0.0)];
+        }
         while cut != 0 {
             let primitive = cut.trailing_zeros() as usize;
             let case = (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner);

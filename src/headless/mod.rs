@@ -21,12 +21,12 @@ use self::host::GpuHost;
 pub use self::paths::Backend;
 use self::paths::{Path, Paths};
 pub use self::pending::PendingImage;
-use self::readback::block_on;
+pub(crate) use self::readback::block_on;
 pub use self::trace::Traced;
 use crate::error::Result;
 use crate::gpu::Probe;
 use crate::image::{Image, ImageSpec};
-use crate::math::{Camera4, Hyperplane};
+use crate::math::{Camera4, Crossing, Hyperplane};
 use crate::message::Warning;
 use crate::plan::{CanvasLimits, Plan, SectionKind};
 use crate::scene::{Frame, Scene};
@@ -146,7 +146,19 @@ impl Headless {
         hyperplane: &Hyperplane,
         kind: SectionKind,
     ) -> Result<Geometry> {
-        let plan = Plan::section(scene, hyperplane, kind, None)?;
+        self.slice_edges(scene, hyperplane, kind, Crossing::Both).await
+    }
+
+    /// The same, with only the points of edges that cross in one way.
+    pub(crate) async fn slice_edges(
+        &mut self,
+        scene: &Scene,
+        hyperplane: &Hyperplane,
+        kind: SectionKind,
+        kept: Crossing,
+    ) -> Result<Geometry> {
+        let mut plan = Plan::section(scene, hyperplane, kind, None)?;
+        plan.view.crossing = kept.sign().into();
         Ok(Geometry {
             kind,
             origin: plan.anchor.space,

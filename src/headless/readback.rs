@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 pub(super) const ON_WEB: bool = cfg!(target_family = "wasm");
 
 /// Runs work to its end. On the web that fails if the work has to wait.
-pub(super) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     if !ON_WEB {
         return pollster::block_on(work);
     }

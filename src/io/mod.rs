@@ -22,4 +22,6 @@ pub use self::scene_file::SceneFile;
 pub use self::write::Output;
 #[cfg(feature = "shot")]
 pub use self::write::{Captions, write_svg};
-pub use self::write::{MeshFormat, write_4off, write_mesh3, write_vtu};
+pub use self::write::{MeshFormat, write_4off, write_mesh3, write_table, write_vtu};
+#[cfg(feature = "export")]
+pub(crate) use self::write::{write_collection, write_grid};

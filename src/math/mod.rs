@@ -2,6 +2,7 @@
 
 mod camera3;
 mod camera4;
+mod crossing;
 mod euler4;
 mod hyperplane;
 pub(crate) mod ndim;
@@ -12,6 +13,7 @@ mod transform4;
 pub use camera3::Camera3;
 pub(crate) use camera4::POLE;
 pub use camera4::{Camera4, Projection};
+pub use crossing::Crossing;
 pub use euler4::{Euler4, Plane};
 pub use hyperplane::Hyperplane;
 pub(crate) use hyperplane::Ties;

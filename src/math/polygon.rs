@@ -1,5 +1,7 @@
 //! Polygons as lists of corners, whatever a corner is.
 
+use glam::DVec3;
+
 /// The triangles from a polygon's first corner.
 pub(crate) fn fan<T: Copy>(polygon: &[T]) -> impl Iterator<Item = [T; 3]> {
     polygon.windows(2).skip(1).map(|side| [polygon[0], side[0], side[1]])
@@ -26,4 +28,12 @@ pub(crate) fn clip<T: Copy>(
         }
     }
     kept
+}
+
+/// Whether a flat polygon turns one way at every corner.
+pub(crate) fn is_convex(points: &[DVec3]) -> bool {
+    let normal = fan(points).map(|[a, b, c]| (b - a).cross(c - a)).sum::<DVec3>().normalize_or_zero();
+    let point = |place: usize| points[place % points.len()];
+    let side = |place: usize| (point(place + 1) - point(place)).normalize_or_zero();
+    (0..points.len()).all(|place| side(place).cross(side(place + 1)).dot(normal) > -1e-9)
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::mesh3::append_attribute;
 use super::{Color, Mesh4, MeshData};
 use crate::error::{Result, ensure};
 use crate::math::Transform4;
@@ -66,6 +67,8 @@ impl MeshData {
         self.values.extend(&part.values);
         self.edges.extend(renumbered(&part.edges, first_vertex, false));
         self.tetrahedra.extend(renumbered(&part.tetrahedra, first_vertex, mirrors));
+        let attributes = (part.attributes.clone(), part.pentatopes.len());
+        append_attribute((&mut self.attributes, self.pentatopes.len()), attributes, 0);
         self.pentatopes.extend(renumbered(&part.pentatopes, first_vertex, mirrors));
         part.faces.iter().for_each(|face| self.faces.push(face.iter().map(|vertex| first_vertex + vertex)));
         part.cells.iter().for_each(|cell| self.cells.push(cell.iter().map(|face| first_face + face)));

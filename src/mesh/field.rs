@@ -1,5 +1,7 @@
 //! Named data at vertices.
 
+use rustc_hash::FxHashMap;
+
 use crate::error::{Error, Result, ensure};
 
 /// A number or a class for each vertex, under a name.
@@ -13,8 +15,50 @@ pub struct Field {
     pub classes: Vec<String>,
 }
 
+impl Field {
+    /// Adds the values of `added` vertices after those of `count`. Either side may have none. Classes are
+    /// matched by name, and beside them a quantity counts as no data.
+    pub(super) fn append(&mut self, count: usize, mut part: Self, added: usize) {
+        if self.values.is_empty() && part.values.is_empty() {
+            self.classes =
+                if self.classes.is_empty() { part.classes } else { std::mem::take(&mut self.classes) };
+            return;
+        }
+        if self.classes.is_empty() != part.classes.is_empty() {
+            if self.classes.is_empty() { self.values.clear() } else { part.values.clear() }
+        }
+        if self.classes != part.classes {
+            let mut places: FxHashMap<String, usize> = self.classes.iter().cloned().zip(0..).collect();
+            let place = |name: String| {
+                *places.entry(name).or_insert_with_key(|name| {
+                    self.classes.push(name.clone());
+                    self.classes.len() - 1
+                })
+            };
+            let places: Vec<_> = part.classes.into_iter().map(place).collect();
+            let known = part.values.iter_mut().filter(|value| !value.is_nan());
+            known.for_each(|value| *value = places[*value as usize] as f64);
+        }
+        self.values.resize(count, f64::NAN);
+        self.values.extend(part.values);
+        self.values.resize(count + added, f64::NAN);
+    }
+}
+
+/// Joins the fields of so many vertices with those of so many more, by name. What one side lacks is NaN.
+pub(super) fn append_fields((whole, count): (&mut Vec<Field>, usize), (parts, added): (Vec<Field>, usize)) {
+    for part in parts {
+        let place = whole.iter().position(|field| field.name == part.name).unwrap_or_else(|| {
+            whole.push(Field { name: part.name.clone(), ..Field::default() });
+            whole.len() - 1
+        });
+        whole[place].append(count, part, added);
+    }
+    whole.iter_mut().for_each(|field| field.values.resize(count + added, f64::NAN));
+}
+
 /// Checks that there is a value for each vertex, and that each is a class if there are classes.
-pub(super) fn check_field(name: &str, values: &[f64], classes: &[String], vertices: usize) -> Result<()> {
+pub(crate) fn check_field(name: &str, values: &[f64], classes: &[String], vertices: usize) -> Result<()> {
     let (given, count) = (values.len(), classes.len());
     ensure!(given == vertices, Invalid, "there are {given} {name} for {vertices} vertices");
     let is_class =

@@ -34,6 +34,8 @@ pub struct MeshData {
     /// The 4-simplices of a space-time mesh, kept for cutting its full volume. The passes draw
     /// `tetrahedra`, not these.
     pub pentatopes: Vec<[u32; 5]>,
+    /// Empty, or a number for each pentatope, such as that of its material.
+    pub attributes: Vec<u32>,
     /// Empty, or a number for each vertex, shown by a colour map. NaN means no data, which has a colour of its own.
     pub values: Vec<f64>,
     /// Empty if the values are a quantity. Otherwise the names of the classes, and each value is a place in this
@@ -50,6 +52,8 @@ pub struct MeshData {
     pub cell_colors: Vec<Option<Color>>,
     /// The rows of the source's table that gave no vertex, counted from 0, in ascending order.
     pub skipped_rows: Vec<u32>,
+    /// The same for its table of edges.
+    pub skipped_edges: Vec<u32>,
 }
 
 /// Geometry in four dimensions, with finite coordinates and every index in range.
@@ -213,6 +217,8 @@ impl MeshData {
         for Field { name, values, classes } in &self.fields {
             check_field(&format!("values of `{name}`"), values, classes, vertices)?;
         }
+        let (given, count) = (self.attributes.len(), self.pentatopes.len());
+        ensure!(given == 0 || given == count, Invalid, "there are {given} attributes for {count} pentatopes");
         let normals = self.normals.len();
         ensure!(
             normals == 0 || normals == vertices,

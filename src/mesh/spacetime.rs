@@ -31,6 +31,7 @@ impl Mesh4 {
         let surface = surface(self.data(), attributes)?;
         let cells = self.cell_count();
         let mut data = self.into_data();
+        data.attributes = attributes.into();
         data.cell_colors.resize(cells, None);
         for (corners, attribute) in surface {
             data.tetrahedra.push(corners);

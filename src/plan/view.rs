@@ -44,6 +44,7 @@ pub(crate) struct ViewUniforms {
     pub value_scale: f32,
     pub at: f32,
     pub slab: f32,
+    pub crossing: f32,
     pub flat_w: f32,
     pub steady_radius: f32,
     pub stereographic: u32,
@@ -86,6 +87,7 @@ impl ViewUniforms {
             value_scale: (most - least).recip().min(HUGE) as f32,
             at: if frame.show.slice() { (frame.at - anchor.w) as f32 } else { 0.0 },
             slab: if frame.show.slice() { frame.style.thickness as f32 } else { 0.0 },
+            crossing: frame.style.crossing.sign().into(),
             flat_w: (1e-5 * extent.w_reach + 1e-6 * (middle.w - anchor.w).abs() + 1e-15 * extent.radius)
                 as f32,
             stereographic: (camera.projection() == Projection::Stereographic).into(),

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::error::{Result, ensure};
-use crate::math::MAX_COORDINATE;
+use crate::math::{Crossing, MAX_COORDINATE};
 
 /// How edges, and the points where they cross the hyperplane, are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +95,8 @@ pub struct Style {
     pub bend: f64,
     /// A thick slice: edges and points within this distance of the hyperplane are drawn, fading with it.
     pub thickness: f64,
+    /// Which edges show where they meet the hyperplane, as points or in a thick slice.
+    pub crossing: Crossing,
     /// Darkens edges and outlines, which are otherwise too pale for a light background.
     /// [`Headless`](crate::Headless) turns this on when its own background is light.
     pub light_background: bool,
@@ -113,6 +115,7 @@ impl Default for Style {
             trail: None,
             bend: 0.0,
             thickness: 0.0,
+            crossing: Crossing::Both,
             light_background: false,
         }
     }

@@ -31,6 +31,7 @@ pub(crate) enum Need {
     // Of the output.
     Pixels,
     Svg,
+    Table,
     Passes,
     Film,
     /// Time passes, or is not zero.
@@ -42,6 +43,8 @@ pub(crate) enum Need {
     Slice,
     Faces,
     Solids,
+    /// The section shows where edges meet the hyperplane.
+    CutEdges,
     Strokes,
     Tubes,
     ThinStrokes,
@@ -68,7 +71,8 @@ impl Need {
             Self::Tracer => task == Trace,
             Self::Geometry => task == Slice,
             Self::File => task != View,
-            Self::Film => matches!(task, Render | Trace),
+            Self::Film => matches!(task, Render | Trace | Slice),
+            Self::CutEdges => task != Trace,
             _ => true,
         }
     }

@@ -12,7 +12,7 @@ use crate::animation::Rhythm;
 use crate::headless::Backend;
 use crate::io::Input;
 use crate::math::ndim::Turn;
-use crate::math::{Euler4, Plane, Projection};
+use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
 use crate::scene::{EdgeStyle, Material, Raster, Show};
 
@@ -28,6 +28,8 @@ settings! {
         format "EXTENSION": String [File],
         /// Leave out these keys of the scene file, such as glass,sweep.
         unset "KEYS": Box<[String]> [],
+        /// Columns after x, y and z in a .csv or .npy: value, direction, source, or the name of a field.
+        fields "NAMES": Box<[String]> [Geometry, Table],
     }
 }
 
@@ -130,6 +132,8 @@ settings! {
     Camera4Settings under "4D camera" {
         /// The hyperplane's w, measured from the centre toward the eye (default: 0).
         at "W": f64 [Camera, Slice, NoSweep],
+        /// Keep only the edges that go up or down through the hyperplane (default: both).
+        crossing "WAY": Crossing [Camera, Slice, CutEdges],
         /// Where the camera is (default: along +W, outside the scene).
         eye "X,Y,Z,W": DVec4 [Camera],
         /// The origin of view coordinates (default: 0,0,0,0).

@@ -18,7 +18,7 @@ use crate::error::{Error, Result, ensure};
 use crate::headless::Backend;
 use crate::io::Input;
 use crate::math::ndim::Turn;
-use crate::math::{Euler4, Plane, Projection};
+use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
 use crate::scene::{EdgeStyle, Material, Raster, Show};
 
@@ -111,7 +111,7 @@ macro_rules! values {
     };
 }
 
-values!(Backend, Bend, Color, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
+values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();

@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::Shot;
 use super::unseen::misses;
 use crate::error::Result;
-use crate::headless::Headless;
+use crate::headless::{Headless, block_on};
 use crate::math::{Camera4, Transform4};
 use crate::mesh::Mesh4;
 use crate::plan::{SectionKind, SectionVertex};
@@ -66,7 +66,8 @@ fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Res
         (Layer::LoneEdges, SectionKind::Points),
     ] {
         if scene.summary().stats(layer).count > 0.0 {
-            let geometry = headless.slice(scene, &frame.hyperplane(), kind)?;
+            let geometry =
+                block_on(headless.slice_edges(scene, &frame.hyperplane(), kind, frame.style.crossing))?;
             let corners = geometry.vertices.chunks_exact(kind.corners() as usize).filter(has_size).flatten();
             kept.reserve(geometry.vertices.len());
             kept.extend(corners.map(|corner| geometry.position(corner).extend(0.0)));

@@ -16,9 +16,14 @@ pub(super) enum Medium {
     Pixels,
     Svg,
     Section(MeshFormat),
-    Vtu,
     /// Geometry that loses nothing on its way to the caller.
     Memory,
+}
+
+impl Medium {
+    fn is_table(self) -> bool {
+        matches!(self, Self::Section(format) if format.is_table())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -123,13 +128,20 @@ impl Review<'_> {
             }
             Need::Pixels => (medium == Medium::Pixels, message!("an SVG has no pixels")),
             Need::Svg => (medium == Medium::Svg, message!("only an SVG has a title")),
+            Need::Table => (medium.is_table(), message!("only .csv and .npy have columns")),
+            Need::CutEdges => (
+                medium.is_table() || has(Layer::LoneEdges) || (is_image && shot.frame.style.thickness > 0.0),
+                message!("the section is made of faces and cells, and not of edges"),
+            ),
             Need::Passes => (
                 medium == Medium::Pixels || output.raw == Some(true),
                 message!("this output is made on the CPU, in double precision"),
             ),
-            Need::Film => (is_film, message!("the output is a single picture")),
+            Need::Film => {
+                (is_film, message!("the output is a single {}", if is_image { "picture" } else { "section" }))
+            }
             Need::Clock => (
-                is_image || motion.rhythm.clock(shot.seconds) != 0.0,
+                is_image || is_film || motion.rhythm.clock(shot.seconds) != 0.0,
                 message!("the moment is 0, unless {} gives another", Key("time")),
             ),
             Need::Motion => {
@@ -229,7 +241,6 @@ impl Review<'_> {
 
         let holder = match medium {
             Medium::Section(format) => format.to_string().to_uppercase(),
-            Medium::Vtu => "VTU".into(),
             _ => "4OFF".into(),
         };
         let values = match (&self.settings.mesh.values, &shot.value_name) {
@@ -238,10 +249,19 @@ impl Review<'_> {
             _ => Key("values").to_string(),
         };
         let has_values = shot.scene.value_range().is_some();
-        warn_if(
-            has_values && (task == Task::Convert || matches!(medium, Medium::Section(_))),
-            message!("{holder} has no place for values, so {values} is left out"),
-        );
+        let is_raw = self.settings.output.raw == Some(true);
+        match medium {
+            _ if !has_values => {}
+            Medium::Section(MeshFormat::Vtu | MeshFormat::Glb) if !is_raw => {}
+            _ if medium.is_table() => warn_if(
+                self.settings.output.fields.is_none(),
+                message!("{values} is left out of the table; {} adds it", Key("fields").set("value")),
+            ),
+            _ => warn_if(
+                task == Task::Convert || matches!(medium, Medium::Section(_)),
+                message!("{holder} has no place for values, so {values} is left out"),
+            ),
+        }
         let holds_colors =
             matches!(medium, Medium::Section(MeshFormat::Off | MeshFormat::Glb) | Medium::Memory);
         let mut used: Vec<_> = shot
@@ -257,17 +277,18 @@ impl Review<'_> {
             // A shape's colours and listed edges are not the user's own.
             let is_own =
                 shot.file.meshes.get(name).is_some_and(|own| !matches!(own.input, Some(MeshInput::Shape(_))));
+            let is_volume = medium == Medium::Section(MeshFormat::Vtu) && !mesh.data().pentatopes.is_empty();
             let is_colored = is_own && has_own_colors(mesh);
             if task == Task::Slice && !holds_colors {
                 warn_if(is_tinted, message!("{holder} has no place for {}; OFF and GLB have", Key("color")));
                 warn_if(
-                    is_colored && !is_tinted,
+                    is_colored && !is_tinted && !is_volume,
                     message!("{name}: {holder} has no place for its colours; OFF and GLB have"),
                 );
             } else if let Task::Slice | Task::Convert = task {
                 let has_polygons = mesh.cell_count() > 0 || (task == Task::Convert && !mesh.is_wireframe());
                 warn_if(
-                    is_tinted && !has_polygons,
+                    is_tinted && !has_polygons && medium != Medium::Section(MeshFormat::Glb),
                     message!("{name}: {} is left out, since only polygons have colours", Key("color")),
                 );
             }
@@ -276,7 +297,6 @@ impl Review<'_> {
                 "4OFF has four coordinates, so the projection to 4D is written".into(),
             );
 
-            let is_table = matches!(medium, Medium::Section(format) if format.is_table());
             let is_thin = task != Task::Trace
                 && self.show == Show::Slice
                 && (task == Task::Slice || shot.frame.style.thickness == 0.0);
@@ -294,8 +314,8 @@ impl Review<'_> {
                 );
             } else if is_thin
                 && is_own
-                && !is_table
-                && medium != Medium::Vtu
+                && !medium.is_table()
+                && !is_volume
                 && let loose @ 1.. = mesh.loose_edge_count()
             {
                 warn_if(

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Shot;
 use super::effects::{Medium, Purpose};
+use super::series::SectionFiles;
 use super::trace::STEPS;
 use crate::error::{Error, Result, ensure};
 use crate::headless::{Backend, Headless};
-use crate::io::{
-    Film, FilmFormat, MeshFormat, Numbered, Output, SceneFile, write_4off, write_mesh3, write_vtu,
-};
+use crate::io::{Film, FilmFormat, MeshFormat, Numbered, Output, SceneFile, write_4off};
 use crate::math::Camera3;
-use crate::mesh::Mesh3;
 use crate::message::Key;
 use crate::progress::Meter;
 use crate::scene::Frame;
@@ -46,7 +44,8 @@ pub struct Export {
 enum Sink {
     Film(Box<Film>),
     Svgs(Numbered),
-    Geometry(Output),
+    Sections(Box<SectionFiles>),
+    Mesh(Output),
 }
 
 /// What tracing took.
@@ -95,32 +94,35 @@ impl Export {
         let medium = medium(task, &extension)?;
         let film_format = extension.parse::<FilmFormat>().ok();
         let is_raw = task == Task::Slice && output.raw == Some(true);
+        let (raw, fields) = (Key("raw"), Key("fields"));
         ensure!(
-            !(is_raw && medium == Medium::Vtu),
+            !(is_raw && medium == Medium::Section(MeshFormat::Vtu)),
             Invalid,
-            "the passes cut no volumes, so {} cannot write this",
-            Key("raw")
+            "the passes cut no volumes and carry no fields, so {raw} cannot write this"
+        );
+        ensure!(
+            !is_raw || output.fields.is_none(),
+            Invalid,
+            "{fields} come from the exact section; leave out {raw}"
         );
 
         // A plain picture of a scene file is one frame, even if the file gives the frames of its film.
-        let is_image = matches!(medium, Medium::Pixels | Medium::Svg);
-        let is_numbered = is_image && film_format.is_none_or(|format| format == FilmFormat::Png);
-        let frames = match is_image && (!is_numbered || Numbered::is_pattern(path)) {
+        let is_single =
+            !matches!(film_format, Some(format) if format != FilmFormat::Png) && extension != "pvd";
+        let frames = match task != Task::Convert && (!is_single || Numbered::is_pattern(path)) {
             true => Some(time.frame_range()?),
             false => file.overrides.animation.frames.clone(),
         };
         let (time_key, frames_key) = (Key("time"), Key("frames"));
         ensure!(
-            is_image || frames.is_none(),
+            task != Task::Convert || frames.is_none(),
             Invalid,
             "this is one mesh; choose its moment with {time_key}, not {frames_key}"
         );
 
         let (range, inputs) = (frames.clone().unwrap_or(0..1), file.inputs());
-        if is_numbered && Numbered::is_pattern(path) {
-            range
-                .clone()
-                .try_for_each(|frame| Output::check_spares(&Numbered::path(path, frame), &inputs))?;
+        if is_single && task != Task::Convert {
+            Numbered::check_spares(path, range.clone(), &inputs)?;
         } else {
             Output::check_spares(path, &inputs)?;
         }
@@ -130,7 +132,10 @@ impl Export {
                     .into(),
             ),
             (Medium::Svg, _) => Sink::Svgs(Numbered::create(path, range)?),
-            _ => Sink::Geometry(Output::create(path)?),
+            (Medium::Section(format), _) => Sink::Sections(
+                SectionFiles::create(format, path, extension == "pvd", frames.clone(), &inputs)?.into(),
+            ),
+            _ => Sink::Mesh(Output::create(path)?),
         };
         let backend = (medium == Medium::Pixels || is_raw).then(|| output.backend.unwrap_or_default());
         let purpose = Purpose { task, medium, is_film: frames.is_some() };
@@ -142,12 +147,14 @@ fn medium(task: Task, extension: &str) -> Result<Medium> {
     let fault = match (task, extension) {
         (Task::Render | Task::Trace, "png" | "gif" | "mp4") => return Ok(Medium::Pixels),
         (Task::Render, "svg") => return Ok(Medium::Svg),
-        (Task::Slice, "vtu") => return Ok(Medium::Vtu),
+        (Task::Slice, "pvd") => return Ok(Medium::Section(MeshFormat::Vtu)),
         (Task::Slice, _) if let Ok(format) = extension.parse() => return Ok(Medium::Section(format)),
         (Task::Convert, "off" | "4off") => return Ok(Medium::Memory),
         (Task::Render, _) => "the name of a picture must end in .png, .svg, .gif or .mp4",
         (Task::Trace, _) => "the name of a traced picture must end in .png, .gif or .mp4",
-        (Task::Slice, _) => "the name of a section must end in .obj, .stl, .off, .glb, .npy, .csv or .vtu",
+        (Task::Slice, _) => {
+            "the name of a section must end in .obj, .stl, .off, .glb, .npy, .csv, .vtu or .pvd"
+        }
         (Task::Convert, _) => "a 4D mesh is written as 4OFF, so the name must end in .off",
         (Task::View, _) => "a live view is no file",
     };
@@ -196,15 +203,17 @@ impl Shot {
             }
             Sink::Film(film) => self.record(*film, frames, headless)?,
             Sink::Svgs(files) => self.record_svgs(files, frames).map_err(|error| error.or_in_file(path))?,
-            Sink::Geometry(mut output) => {
-                self.write_geometry(&mut output, purpose.medium, backend.map(|_| headless))?;
+            Sink::Sections(files) => self.record_sections(*files, frames, backend.map(|_| headless))?,
+            Sink::Mesh(mut output) => {
+                let written = write_4off(&mut output, &*self.mesh()?);
+                self.warn(written.map_err(|error| error.in_file(&path))?);
                 output.commit()?;
             }
         }
         Ok(None)
     }
 
-    fn seek_frame(&mut self, frame: u32) -> Result<()> {
+    pub(super) fn seek_frame(&mut self, frame: u32) -> Result<()> {
         self.seek(self.file.settings.animation.time_of(frame)?)
     }
 
@@ -252,32 +261,6 @@ impl Shot {
             Ok(|| Ok(traced.image))
         })?;
         Ok(effort)
-    }
-
-    /// `raw` is the path whose passes cut, in place of the exact route.
-    fn write_geometry(
-        &mut self,
-        output: &mut Output,
-        medium: Medium,
-        raw: Option<&mut Headless>,
-    ) -> Result<()> {
-        let written = match medium {
-            Medium::Section(format) => {
-                let section = self.section_for(format, raw)?;
-                write_mesh3(&mut *output, format, &section)
-            }
-            Medium::Vtu => write_vtu(&mut *output, &self.volume()?),
-            _ => write_4off(&mut *output, &*self.mesh()?).map(|warnings| self.warn(warnings)),
-        };
-        written.map_err(|error| error.in_file(output.path()))
-    }
-
-    fn section_for(&mut self, format: MeshFormat, raw: Option<&mut Headless>) -> Result<Mesh3> {
-        match raw {
-            Some(headless) => self.raw_section(headless, format.is_table()),
-            None if format.is_table() => Ok(Mesh3 { vertices: self.crossing_points()?, ..Mesh3::default() }),
-            None => self.exact_section(),
-        }
     }
 }
 

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::Shot;
 use super::effects::{Medium, Purpose};
 use crate::error::{Result, in_order};
-use crate::headless::Headless;
-use crate::math::Transform4;
-use crate::mesh::{Color, Mesh3, Mesh4, MeshData, Volume3, append_attribute};
+use crate::headless::{Headless, block_on};
+use crate::math::{Crossing, Transform4};
+use crate::mesh::{Color, Field, Mesh3, Mesh4, MeshData, Volume3};
 use crate::plan::SectionKind;
 use crate::scene::{Instance, InstanceId};
 use crate::settings::Task;
@@ -20,29 +20,19 @@ impl Shot {
     /// cells, else segments from faces, else points from edges.
     pub fn section(&mut self) -> Result<Mesh3> {
         self.prepare_for(Purpose::still(Task::Slice, Medium::Memory))?;
-        self.exact_section()
+        self.cut_surfaces().inspect(|section| self.warn_if_empty(&section.vertices))
     }
 
-    /// Where the edges cross the hyperplane, instance by instance and in the order of the edges.
-    pub fn crossing_points(&mut self) -> Result<Vec<DVec3>> {
-        let hyperplane = self.hyperplane;
-        let points =
-            self.cut_each(|mesh, instance| mesh.crossing_points(&instance.transform, &hyperplane))?.concat();
-        self.warn_if_empty(&points);
-        Ok(points)
+    /// A point where each edge crosses the hyperplane, instance by instance and in the order of the edges.
+    pub fn crossings(&mut self) -> Result<Mesh3> {
+        self.cut_edges().inspect(|points| self.warn_if_empty(&points.vertices))
     }
 
     /// The full volume of the slice through space-time meshes. Fails for a mesh with no pentatopes.
     pub fn volume(&mut self) -> Result<Volume3> {
-        let (hyperplane, mut whole) = (self.hyperplane, Volume3::default());
-        for part in self.cut_each(|mesh, instance| mesh.section_volume(&instance.transform, &hyperplane))? {
-            let first = whole.vertices.len();
-            append_attribute((&mut whole.values, first), (part.values, part.vertices.len()), f64::NAN);
-            whole
-                .tetrahedra
-                .extend(part.tetrahedra.iter().map(|corners| corners.map(|corner| first as u32 + corner)));
-            whole.vertices.extend(part.vertices);
-        }
+        let parts =
+            self.cut_each(|mesh, instance| mesh.section_volume(&instance.transform, &self.hyperplane))?;
+        let whole = self.join_volumes(parts);
         self.warn_if_empty(&whole.vertices);
         Ok(whole)
     }
@@ -50,6 +40,10 @@ impl Shot {
     /// What the passes emit in place of the [exact section](Self::section): loose primitives in f32. With
     /// `only_points`, where edges cross.
     pub fn raw_section(&mut self, headless: &mut Headless, only_points: bool) -> Result<Mesh3> {
+        self.cut_raw(headless, only_points).inspect(|section| self.warn_if_empty(&section.vertices))
+    }
+
+    pub(super) fn cut_raw(&self, headless: &mut Headless, only_points: bool) -> Result<Mesh3> {
         let kind_of = |mesh: &Mesh4| match mesh.cell_count() {
             _ if only_points || mesh.is_wireframe() => SectionKind::Points,
             0 => SectionKind::Segments,
@@ -63,11 +57,15 @@ impl Shot {
         let mut whole = Mesh3::default();
         for (_, kind) in SectionKind::NAMED.into_iter().rev().filter(|&(_, kind)| kinds.contains(&Some(kind)))
         {
-            let mut geometry = headless.slice(&self.scene, &self.hyperplane, kind)?;
+            let mut geometry = block_on(headless.slice_edges(
+                &self.scene,
+                &self.hyperplane,
+                kind,
+                self.frame.style.crossing,
+            ))?;
             geometry.vertices.retain(|vertex| kinds.get(vertex.instance as usize) == Some(&Some(kind)));
             whole.append(geometry.to_mesh3());
         }
-        self.warn_if_empty(&whole.vertices);
         Ok(whole)
     }
 
@@ -84,22 +82,69 @@ impl Shot {
         }
     }
 
-    pub(super) fn exact_section(&mut self) -> Result<Mesh3> {
-        let hyperplane = self.hyperplane;
-        let parts = self.cut_each(|mesh, instance| {
-            let mut section = mesh.section(&instance.transform, &hyperplane)?;
-            if instance.color.is_some() {
-                section.face_colors = vec![instance.color; section.faces.len()];
-            }
-            Ok(section)
+    pub(super) fn cut_surfaces(&self) -> Result<Mesh3> {
+        self.cut_each(|mesh, instance| self.surface_of(mesh, instance)).map(|parts| self.join(parts))
+    }
+
+    pub(super) fn cut_edges(&self) -> Result<Mesh3> {
+        let cut = |mesh: &Mesh4, instance: &Instance| {
+            mesh.crossings(&instance.transform, &self.hyperplane, self.frame.style.crossing)
+        };
+        self.cut_each(cut).map(|parts| self.join(parts))
+    }
+
+    /// The volumes of the meshes that have pentatopes, and the sections of the others.
+    pub(super) fn cut_volumes(&self) -> Result<(Mesh3, Volume3)> {
+        let parts = self.cut_each(|mesh, instance| match mesh.data().pentatopes.is_empty() {
+            true => Ok((self.surface_of(mesh, instance)?, Volume3::default())),
+            false => Ok((Mesh3::default(), mesh.section_volume(&instance.transform, &self.hyperplane)?)),
         })?;
-        let join = |mut whole: Mesh3, part| {
+        let (surfaces, volumes) = parts.into_iter().unzip();
+        Ok((self.join(surfaces), self.join_volumes(volumes)))
+    }
+
+    fn surface_of(&self, mesh: &Mesh4, instance: &Instance) -> Result<Mesh3> {
+        let mut section = match self.frame.style.crossing {
+            kept if kept != Crossing::Both && mesh.is_wireframe() => {
+                mesh.crossings(&instance.transform, &self.hyperplane, kept)?
+            }
+            _ => mesh.section(&instance.transform, &self.hyperplane)?,
+        };
+        if instance.color.is_some() {
+            section.face_colors = vec![instance.color; section.faces.len()];
+            section.vertex_colors = vec![instance.color; section.vertices.len()];
+        }
+        Ok(section)
+    }
+
+    /// One mesh of the parts of the [sliced](Self::sliced) instances.
+    fn join(&self, mut parts: Vec<Mesh3>) -> Mesh3 {
+        self.number_instances(parts.iter_mut().map(|part| (&mut part.fields, part.vertices.len())));
+        let whole = parts.into_iter().reduce(|mut whole, part| {
             whole.append(part);
             whole
-        };
-        let section = parts.into_iter().reduce(join).unwrap_or_default();
-        self.warn_if_empty(&section.vertices);
-        Ok(section)
+        });
+        Mesh3 { value_name: self.value_name.clone(), ..whole.unwrap_or_default() }
+    }
+
+    fn join_volumes(&self, mut parts: Vec<Volume3>) -> Volume3 {
+        self.number_instances(parts.iter_mut().map(|part| (&mut part.fields, part.vertices.len())));
+        let mut whole = Volume3 { value_name: self.value_name.clone(), ..Volume3::default() };
+        parts.into_iter().for_each(|part| whole.append(part));
+        whole
+    }
+
+    /// In a scene of several instances, the field `instance` tells whose elements the sources number.
+    fn number_instances<'a>(&self, parts: impl Iterator<Item = (&'a mut Vec<Field>, usize)>) {
+        for ((fields, count), (id, _)) in parts.zip(self.sliced()).filter(|_| self.file.instances.len() > 1) {
+            if fields.iter().all(|field| field.name != "instance") {
+                fields.push(Field {
+                    name: "instance".into(),
+                    values: vec![id.index().into(); count],
+                    ..Field::default()
+                });
+            }
+        }
     }
 
     /// As they are described, in their present poses.
@@ -142,7 +187,7 @@ fn colored(mesh: Arc<Mesh4>, color: Option<Color>) -> Result<Arc<Mesh4>> {
     if color.is_none() && mesh.data().values.is_empty() {
         return Ok(mesh);
     }
-    let mut data = MeshData { values: Vec::new(), ..mesh.data().clone() };
+    let mut data = MeshData { values: Vec::new(), classes: Vec::new(), ..mesh.data().clone() };
     if color.is_some() {
         (data.face_colors, data.cell_colors) =
             (vec![color; data.faces.len()], vec![color; mesh.cell_count()]);

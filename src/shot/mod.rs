@@ -15,6 +15,8 @@ mod ndim;
 mod orbit;
 mod overrides;
 mod picture;
+#[cfg(feature = "export")]
+mod series;
 mod source;
 mod time;
 mod trace;
@@ -37,7 +39,7 @@ use crate::io::SceneFile;
 use crate::math::{Camera3, Camera4, Hyperplane};
 use crate::message::Warning;
 use crate::plan::{CanvasLimits, Plan};
-use crate::scene::{Frame, Instance, InstanceId, MeshId, Scene};
+use crate::scene::{Frame, Instance, InstanceId, MeshId, Scene, Style};
 
 /// A scene with its settings, as it is at some moment. It gives the picture, the section, the SVG, the traced
 /// picture and the film that the command gives.
@@ -112,6 +114,7 @@ impl Shot {
         let hyperplane =
             Hyperplane { camera: settings.camera4.camera()?, at: settings.camera4.at.unwrap_or_default() };
         let (aim, style) = (settings.camera3.camera()?, settings.picture.style());
+        let style = Style { crossing: settings.camera4.crossing.unwrap_or_default(), ..style };
         let mut shot = Self {
             scene: Scene::new(),
             frame: Frame {

@@ -56,7 +56,7 @@ fn one_shot_gives_every_file_that_the_command_gives() {
     assert!(shot.color_bar.is_some() && shot.picture(&mut cpu).unwrap() == shell.png("render.png"));
     assert!(shot.trace(&mut gpu).unwrap().image == shell.png("trace.png"));
     assert_eq!(shot.svg().unwrap(), shell.read("render.svg"));
-    assert_eq!(shot.crossing_points().unwrap(), shell.points("slice.csv"));
+    assert_eq!(shot.crossings().unwrap().vertices, shell.points("slice.csv"));
     assert_eq!(shot.hyperplane().at, 1001.5);
     assert!(shot.section().unwrap().vertices.iter().all(|vertex| (vertex.x - 5.0).abs() < 2.0));
 }

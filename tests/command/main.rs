@@ -13,5 +13,6 @@ mod pictures;
 mod scene_files;
 mod shell;
 mod svg;
+mod through_the_cut;
 mod time;
 mod warnings;

@@ -46,7 +46,6 @@ fn a_space_time_mesh_gives_its_volume() {
     shell.run("slice points.csv --pentatopes cells.csv --at 0.5 -o cut.vtu");
     let file = std::fs::read(shell.path("cut.vtu")).unwrap();
     assert!(String::from_utf8_lossy(&file).contains(r#"NumberOfPoints="4" NumberOfCells="1""#));
-    shell.fail("slice tesseract -o cut.vtu", 1, &["pentatopes"]);
 }
 
 #[test]

@@ -64,7 +64,12 @@ fn a_mesh_without_pentatopes_has_no_volume_to_cut() {
 #[test]
 fn a_vtu_file_has_each_array_at_its_offset() {
     let vertices = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
-    let volume = Volume3 { vertices, tetrahedra: vec![[0, 1, 2, 3]], values: vec![5.0, 6.0, 7.0, 8.0] };
+    let volume = Volume3 {
+        vertices,
+        tetrahedra: vec![[0, 1, 2, 3]],
+        values: vec![5.0, 6.0, 7.0, 8.0],
+        ..Volume3::default()
+    };
     let mut file = Vec::new();
     write_vtu(&mut file, &volume).unwrap();
     let (head, data) = file.split_at(file.windows(2).position(|pair| pair == b"\n_").unwrap() + 2);

@@ -56,7 +56,7 @@ subcommand!(
 subcommand!(
     Slice,
     help::SLICE,
-    ".obj, .stl, .off or .glb; .npy or .csv for the edges' crossing points; .vtu for a space-time mesh's volume; or -"
+    ".obj, .stl, .off or .glb; .npy or .csv for the edges' crossing points; .vtu or .pvd for ParaView; f_%04d.obj for a series; or -"
 );
 subcommand!(Convert, help::CONVERT, "The 4OFF file to write, or -");
 

@@ -10,7 +10,7 @@ use super::projector::Projector;
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
 use crate::cpu::clip::{Corner, polygon_part};
 use crate::error::Result;
-use crate::math::polygon::fan;
+use crate::math::polygon::{fan, is_convex};
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
 use crate::plan::shading::{Shader, surface_color};
 use crate::plan::{DrawMode, NO_DATA, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
@@ -134,7 +134,14 @@ impl Painter<'_> {
         let (mesh, transform, hyperplane) =
             (&self.entry.mesh, &self.placed.instance.transform, &self.projector.frame.hyperplane());
         if self.step.layer != Layer::Outlines {
-            return self.entry.current_mesh()?.section(transform, hyperplane);
+            return match self.step.layer {
+                Layer::LoneEdges => self.entry.current_mesh()?.crossings(
+                    transform,
+                    hyperplane,
+                    self.projector.frame.style.crossing,
+                ),
+                _ => self.entry.current_mesh()?.section(transform, hyperplane),
+            };
         }
         let (vertices, faces) = (self.entry.vertices().to_vec(), mesh.data().faces.clone());
         Mesh4::new(MeshData { vertices, faces, ..MeshData::default() })?.section(transform, hyperplane)
@@ -231,7 +238,7 @@ impl Painter<'_> {
             let points: Vec<_> = vertices.iter().map(|&vertex| section.vertices[vertex as usize]).collect();
             let normal = area_vector(points.iter().copied()).normalize_or_zero();
             let light = self.light(normal);
-            let whole = !by_value && is_convex(&points, normal);
+            let whole = !by_value && is_convex(&points);
             let convex = if whole { vec![vertices.to_vec()] } else { fan(vertices).map(Vec::from).collect() };
             for vertices in convex {
                 let outline = self
@@ -267,12 +274,6 @@ impl Painter<'_> {
     fn sheet(&self, corners: Vec<Corner>, color: Color) -> Sheet {
         Sheet { corners, color: Color::from_vec4(color.to_vec4().with_w(self.step.params.opacity)) }
     }
-}
-
-fn is_convex(points: &[DVec3], normal: DVec3) -> bool {
-    let point = |place: usize| points[place % points.len()];
-    let side = |place: usize| (point(place + 1) - point(place)).normalize_or_zero();
-    (0..points.len()).all(|place| side(place).cross(side(place + 1)).dot(normal) > -1e-9)
 }
 
 /// The parts of a polygon between successive levels of its values, each with its own level.

@@ -96,5 +96,8 @@ fn extrude(data: MeshData, depth: f64) -> Result<Mesh4> {
     ensure!(data.tetrahedra.is_empty(), Invalid, "{} needs faces or edges, not tetrahedra", Key("extrude"));
     let MeshData { vertices, edges, faces, face_colors, values, .. } = data;
     let vertices = vertices.into_iter().map(DVec4::truncate).collect();
-    Mesh4::extrude(&Mesh3 { vertices, faces, segments: edges, face_colors, values }, depth)
+    Mesh4::extrude(
+        &Mesh3 { vertices, faces, segments: edges, face_colors, values, ..Mesh3::default() },
+        depth,
+    )
 }

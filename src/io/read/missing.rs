@@ -20,6 +20,7 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         ensure!(!data.vertices.is_empty(), Invalid, "every row lacks a coordinate; {}", first.marked());
 
         let edges = renumber(&mut data.edges, &renumbered);
+        data.skipped_edges = (0..).zip(&edges).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect();
         let tetrahedra = renumber(&mut data.tetrahedra, &renumbered);
         let pentatopes = renumber(&mut data.pentatopes, &renumbered);
         retain(&mut draft.attributes, 1, &pentatopes);

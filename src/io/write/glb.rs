@@ -28,14 +28,21 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
     check_single_precision(&mesh.vertices, origin)?;
     let positions: Vec<Vec3> = mesh.vertices.iter().map(|vertex| (vertex - origin).as_vec3()).collect();
     let mut document = Document::default();
-    let mut primitives = Vec::from_iter(document.triangles(mesh, &positions));
-    if !mesh.segments.is_empty() {
-        primitives.push(document.primitive(Mode::Lines, &positions, mesh.segments.as_flattened()));
-    }
-    let points: Vec<_> = mesh.points().into_iter().map(|point| positions[point as usize]).collect();
-    if !points.is_empty() {
-        primitives.push(document.primitive(Mode::Points, &points, &[]));
-    }
+    let triangles = mesh.faces.iter().enumerate().flat_map(|(number, face)| {
+        let color = mesh.face_colors.get(number).copied().flatten();
+        fan(face).map(move |corners| (corners, color))
+    });
+    let primitives = [
+        document.elements(Mode::Triangles, triangles, mesh, &positions),
+        document.elements(Mode::Lines, mesh.segments.iter().map(|&ends| (ends, None)), mesh, &positions),
+        document.elements(
+            Mode::Points,
+            mesh.points().into_iter().map(|point| ([point], None)),
+            mesh,
+            &positions,
+        ),
+    ];
+    let primitives: Vec<_> = primitives.into_iter().flatten().collect();
 
     let Document { mut root, binary } = document;
     root.asset.generator = Some("hyperslice".into());
@@ -76,15 +83,28 @@ struct Document {
 }
 
 impl Document {
-    fn triangles(&mut self, mesh: &Mesh3, positions: &[Vec3]) -> Option<Primitive> {
-        let mut numbers = FxHashMap::default();
+    /// Each element has its corners and its own colour. One whose corners have classes takes the commonest.
+    fn elements<const CORNERS: usize>(
+        &mut self,
+        mode: Mode,
+        elements: impl Iterator<Item = ([u32; CORNERS], Option<Color>)>,
+        mesh: &Mesh3,
+        positions: &[Vec3],
+    ) -> Option<Primitive> {
+        let (mut numbers, mut is_colored) = (FxHashMap::default(), false);
         let (mut corners, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, face) in mesh.faces.iter().enumerate() {
-            let color = mesh.face_colors.get(number).copied().flatten().unwrap_or(PLAIN);
-            indices.extend(fan(face).flatten().map(|vertex| {
+        for (vertices, own) in elements {
+            let mut shades =
+                vertices.map(|vertex| mesh.vertex_colors.get(vertex as usize).copied().flatten().or(own));
+            if !mesh.classes.is_empty() {
+                shades = [shades[if shades[CORNERS / 2] == shades[CORNERS - 1] { CORNERS - 1 } else { 0 }];
+                    CORNERS];
+            }
+            is_colored |= shades.iter().any(Option::is_some);
+            indices.extend(vertices.into_iter().zip(shades).map(|(vertex, color)| {
                 *numbers.entry((vertex, color)).or_insert_with(|| {
                     corners.push(positions[vertex as usize]);
-                    colors.push(color.to_linear().to_array());
+                    colors.push(color.unwrap_or(PLAIN).to_linear().to_array());
                     corners.len() as u32 - 1
                 })
             }));
@@ -92,8 +112,8 @@ impl Document {
         if indices.is_empty() {
             return None;
         }
-        let mut primitive = self.primitive(Mode::Triangles, &corners, &indices);
-        if !mesh.face_colors.is_empty() {
+        let mut primitive = self.primitive(mode, &corners, if CORNERS == 1 { &[] } else { &indices });
+        if is_colored {
             let accessor = self.accessor(&colors, Type::Vec4, ComponentType::F32, Target::ArrayBuffer);
             primitive.attributes.insert(Valid(Semantic::Colors(0)), accessor);
         }

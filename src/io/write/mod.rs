@@ -10,6 +10,7 @@ mod stl;
 mod svg;
 mod table;
 mod vtu;
+mod xml;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -23,10 +24,17 @@ pub use self::output::Output;
 pub(super) use self::output::scratch_file;
 #[cfg(feature = "shot")]
 pub use self::svg::{Captions, write_svg};
+pub use self::table::write_table;
+#[cfg(feature = "export")]
+pub(crate) use self::vtu::write_collection;
+pub(crate) use self::vtu::write_grid;
 pub use self::vtu::write_vtu;
 use crate::error::{Error, Result, ensure};
-use crate::mesh::Mesh3;
+use crate::mesh::{Mesh3, Volume3, check_field};
 use crate::message::Key;
+
+/// What files call values that have no name.
+const VALUE: &str = "value";
 
 /// A file format for a [`Mesh3`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,15 +46,17 @@ pub enum MeshFormat {
     Stl,
     /// Geomview OFF: polygons with their colours, segments or points, in f64.
     Off,
-    /// Binary glTF: triangles with their colours, segments or points, in f32, about its middle if it is far away.
+    /// Binary glTF: triangles, segments or points, with their colours, in f32, about its middle if it is far away.
     Glb,
     /// The vertices as an N×3 NumPy array of f64.
     Npy,
     /// The vertices as rows of three numbers, with no header.
     Csv,
+    /// VTK's unstructured grid: polygons, segments and points, with their values, fields and sources.
+    Vtu,
 }
 
-choices!(MeshFormat { Obj: "obj", Stl: "stl", Off: "off", Glb: "glb", Npy: "npy", Csv: "csv" });
+choices!(MeshFormat { Obj: "obj", Stl: "stl", Off: "off", Glb: "glb", Npy: "npy", Csv: "csv", Vtu: "vtu" });
 
 impl MeshFormat {
     /// The format that a file's extension names, in any letter case.
@@ -78,21 +88,35 @@ impl MeshFormat {
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub fn write_mesh3(writer: impl Write, format: MeshFormat, mesh: &Mesh3) -> Result<()> {
-    let corners = mesh.faces.iter().flatten().chain(mesh.segments.as_flattened());
-    check_geometry(&mesh.vertices, corners)?;
-    let (colors, faces) = (mesh.face_colors.len(), mesh.faces.len());
-    ensure!(colors == 0 || colors == faces, Invalid, "there are {colors} face colours for {faces} faces");
-
+    check_mesh(mesh)?;
     let mut out = BufWriter::new(writer);
     match format {
         MeshFormat::Obj => obj::write(&mut out, mesh)?,
         MeshFormat::Stl => stl::write(&mut out, mesh)?,
         MeshFormat::Off => off::write(&mut out, mesh)?,
         MeshFormat::Glb => glb::write(&mut out, mesh)?,
-        MeshFormat::Npy => table::write_npy(&mut out, &mesh.vertices)?,
-        MeshFormat::Csv => table::write_csv(&mut out, &mesh.vertices)?,
+        MeshFormat::Npy | MeshFormat::Csv => write_table(&mut out, format, mesh, &[])?,
+        MeshFormat::Vtu => write_grid(&mut out, mesh.clone(), Volume3::default(), None)?,
     }
     Ok(out.flush()?)
+}
+
+fn check_mesh(mesh: &Mesh3) -> Result<()> {
+    check_geometry(&mesh.vertices, mesh.faces.iter().flatten().chain(mesh.segments.as_flattened()))?;
+    let (vertices, faces) = (mesh.vertices.len(), mesh.faces.len());
+    let points = if mesh.sources.len() + mesh.directions.len() == 0 { 0 } else { mesh.points().len() };
+    for (given, entries, count, elements) in [
+        (mesh.face_colors.len(), "face colours", faces, "faces"),
+        (mesh.vertex_colors.len(), "vertex colours", vertices, "vertices"),
+        (mesh.sources.len(), "sources", faces + mesh.segments.len() + points, "faces, segments and points"),
+        (mesh.directions.len(), "directions", points, "points"),
+    ] {
+        ensure!(given == 0 || given == count, Invalid, "there are {given} {entries} for {count} {elements}");
+    }
+    if !mesh.values.is_empty() {
+        check_field("values", &mesh.values, &mesh.classes, vertices)?;
+    }
+    mesh.fields.iter().try_for_each(|field| check_field(&field.name, &field.values, &field.classes, vertices))
 }
 
 fn check_geometry<'a>(vertices: &[DVec3], corners: impl IntoIterator<Item = &'a u32>) -> Result<()> {

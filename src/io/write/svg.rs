@@ -5,6 +5,7 @@ use std::io::{BufWriter, Result, Write};
 
 use glam::{DVec2, Vec2, Vec4Swizzles};
 
+use super::xml::Escaped;
 use crate::cpu::clip::Corner;
 use crate::figure::ColorBar;
 use crate::figure::svg::{self, Drawing, Sheet, Stroke};
@@ -185,20 +186,5 @@ impl Display for Paint {
                 f64::from(alpha) / 255.0
             ),
         }
-    }
-}
-
-/// Users' text as the content of an element. What XML has no way to hold becomes a space.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_str(" "),
-            _ => letter.fmt(out),
-        })
     }
 }

@@ -50,7 +50,7 @@ impl Surface {
         }
         let units = polygons.units();
         polygons.split_faces(units, |_| true, triangles_if_warped);
-        let mesh = polygons.into_mesh(&solid.values, &solid.face_colors, |_| false);
+        let mesh = polygons.into_mesh(solid, (&solid.face_colors, &[]), |_| false);
         ensure!(!mesh.faces.is_empty(), Invalid, "the mesh has no faces to extrude");
         let mut edges: Vec<_> = mesh.faces.iter().flat_map(sides).collect();
         edges.par_sort_unstable();

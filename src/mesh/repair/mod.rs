@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::corners::sorted;
 use super::fill::Joined;
+use super::mesh3::pick;
 use super::parts::Parts;
 use super::{Color, IndexLists, Mesh3};
 use crate::math::polygon::{fan, sides};
@@ -119,30 +120,30 @@ impl<'a> Polygons<'a> {
         joined.outward_flips(&owners, facet, hollows)
     }
 
-    /// The mesh, with its vertices in the order of their first use. `values` are empty or go with the
-    /// positions, and `colors` are empty or go with the patches.
+    /// The mesh, with its vertices in the order of their first use. `points` has the positions and their data.
+    /// `colors` and `sources` are empty or go with the patches.
     pub fn into_mesh(
         self,
-        values: &[f64],
-        colors: &[Option<Color>],
+        points: &Mesh3,
+        (colors, sources): (&[Option<Color>], &[u32]),
         is_flipped: impl Fn(u32) -> bool,
     ) -> Mesh3 {
-        let (mut mesh, mut numbers) = (Mesh3::default(), vec![u32::MAX; self.places.len()]);
+        let (mut places, mut numbers) = (Vec::new(), vec![u32::MAX; self.places.len()]);
+        let mut faces = IndexLists::default();
         for (face, &patch) in self.faces.iter().zip(&self.patches) {
             for &corner in face {
                 if numbers[corner as usize] == u32::MAX {
-                    numbers[corner as usize] = mesh.vertices.len() as u32;
-                    mesh.vertices.push(self.position(corner));
-                    mesh.values.extend(values.get(self.places[corner as usize] as usize));
+                    numbers[corner as usize] = places.len() as u32;
+                    places.push(self.places[corner as usize]);
                 }
             }
             // The first corner stays first, because the fan from it is known to be right.
             let (count, flip) = (face.len(), is_flipped(patch));
             let turned =
                 (0..count).map(|corner| face[if flip && corner > 0 { count - corner } else { corner }]);
-            mesh.faces.push(turned.map(|corner| numbers[corner as usize]));
-            mesh.face_colors.extend(colors.get(patch as usize));
+            faces.push(turned.map(|corner| numbers[corner as usize]));
         }
-        mesh
+        let (face_colors, sources) = (pick(colors, &self.patches), pick(sources, &self.patches));
+        Mesh3 { faces, face_colors, sources, ..points.pick(&places) }
     }
 }

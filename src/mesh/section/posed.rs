@@ -4,10 +4,11 @@ use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::blend::Blend;
 use super::level::{Doubt, Level};
 use crate::error::{Result, ensure};
 use crate::math::polygon::sides;
-use crate::math::{Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
+use crate::math::{Crossing, Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
 use crate::mesh::Mesh4;
 use crate::mesh::corners::edges_of;
 
@@ -17,23 +18,6 @@ const RUN: usize = 1 << 14;
 /// A point of the section, named by the ends of its edge in rising order. A vertex on the hyperplane is
 /// named twice, so that all its edges meet in one point.
 pub(super) type Cut = [u32; 2];
-
-/// What a mesh has at a point of the section.
-#[derive(Clone, Copy)]
-pub(super) struct Sample {
-    /// Measured from [`Posed::origin`].
-    pub position: DVec3,
-    pub value: f64,
-}
-
-impl Sample {
-    pub fn lerp(self, other: Self, share: f64) -> Self {
-        Self {
-            position: self.position + (other.position - self.position) * share,
-            value: self.value + (other.value - self.value) * share,
-        }
-    }
-}
 
 /// Works about the centre of the mesh's bulk, so that no offset and no outlier costs it digits.
 pub(super) struct Posed<'a> {
@@ -149,14 +133,14 @@ impl<'a> Posed<'a> {
         [a, b].into_iter().find(|&end| self.is_tied(end)).map_or([a.min(b), a.max(b)], |tied| [tied; 2])
     }
 
-    pub fn sample(&self, cut: Cut) -> Sample {
+    /// Where a point is, measured from [`origin`](Self::origin), and where it lies on its edge.
+    pub fn sample(&self, cut: Cut) -> (DVec3, Blend) {
         // From the end that is nearer the hyperplane, since the other may be an outlier.
         let [a, b] = cut.map(|end| self.locate(end));
-        let ([from, to], cut) =
+        let ([from, to], ends) =
             if a.w.abs() <= b.w.abs() { ([a, b], cut) } else { ([b, a], [cut[1], cut[0]]) };
-        let value = |end: usize| self.mesh.data().values.get(cut[end] as usize).copied().unwrap_or_default();
-        let start = Sample { position: from.truncate(), value: value(0) };
-        start.lerp(Sample { position: to.truncate(), value: value(1) }, share_between(from.w, to.w))
+        let share = share_between(from.w, to.w);
+        ((from + (to - from) * share).truncate(), Blend { ends, share })
     }
 
     /// The result of `visit` for each element that straddles the hyperplane, and its number, in order.
@@ -172,9 +156,18 @@ impl<'a> Posed<'a> {
         runs.collect()
     }
 
-    /// The result of `visit` for the point on each edge that is cut, in order.
-    pub fn cut_edges<T: Send>(&self, visit: impl Fn(Cut) -> T + Sync) -> Vec<T> {
-        self.straddling(self.mesh.edges(), |_, edge| visit(self.cut(edge)))
+    /// The number of each edge that is cut in the way that is kept, and the sign of its rise, in order.
+    pub fn cut_edges(&self, crossing: Crossing) -> Result<Vec<(u32, i8)>> {
+        let mut edges = self.straddling(self.mesh.try_edges()?, |number, [_, end]| {
+            (number as u32, if self.is_above(end) { 1 } else { -1 })
+        });
+        edges.retain(|(_, rise)| rise * crossing.sign() >= 0);
+        Ok(edges)
+    }
+
+    /// The point on an edge of this number.
+    pub fn cut_edge(&self, edge: u32) -> Cut {
+        self.cut(self.mesh.edges()[edge as usize])
     }
 }
 

@@ -41,6 +41,7 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
         polygons: IndexLists::default(),
         owners: Vec::new(),
         colors: Vec::new(),
+        cells: Vec::new(),
         vertices: Vec::new(),
         contacts: Vec::new(),
         crosses_itself: false,
@@ -84,6 +85,8 @@ struct Surface<'a> {
     owners: Vec<u32>,
     /// The colour of each patch.
     colors: Vec<Option<Color>>,
+    /// The cell of each patch.
+    cells: Vec<u32>,
     /// A vertex of the mesh for each patch.
     vertices: Vec<u32>,
     contacts: Vec<Contact<Border>>,
@@ -94,6 +97,7 @@ impl Surface<'_> {
     fn add_shell(&mut self, posed: &Posed, shell: &CutShell) {
         let CutShell { cell, vertex, borders, cuts, region } = shell;
         self.vertices.push(*vertex);
+        self.cells.push(*cell as u32);
         self.crosses_itself |= !region.crossings.is_empty();
         let patch = self.colors.len() as u32;
         self.colors.push(Some(posed.mesh.cell_color(*cell)));
@@ -108,8 +112,7 @@ impl Surface<'_> {
                     None => self.welder.vertex(cuts[corner as usize]),
                     Some(number) => *crossings[number].get_or_insert_with(|| {
                         let crossing = region.crossings[number];
-                        let [from, to] = crossing.side.map(|end| posed.sample(cuts[end as usize]));
-                        self.welder.add(from.lerp(to, crossing.share))
+                        self.welder.between(crossing.side.map(|end| cuts[end as usize]), crossing.share)
                     }),
                 },
             ));
@@ -119,6 +122,7 @@ impl Surface<'_> {
     fn add_tetrahedron(&mut self, tetrahedron: &CutTetrahedron, color: Option<Color>) {
         let patch = self.colors.len() as u32;
         self.colors.push(color);
+        self.cells.push(tetrahedron.cell as u32);
         self.vertices.push(tetrahedron.edges[0][0]);
         for [from, to] in sides(&tetrahedron.edges).filter(|[from, to]| from != to) {
             let mut triangle = [from[0], from[1], if from[0] == to[0] { to[1] } else { to[0] }];
@@ -133,9 +137,9 @@ impl Surface<'_> {
     }
 
     fn finish(self, posed: &Posed) -> Mesh3 {
-        let Self { welder, polygons, owners, colors, vertices, contacts, crosses_itself } = self;
-        let (positions, values) = welder.finish();
-        let mut polygons = Polygons::new(&positions, polygons, owners);
+        let Self { welder, polygons, owners, colors, cells, vertices, contacts, crosses_itself } = self;
+        let points = welder.finish();
+        let mut polygons = Polygons::new(&points.vertices, polygons, owners);
         let mut joined = Joined::of(colors.len(), contacts);
         let needs_repair = !joined.on_rim.is_empty() && !crosses_itself;
         // What only its positions hold together is in no part of the mesh.
@@ -146,7 +150,7 @@ impl Surface<'_> {
         let flips = polygons.outward_flips(&mut joined, |patches| {
             is_mended || posed.mesh.nesting().hollows(patches.map(|patch| vertices[patch as usize]))
         });
-        let mut section = polygons.into_mesh(&values, &colors, |patch| flips[patch as usize]);
+        let mut section = polygons.into_mesh(&points, (&colors, &cells), |patch| flips[patch as usize]);
         if section.face_colors.iter().all(Option::is_none) {
             section.face_colors = Vec::new();
         }

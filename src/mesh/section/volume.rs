@@ -10,7 +10,8 @@ use super::posed::{Cut, Posed};
 use super::welder::Welder;
 use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, Transform4};
-use crate::mesh::Mesh4;
+use crate::mesh::mesh3::{append_attribute, pick};
+use crate::mesh::{Field, Mesh3, Mesh4};
 
 /// A region of 3D space filled with tetrahedra.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +22,41 @@ pub struct Volume3 {
     pub tetrahedra: Vec<[u32; 4]>,
     /// Empty, or a number for each vertex.
     pub values: Vec<f64>,
+    /// What files call the values, if not `value`.
+    pub value_name: Option<String>,
+    /// Empty, or the names of the classes that the values number.
+    pub classes: Vec<String>,
+    /// Further data at the vertices.
+    pub fields: Vec<Field>,
+    /// Empty, or for each tetrahedron the number of the pentatope that it was cut from.
+    pub sources: Vec<u32>,
+    /// Empty, or for each tetrahedron the attribute of that pentatope.
+    pub attributes: Vec<u32>,
+}
+
+impl Volume3 {
+    /// Adds another volume's tetrahedra after this one's, as [`Mesh3::append`] does.
+    pub fn append(&mut self, part: Self) {
+        let [(mut points, mut whole), (more, part)] = [std::mem::take(self), part].map(Self::split);
+        let (first, count, added) =
+            (points.vertices.len() as u32, whole.tetrahedra.len(), part.tetrahedra.len());
+        points.append(more);
+        append_attribute((&mut whole.sources, count), (part.sources, added), 0);
+        append_attribute((&mut whole.attributes, count), (part.attributes, added), 0);
+        whole.tetrahedra.extend(part.tetrahedra.iter().map(|corners| corners.map(|corner| first + corner)));
+        *self = whole.on(points);
+    }
+
+    /// The vertices with their data, and the rest.
+    pub(crate) fn split(self) -> (Mesh3, Self) {
+        let Self { vertices, tetrahedra, values, value_name, classes, fields, sources, attributes } = self;
+        let points = Mesh3 { vertices, values, value_name, classes, fields, ..Mesh3::default() };
+        (points, Self { tetrahedra, sources, attributes, ..Self::default() })
+    }
+
+    fn on(self, Mesh3 { vertices, values, value_name, classes, fields, .. }: Mesh3) -> Self {
+        Self { vertices, values, value_name, classes, fields, ..self }
+    }
 }
 
 impl Mesh4 {
@@ -34,16 +70,19 @@ impl Mesh4 {
         );
         let posed = Posed::new(self, transform, hyperplane)?;
         let mut welder = Welder::new(&posed);
-        let mut tetrahedra = Vec::new();
-        for cuts in
-            posed.straddling(pentatopes, |_, corners| staircase(&posed, corners)).iter().flatten().flatten()
+        let (mut tetrahedra, mut sources) = (Vec::new(), Vec::new());
+        for (number, parts) in
+            posed.straddling(pentatopes, |number, corners| (number, staircase(&posed, corners)))
         {
-            let [a, b, c, d] = cuts.map(|cut| welder.vertex(cut));
-            let [ab, ac, ad] = [b, c, d].map(|corner| welder.position(corner) - welder.position(a));
-            tetrahedra.push(if ab.cross(ac).dot(ad) > 0.0 { [a, b, c, d] } else { [a, c, b, d] });
+            for cuts in parts.iter().flatten() {
+                let [a, b, c, d] = cuts.map(|cut| welder.vertex(cut));
+                let [ab, ac, ad] = [b, c, d].map(|corner| welder.position(corner) - welder.position(a));
+                tetrahedra.push(if ab.cross(ac).dot(ad) > 0.0 { [a, b, c, d] } else { [a, c, b, d] });
+                sources.push(number as u32);
+            }
         }
-        let (vertices, values) = welder.finish();
-        Ok(Volume3 { vertices, tetrahedra, values })
+        let attributes = pick(&self.data().attributes, &sources);
+        Ok(Volume3 { tetrahedra, sources, attributes, ..Volume3::default() }.on(welder.finish()))
     }
 }
 

@@ -1,0 +1,101 @@
+//! Sections as files: one, or a numbered series with the `.pvd` that ParaView plays.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::Shot;
+use crate::error::{Error, Result, ensure};
+use crate::headless::Headless;
+use crate::io::{MeshFormat, Numbered, Output, write_collection, write_grid, write_mesh3, write_table};
+use crate::mesh::Volume3;
+use crate::progress::Meter;
+
+/// Where sections go.
+#[derive(Debug)]
+pub(super) struct SectionFiles {
+    format: MeshFormat,
+    path: PathBuf,
+    files: Numbered,
+    /// The `.pvd` of a series of `.vtu` files.
+    collection: Option<Output>,
+}
+
+impl SectionFiles {
+    /// `is_collection` says that the path is that of the `.pvd`, and the numbered files take their names from it.
+    pub fn create(
+        format: MeshFormat,
+        path: &Path,
+        is_collection: bool,
+        frames: Option<Range<u32>>,
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let range = frames.clone().unwrap_or(0..1);
+        let is_series = is_collection || range.len() > 1;
+        ensure!(
+            !(is_series && Output::is_stream(path)),
+            Invalid,
+            "a series of sections needs files, not a stream"
+        );
+        let (path, collection) = match Numbered::without_number(path) {
+            Some(_) if is_collection => {
+                return Err(Error::Invalid("a .pvd has no number in its name".into()));
+            }
+            Some(plain) => {
+                (path.into(), (format == MeshFormat::Vtu).then(|| plain.with_added_extension("pvd")))
+            }
+            None if is_collection => (Numbered::beside(path, "vtu"), Some(path.into())),
+            None if is_series && format == MeshFormat::Vtu => {
+                (Numbered::beside(path, "vtu"), Some(path.with_extension("pvd")))
+            }
+            None => (path.into(), None),
+        };
+        Numbered::check_spares(&path, range.clone(), inputs)?;
+        collection.iter().try_for_each(|path| Output::check_spares(path, inputs))?;
+        let files = Numbered::create(&path, range)?;
+        Ok(Self { format, path, files, collection: collection.map(Output::create).transpose()? })
+    }
+}
+
+impl Shot {
+    /// Writes the section of each frame, or of this moment. `raw` is the path whose passes cut, in place of the
+    /// exact route.
+    pub(super) fn record_sections(
+        &mut self,
+        SectionFiles { format, path, mut files, collection }: SectionFiles,
+        frames: Option<Range<u32>>,
+        mut raw: Option<&mut Headless>,
+    ) -> Result<()> {
+        let range = frames.clone().unwrap_or(0..1);
+        let meter = Meter::start("cutting", if range.len() > 1 { range.len() as u64 } else { 0 });
+        let (mut listed, mut all_are_empty) = (Vec::new(), true);
+        for number in range {
+            if frames.is_some() {
+                self.seek_frame(number)?;
+            }
+            // The work comes first, so that its faults name the mesh and not the file.
+            let (surface, volume) = match raw.as_deref_mut() {
+                Some(headless) => (self.cut_raw(headless, format.is_table())?, Volume3::default()),
+                None if format.is_table() => (self.cut_edges()?, Volume3::default()),
+                None if format == MeshFormat::Vtu => self.cut_volumes()?,
+                None => (self.cut_surfaces()?, Volume3::default()),
+            };
+            all_are_empty &= surface.vertices.is_empty() && volume.vertices.is_empty();
+            let fields = self.file.settings.output.fields.as_deref().unwrap_or_default();
+            files.write_with(number, |output| match format {
+                MeshFormat::Vtu => write_grid(output, surface, volume, Some(self.hyperplane.at)),
+                _ if format.is_table() => write_table(output, format, &surface, fields),
+                _ => write_mesh3(output, format, &surface),
+            })?;
+            let name = Numbered::path(&path, number).file_name().unwrap_or_default().to_string_lossy().into();
+            listed.push((self.seconds, name));
+            meter.advance(1);
+        }
+        files.finish()?;
+        if all_are_empty {
+            self.warn_of_empty_slice();
+        }
+        let Some(mut output) = collection else { return Ok(()) };
+        write_collection(&mut output, &listed).map_err(|error| error.in_file(output.path()))?;
+        output.commit()
+    }
+}
