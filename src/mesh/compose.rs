@@ -1,9 +1,12 @@
 //! Several meshes as one.
 
+use std::mem::take;
+
 use rayon::prelude::*;
 
+use super::field::append_fields;
 use super::mesh3::append_attribute;
-use super::{Color, Mesh4, MeshData};
+use super::{Color, Field, Mesh4, MeshData};
 use crate::error::{Result, ensure};
 use crate::math::Transform4;
 
@@ -11,7 +14,8 @@ impl Mesh4 {
     /// Places each part and joins them all into one mesh. Nothing is welded or cut away.
     ///
     /// Elements keep their order and their colours, and a mirrored part still faces outward. Either
-    /// every part has values or none does.
+    /// every part has values or none does, and they are classes in all or in none. Classes and fields are matched
+    /// by name, and a part has no data in a field that it lacks.
     ///
     /// ```
     /// use hyperslice::{Mesh4, Transform4, glam::DVec4, shapes};
@@ -43,6 +47,13 @@ impl Mesh4 {
                 Invalid,
                 "part {number} has no values, but another part does; give values to all or to none"
             );
+            ensure!(
+                whole.values.is_empty()
+                    || part.values.is_empty()
+                    || whole.classes.is_empty() == part.classes.is_empty(),
+                Invalid,
+                "of part {number} and those before it, one has classes and another a quantity; give all the same kind"
+            );
             whole.append(part, transform);
         }
         if data.clone().any(|part| !part.face_colors.is_empty()) {
@@ -64,7 +75,12 @@ impl MeshData {
         let (first_vertex, first_face) = (self.vertices.len() as u32, self.faces.len() as u32);
         let (affine, mirrors) = (transform.to_affine(), transform.mirrors());
         self.vertices.par_extend(part.vertices.par_iter().map(|&vertex| affine.transform_point(vertex)));
-        self.values.extend(&part.values);
+        let (count, added) = (first_vertex as usize, part.vertices.len());
+        let unnamed = |values, classes| Field { name: String::new(), values, classes };
+        let mut values = unnamed(take(&mut self.values), take(&mut self.classes));
+        values.append(count, unnamed(part.values.clone(), part.classes.clone()), added);
+        (self.values, self.classes) = (values.values, values.classes);
+        append_fields((&mut self.fields, count), (part.fields.clone(), added));
         self.edges.extend(renumbered(&part.edges, first_vertex, false));
         self.tetrahedra.extend(renumbered(&part.tetrahedra, first_vertex, mirrors));
         let attributes = (part.attributes.clone(), part.pentatopes.len());

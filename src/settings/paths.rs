@@ -32,6 +32,7 @@ impl MeshSettings {
             tets: locate(&self.tets),
             pentatopes: locate(&self.pentatopes),
             values: self.values.clone(),
+            classes: self.classes.unwrap_or_default(),
             columns: self.columns.clone().unwrap_or_default().into(),
             one_based: self.one_based.unwrap_or_default(),
             extrude: self.extrude,
@@ -52,11 +53,21 @@ impl MeshSettings {
         {
             *path = Path::new(".").join(&path);
         }
-        let values = ReadOptions { edges: None, tets: None, pentatopes: None, ..self.read_options() };
-        if let Some(Input::Path(path)) = &mut mesh.values
-            && !values.files().is_empty()
-        {
-            *path = relative_to(folder, &absolute(values.folder.join(&path))?);
+        let options = self.read_options();
+        if let Some(Input::Path(list)) = &mut mesh.values {
+            let mut entries = Vec::new();
+            for source in options.value_sources() {
+                let text = source.text.unwrap_or_default();
+                let is_file = !source.tables.is_empty();
+                entries.push(if is_file {
+                    relative_to(folder, &absolute(options.folder.join(text))?)
+                } else {
+                    text
+                });
+            }
+            if entries.iter().ne(options.value_sources().iter().filter_map(|source| source.text.as_ref())) {
+                *list = Vec::from_iter(entries.iter().map(|path| path.as_os_str())).join(",".as_ref()).into();
+            }
         }
         Ok(mesh)
     }

@@ -42,8 +42,11 @@ settings! {
         tets "FILE": Input [NoHull],
         /// A table with five vertex indices a row, and perhaps an attribute.
         pentatopes "FILE": Input [NoHull],
-        /// A number for each vertex, to colour by: a column's name or number, FILE, or FILE:COLUMN.
+        /// Numbers or labels to colour by: a column's name or number, FILE, or FILE:COLUMN. Of several with
+        /// commas between, the first colours and the others go with the section.
         values "SOURCE": Input [Values],
+        /// The values are classes, as text is, and no quantity.
+        classes "BOOL": bool [Values],
         /// The table's columns that hold the coordinates, by name or by number from 1.
         columns "X,Y,Z,W": Box<[String]> [],
         /// The tables of indices call the first vertex 1.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use hyperslice::io::Counts;
-use hyperslice::{Result, Source, Topology};
+use hyperslice::{Field, Result, Source, Topology};
 use serde::Serialize;
 
 use crate::flags::{self, Flags};
@@ -35,10 +35,14 @@ struct Report {
     #[serde(flatten)]
     counts: Counts,
     bounds: Option<Bounds>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    axes: Vec<String>,
     #[serde(flatten)]
     topology: Option<Topology>,
     #[serde(skip_serializing_if = "Option::is_none")]
     values: Option<Values>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fields: Vec<Values>,
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     meshes: Vec<Report>,
@@ -62,6 +66,35 @@ struct Values {
     name: Option<String>,
     min: f64,
     max: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
+}
+
+impl Values {
+    /// The range is NaN, or null in JSON, if every value is missing.
+    fn of(name: Option<String>, values: &[f64], classes: &[String]) -> Self {
+        let [min, max] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(f64::NAN, pick));
+        Self { name, min, max, classes: classes.into() }
+    }
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        const MOST: usize = 12;
+        let Self { name, min, max, classes } = self;
+        let shown = Vec::from_iter(classes.iter().take(MOST).map(|class| printable(class))).join(", ");
+        match classes.len() {
+            0 => write!(out, "{min:?} to {max:?}")?,
+            1 => write!(out, "1 class: {shown}")?,
+            count => write!(out, "{count} classes: {shown}{}", if count > MOST { ", …" } else { "" })?,
+        }
+        name.iter().try_for_each(|name| write!(out, " ({})", printable(name)))
+    }
+}
+
+/// A file's text, with nothing that a terminal would act on.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 impl Info {
@@ -105,14 +138,19 @@ impl Report {
             ),
         };
         warnings.extend(source.check_filling().err().map(|error| error.to_string()));
+        let data = mesh.data();
+        let of_field =
+            |Field { name, values, classes }: &Field| Values::of(Some(name.clone()), values, classes);
         Ok(Self {
             name: name.into(),
             format,
             dimension,
             counts: source.counts(),
             bounds: (!mesh.vertices().is_empty()).then(|| Bounds::of(source)),
+            axes: if let Source::File(model) = source { model.axis_names.clone() } else { Vec::new() },
             topology,
-            values: mesh.value_range().map(|[min, max]| Values { name: value_name, min, max }),
+            values: mesh.value_range().map(|_| Values::of(value_name, &data.values, &data.classes)),
+            fields: data.fields.iter().map(of_field).collect(),
             warnings,
             meshes: Vec::new(),
         })
@@ -147,7 +185,9 @@ impl fmt::Display for Report {
         if let Some(Bounds { min, max }) = &self.bounds {
             for axis in 0..min.len() {
                 let name = "xyzw".get(axis..=axis).map_or(format!("axis {}", axis + 1), String::from);
-                row(&name, &format_args!("{:?} to {:?}", min[axis], max[axis]))?;
+                let own = self.axes.get(axis).filter(|own| !own.is_empty() && **own != name);
+                let own = own.map(|own| format!(" ({})", printable(own))).unwrap_or_default();
+                row(&name, &format_args!("{:?} to {:?}{own}", min[axis], max[axis]))?;
             }
         }
         if let Some(Topology { closed, orientable }) = self.topology {
@@ -155,10 +195,8 @@ impl fmt::Display for Report {
                 row(label, &if holds { "yes" } else { "no" })?;
             }
         }
-        if let Some(Values { name, min, max }) = &self.values {
-            let name = name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-            row("values", &format_args!("{min:?} to {max:?}{name}"))?;
-        }
+        self.values.iter().try_for_each(|values| row("values", values))?;
+        self.fields.iter().try_for_each(|field| row("field", field))?;
         self.warnings.iter().try_for_each(|warning| row("warning", warning))?;
         self.meshes.iter().try_for_each(|mesh| write!(out, "\n{mesh}"))
     }

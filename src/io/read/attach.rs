@@ -4,9 +4,11 @@ use super::content::{Content, decode};
 use super::draft::Draft;
 use super::input::Input;
 use super::options::ReadOptions;
-use super::table::{self, Cell, Table};
+use super::table::values::Wanted;
+use super::table::{self, Cell, NdArray, Table};
 use super::{foreign, mfem};
 use crate::error::{Result, ensure};
+use crate::mesh::Field;
 use crate::message::Key;
 
 /// Adds the elements of the tables that the options name.
@@ -59,35 +61,64 @@ fn elements<const CORNERS: usize>(
     corners.map(table::into_rows)
 }
 
-/// Adds the values that the options name, unless the table of vertices has supplied them.
+/// Adds the fields that the options name, between those that the table of vertices has supplied.
 pub(super) fn values(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
-    let Some(named) = options.values.as_ref().filter(|_| draft.value_name.is_none()) else { return Ok(()) };
-    let (input, column) = options.values_table().unwrap_or_else(|| (options.locate(named), None));
-    with_table(&input, draft, |table, draft| {
-        ensure!(table.rows() > 0, Invalid, "there are no rows of numbers");
-        table::values::read(table, column, draft, options.one_based)
-    })?;
-    draft.value_name =
-        draft.value_name.take().or_else(|| Some(input.name().file_stem()?.to_string_lossy().into()));
+    let supplied = std::mem::take(&mut draft.value_columns);
+    let is_supplied = |column: Option<&str>| supplied.iter().any(|name| Some(&**name) == column);
+    if is_supplied(options.values_column()) {
+        return Ok(());
+    }
+    let mut place = 0;
+    for mut source in options.value_sources() {
+        if is_supplied(source.column()) {
+            place += 1;
+            continue;
+        }
+        if source.tables.is_empty() {
+            source.tables.extend(source.text.map(|text| (options.folder.join(text).into(), None)));
+        }
+        for (input, columns) in &source.tables {
+            let as_classes = options.classes && place == 0;
+            let wanted = Wanted { columns: columns.as_deref(), as_classes, stem: &input.stem() };
+            for field in fields(input, &wanted, draft, options.one_based)? {
+                draft.fields.insert(place, field);
+                place += 1;
+            }
+        }
+    }
     Ok(())
 }
 
-/// Hands a table to `interpret`, and names its input in the warnings that this adds.
+fn fields(input: &Input, wanted: &Wanted, draft: &mut Draft, from_1: bool) -> Result<Vec<Field>> {
+    with_content(input, draft, |content, draft| match content {
+        Content::Array(source) => {
+            let table = table::values::of_array(NdArray::open(source)?, draft)?;
+            table::values::read(table, wanted, draft, from_1)
+        }
+        Content::Bytes(bytes) => {
+            let text = decode(&bytes)?;
+            let table = match text_table(&text, draft)? {
+                Some(table) if !table.is_words() => table,
+                _ => table::words::read(&text, draft.data.vertices.len())?,
+            };
+            table::values::read(table, wanted, draft, from_1)
+        }
+    })
+}
+
+/// Hands a table of indices to `interpret`.
 fn with_table<T: Cell, Output>(
     input: &Input,
     draft: &mut Draft,
     interpret: impl FnOnce(Table<T>, &mut Draft) -> Result<Output>,
 ) -> Result<Output> {
-    let earlier = draft.warnings.len();
-    let output = input.open(|content| match content {
+    with_content(input, draft, |content, draft| match content {
         Content::Array(source) => {
-            interpret(table::NdArray::open(source)?.table(&|label| draft.has_id(label))?, draft)
+            interpret(NdArray::open(source)?.table(&|label| draft.has_id(label))?, draft)
         }
         Content::Bytes(bytes) => {
             let text = decode(&bytes)?;
-            foreign::refuse(&text)?;
-            let has_names = !mfem::is_grid_function(&text)?;
-            let table = table::csv::read(&text, &|field| draft.has_id(field))?;
+            let table = text_table(&text, draft)?;
             if table.is_none() {
                 ensure!(
                     text.trim().lines().count() <= 1,
@@ -98,9 +129,27 @@ fn with_table<T: Cell, Output>(
             }
             let mut table = table.unwrap_or_default();
             draft.warnings.append(&mut table.warnings);
-            interpret(if has_names { table } else { table.without_names() }, draft)
+            interpret(table, draft)
         }
-    })?;
+    })
+}
+
+/// `None` if there is no row of numbers.
+fn text_table<'a, T: Cell>(text: &'a str, draft: &Draft) -> Result<Option<Table<'a, T>>> {
+    foreign::refuse(text)?;
+    let has_names = !mfem::is_grid_function(text)?;
+    let table = table::csv::read(text, &|field| draft.has_id(field))?;
+    Ok(table.map(|table| if has_names { table } else { table.without_names() }))
+}
+
+/// Names the input in the warnings that `read` adds.
+fn with_content<Output>(
+    input: &Input,
+    draft: &mut Draft,
+    read: impl FnOnce(Content, &mut Draft) -> Result<Output>,
+) -> Result<Output> {
+    let earlier = draft.warnings.len();
+    let output = input.open(|content| read(content, draft))?;
     let own = draft.warnings.split_off(earlier);
     draft.warnings.extend(own.into_iter().map(|warning| warning.about(input.name().display())));
     Ok(output)

@@ -7,7 +7,7 @@ use super::content::reserve;
 use super::model::Format;
 use super::table::ids::Ids;
 use crate::error::Result;
-use crate::mesh::{IndexLists, MeshData};
+use crate::mesh::{Field, IndexLists, MeshData};
 use crate::message::{Key, Message, Warning};
 
 /// A model before it is checked. The fields mean what they do in [`Model`](super::Model).
@@ -16,6 +16,12 @@ pub(super) struct Draft {
     pub format: Format,
     pub warnings: Vec<Warning>,
     pub value_name: Option<String>,
+    /// The first becomes the values, and the others the fields.
+    pub fields: Vec<Field>,
+    /// The entries of the option `values` that the table of vertices has supplied.
+    pub value_columns: Vec<String>,
+    /// The axes of the array over which the vertices run, if there are several, as with paths and their steps.
+    pub shape: Vec<usize>,
     pub axis_names: Vec<String>,
     pub dimension: usize,
     pub coordinates: Vec<f64>,
@@ -37,6 +43,9 @@ impl Draft {
             format,
             warnings: Vec::new(),
             value_name: None,
+            fields: Vec::new(),
+            value_columns: Vec::new(),
+            shape: Vec::new(),
             axis_names: Vec::new(),
             dimension,
             coordinates: Vec::new(),
@@ -113,7 +122,7 @@ impl Draft {
         let mut blank = std::mem::take(&mut self.blank_rows);
         if !blank.is_empty() && needs_more(self.data.vertices.len()) {
             spread(&mut self.data.vertices, 1, &blank, DVec4::NAN);
-            spread(&mut self.data.values, 1, &blank, f64::NAN);
+            self.fields.iter_mut().for_each(|field| spread(&mut field.values, 1, &blank, f64::NAN));
             spread(&mut self.coordinates, self.dimension, &blank, f64::NAN);
             self.first_gap.get_or_insert_with(|| "they are empty".into());
             return;

@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::draft::Draft;
 use super::model::{Format, Model};
 use super::options::ReadOptions;
-use super::{attach, missing};
+use super::{attach, fields, missing};
 use crate::error::{Result, ensure};
 use crate::math::Stretch;
 use crate::mesh::{Mesh3, Mesh4, MeshData, check_coordinates};
@@ -23,6 +23,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     );
     attach::indices(&mut draft, options)?;
     attach::values(&mut draft, options)?;
+    fields::settle(&mut draft, options)?;
     missing::leave_out(&mut draft)?;
 
     let Draft {
@@ -94,10 +95,10 @@ fn is_lopsided(mesh: &Mesh4, coordinates: &[f64], dimension: usize) -> bool {
 
 fn extrude(data: MeshData, depth: f64) -> Result<Mesh4> {
     ensure!(data.tetrahedra.is_empty(), Invalid, "{} needs faces or edges, not tetrahedra", Key("extrude"));
-    let MeshData { vertices, edges, faces, face_colors, values, .. } = data;
+    let MeshData { vertices, edges, faces, face_colors, values, classes, fields, .. } = data;
     let vertices = vertices.into_iter().map(DVec4::truncate).collect();
     Mesh4::extrude(
-        &Mesh3 { vertices, faces, segments: edges, face_colors, values, ..Mesh3::default() },
+        &Mesh3 { vertices, faces, segments: edges, face_colors, values, classes, fields, ..Mesh3::default() },
         depth,
     )
 }

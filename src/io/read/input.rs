@@ -35,6 +35,27 @@ impl Input {
         }
     }
 
+    /// The file, if it exists, and what follows its name after a colon.
+    pub(super) fn split(&self) -> Option<(Self, Option<&str>)> {
+        let text = self.name().to_str().unwrap_or_default();
+        let Self::Path(path) = self else {
+            return Some((self.clone(), text.rsplit_once(':').map(|(_, part)| part)));
+        };
+        let cuts = text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+        let mut cuts = [(path.as_path(), None)].into_iter().chain(cuts);
+        cuts.find(|(file, _)| file.exists() && !file.is_dir()).map(|(file, part)| (file.into(), part))
+    }
+
+    /// The tables that this names, each with the columns that are asked for. None if there is no such file.
+    pub(super) fn tables(&self) -> Vec<(Self, Option<String>)> {
+        Vec::from_iter(self.split().map(|(file, part)| (file, part.map(String::from))))
+    }
+
+    /// What to call a field that comes from here and has no heading.
+    pub(super) fn stem(&self) -> String {
+        self.name().file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// Hands the content to `read`, and names this input in any error that is not about another.
     pub(super) fn open<T>(&self, read: impl FnOnce(Content) -> Result<T>) -> Result<T> {
         let open = || match self {

@@ -16,6 +16,7 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         data.skipped_rows = (0..).zip(&kept).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect();
         retain(&mut data.vertices, 1, &kept);
         retain(&mut data.values, 1, &kept);
+        data.fields.iter_mut().for_each(|field| retain(&mut field.values, 1, &kept));
         retain(&mut draft.coordinates, draft.dimension, &kept);
         ensure!(!data.vertices.is_empty(), Invalid, "every row lacks a coordinate; {}", first.marked());
 

@@ -5,6 +5,7 @@ mod attach;
 mod content;
 mod detect;
 mod draft;
+mod fields;
 mod finish;
 mod foreign;
 mod fourdo;
@@ -20,6 +21,7 @@ mod options;
 mod scanner;
 mod stl;
 mod table;
+mod value_sources;
 
 use std::io::Read;
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! What a file cannot say about itself.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::input::Input;
 
@@ -13,9 +13,12 @@ pub struct ReadOptions {
     pub tets: Option<Input>,
     /// A table with five vertex indices a row, and perhaps an attribute after them.
     pub pentatopes: Option<Input>,
-    /// A number for each vertex: the name or number of a column in the table of vertices or, where there
-    /// is no such column, a table of its own. `:COLUMN` after a table's path or name chooses in that table.
+    /// A number or a class for each vertex: the name or number of a column in the table of vertices or, where
+    /// there is no such column, a table of its own. `:COLUMN` after a table's path or name chooses in that
+    /// table. Of several with commas between, the first gives the mesh's values and the others its fields.
     pub values: Option<Input>,
+    /// Whether the values are classes even if they are numbers. Text and booleans always are.
+    pub classes: bool,
     /// Where the relative paths of those four start. Empty for the working folder.
     pub folder: PathBuf,
     /// The columns that hold x, y, z and w, by name or by number from 1. May be left empty where
@@ -34,8 +37,8 @@ impl ReadOptions {
     /// column of that name is then read in its place.
     pub fn files(&self) -> Vec<PathBuf> {
         let indices = [&self.edges, &self.tets, &self.pentatopes].into_iter().flatten();
-        let inputs =
-            indices.map(|input| self.locate(input)).chain(self.values_table().map(|(input, _)| input));
+        let values = self.value_sources().into_iter().flat_map(|source| source.tables);
+        let inputs = indices.map(|input| self.locate(input)).chain(values.map(|(input, _)| input));
         inputs.filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None }).collect()
     }
 
@@ -44,7 +47,7 @@ impl ReadOptions {
         self.edges.is_some()
             || self.tets.is_some()
             || self.pentatopes.is_some()
-            || self.values_table().is_some()
+            || self.value_sources().iter().any(|source| !source.tables.is_empty())
     }
 
     pub(super) fn locate(&self, input: &Input) -> Input {
@@ -54,22 +57,8 @@ impl ReadOptions {
         }
     }
 
-    /// `values` as a column of the table of vertices.
+    /// All of `values`, as one column of the table of vertices.
     pub(super) fn values_column(&self) -> Option<&str> {
         if let Input::Path(path) = self.values.as_ref()? { path.to_str() } else { None }
-    }
-
-    /// `values` as a table of its own, if that exists, and the column that is asked for.
-    pub(super) fn values_table(&self) -> Option<(Input, Option<&str>)> {
-        let values = self.values.as_ref()?;
-        let split = values.name().to_str().and_then(|name| name.rsplit_once(':'));
-        let Input::Path(path) = values else {
-            return Some((values.clone(), split.map(|(_, column)| column)));
-        };
-        let file = |path: &Path| Some(self.folder.join(path)).filter(|path| path.exists() && !path.is_dir());
-        match file(path) {
-            Some(path) => Some((path.into(), None)),
-            None => split.and_then(|(path, column)| Some((file(path.as_ref())?.into(), Some(column)))),
-        }
     }
 }

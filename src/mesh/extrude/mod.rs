@@ -5,7 +5,7 @@ mod surface;
 mod tests;
 
 use self::surface::Surface;
-use super::{Mesh3, Mesh4, MeshData};
+use super::{Field, Mesh3, Mesh4, MeshData};
 use crate::error::{Result, ensure};
 use crate::math::MAX_COORDINATE;
 use crate::memory::ensure_room;
@@ -33,7 +33,9 @@ impl Mesh4 {
 
         // Vertices and faces are those of the low end, then those of the high end. Then come the walls,
         // a face for each edge.
-        let mut data = MeshData { values: mesh.values.repeat(2), ..MeshData::default() };
+        let doubled = |field: Field| Field { values: field.values.repeat(2), ..field };
+        let (values, fields) = (mesh.values.repeat(2), mesh.fields.into_iter().map(doubled).collect());
+        let mut data = MeshData { values, classes: mesh.classes, fields, ..MeshData::default() };
         for (first, w) in [(0, -depth / 2.0), (vertices, depth / 2.0)] {
             data.vertices.extend(mesh.vertices.iter().map(|vertex| vertex.extend(w)));
             mesh.faces.iter().for_each(|face| data.faces.push(face.iter().map(|corner| first + corner)));

@@ -27,6 +27,8 @@ impl Surface {
             vertices: solid.vertices.iter().map(|vertex| vertex.extend(0.0)).collect(),
             faces: solid.faces.clone(),
             values: solid.values.clone(),
+            classes: solid.classes.clone(),
+            fields: solid.fields.clone(),
             face_colors: solid.face_colors.clone(),
             ..MeshData::default()
         })?;

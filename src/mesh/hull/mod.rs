@@ -23,7 +23,7 @@ const REBUILDS: usize = 3;
 impl Mesh4 {
     /// The convex hull of the vertices, with its true edges, faces and cells.
     ///
-    /// Every vertex keeps its number and its value, whether or not the hull uses it. Points that lie in
+    /// Every vertex keeps its number, its value and its fields, whether or not the hull uses it. Points that lie in
     /// one hyperplane but for rounding, to f32 or to six digits, form one cell. The result is always
     /// closed. It is an error if the points do not span four dimensions.
     ///
@@ -75,7 +75,9 @@ impl Mesh4 {
         }
 
         let (faces, cells) = cells.faces_and_cells();
-        let (vertices, values) = (self.vertices().to_vec(), self.data().values.clone());
-        Self::new(MeshData { vertices, values, faces, cells, ..MeshData::default() })
+        let MeshData { vertices, values, classes, fields, .. } = self.data();
+        let (vertices, values, classes, fields) =
+            (vertices.clone(), values.clone(), classes.clone(), fields.clone());
+        Self::new(MeshData { vertices, values, classes, fields, faces, cells, ..MeshData::default() })
     }
 }

@@ -8,6 +8,8 @@ pub(super) struct Column {
     /// Empty without a header.
     pub name: String,
     pub is_text: bool,
+    /// Whether its numbers are an array's booleans.
+    pub is_flag: bool,
     /// Whether its name [suggests ids](Self::suggests_ids), and no two of its cells are the same.
     pub is_unique: bool,
 }

@@ -6,7 +6,8 @@ use csv::ByteRecord;
 use rayon::prelude::*;
 
 use super::super::content::reserve;
-use super::layout::{IsId, Layout};
+use super::labels::Labels;
+use super::layout::{IsId, Layout, text_of};
 use super::number::{is_missing, resembles};
 use super::{Cell, Column, Table};
 use crate::error::{Error, Result, in_order};
@@ -15,7 +16,11 @@ use crate::progress::Meter;
 /// `None` if there is no row of numbers.
 pub fn read<'a, T: Cell>(text: &'a str, is_id: IsId) -> Result<Option<Table<'a, T>>> {
     let Some((layout, columns, warnings)) = Layout::of::<T>(text, is_id)? else { return Ok(None) };
-    let mut table = Table { columns, origin: Some(layout), warnings, ..Table::default() };
+    Ok(Some(Table { warnings, ..parse_all(layout, columns)? }))
+}
+
+pub(super) fn parse_all<T: Cell>(layout: Layout<'_>, columns: Vec<Column>) -> Result<Table<'_, T>> {
+    let mut table = Table { columns, origin: Some(layout), ..Table::default() };
     let meter = Meter::start("reading rows", (layout.text.len() - layout.start) as u64);
     // A few pieces at a time, so that they are still in the cache when they are joined.
     for batch in pieces(&layout).chunks(4 * rayon::current_num_threads()) {
@@ -33,7 +38,36 @@ pub fn read<'a, T: Cell>(text: &'a str, is_id: IsId) -> Result<Option<Table<'a, 
         let vote = |cell: T| if cell.is_bad() { -1 } else { isize::from(!cell.into().is_nan()) };
         table.columns[column].is_text = table.column(column).map(vote).sum::<isize>() <= 0;
     }
-    Ok(Some(table))
+    Ok(table)
+}
+
+/// The text of a column.
+pub(super) fn labels(layout: &Layout, column: usize) -> Labels {
+    let parts: Vec<_> =
+        pieces(layout).into_par_iter().map(|piece| labels_in(layout, column, piece)).collect();
+    let mut whole = Labels::default();
+    parts.into_iter().for_each(|part| whole.append(part));
+    whole
+}
+
+/// Whether the first rows have at most so many different texts in a column.
+pub(super) fn starts_with_few(layout: &Layout, column: usize, most: usize) -> bool {
+    let end = layout.text.len().min(layout.start + (1 << 16));
+    labels_in(layout, column, layout.start..end).names.len() <= most
+}
+
+fn labels_in(layout: &Layout, column: usize, piece: Range<usize>) -> Labels {
+    let (dialect, mut labels) = (layout.dialect, Labels::default());
+    dialect.find_record(&layout.text.as_bytes()[piece], |_, record| {
+        if dialect.is_row(record) {
+            let field = dialect.fields(record).nth(column).unwrap_or_default().trim_ascii();
+            // The parser leaves the quotes on a field that a space comes before.
+            let unquoted = if let [b'"', inner @ .., b'"'] = field { inner } else { field };
+            labels.push(unquoted, |bytes| text_of(bytes));
+        }
+        None::<()>
+    });
+    labels
 }
 
 /// Cuts the data at line ends that lie outside quotes.

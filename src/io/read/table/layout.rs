@@ -34,7 +34,7 @@ impl Line {
     }
 }
 
-fn text_of(field: impl AsRef<[u8]>) -> String {
+pub(super) fn text_of(field: impl AsRef<[u8]>) -> String {
     String::from_utf8_lossy(field.as_ref()).trim().to_owned()
 }
 
@@ -116,7 +116,16 @@ impl<'a> Layout<'a> {
         let is_label = |field: &&[u8]| LABELS.contains(&text_of(field).to_lowercase().trim_end_matches(':'));
         let end = self.text.rfind(|c: char| c.is_ascii_alphanumeric())?;
         let start = self.text[..end].rfind(['\n', '\r']).filter(|&at| at >= self.start)? + 1;
-        Self { start, ..*self }.find_row(|_, row| row.iter().any(is_label).then_some(()))?;
+        let label = Self { start, ..*self }.find_row(|_, row| row.into_iter().find(is_label).map(text_of))?;
+        // A rating of `average` is a class, which other rows have too.
+        let above = Self { text: &self.text[..start], ..*self };
+        if above.text[self.start..].contains(&label)
+            && above
+                .find_row(|_, row| row.iter().any(|field| text_of(field) == label).then_some(()))
+                .is_some()
+        {
+            return None;
+        }
         self.text = &self.text[..start];
         Some(warning!(LeftOut, "line {} holds totals and is left out", self.line(start)))
     }
@@ -203,7 +212,7 @@ fn columns(dialect: Dialect, above: &[Line], rows: &[&Line], is_datum: IsId) -> 
     names
         .into_iter()
         .enumerate()
-        .map(|(column, name)| Column { name, is_text: is_text(column), is_unique: false })
+        .map(|(column, name)| Column { name, is_text: is_text(column), ..Column::default() })
         .collect()
 }
 

@@ -3,19 +3,24 @@
 //! A cell that is not what its table holds is stored as [`Cell::BAD`] and does no harm until its
 //! column is used. Only then is the text read again, to say where the cell is and what stands there.
 
+mod axes;
+mod classes;
 mod column;
 pub(super) mod csv;
 mod dialect;
 pub(super) mod ids;
 pub(super) mod indices;
+mod labels;
 mod layout;
 mod ndarray;
 mod npy;
 mod number;
+mod roles;
 mod scalar;
 mod strided;
 pub(super) mod values;
 pub(super) mod vertices;
+pub(super) mod words;
 
 use std::fmt::Display;
 
@@ -41,6 +46,8 @@ pub struct Table<'a, T> {
     origin: Option<layout::Layout<'a>>,
     /// The same, if from memory.
     array: Option<&'a Array>,
+    /// The text of each cell, if from a file of NumPy's strings.
+    labels: Option<labels::Labels>,
     pub warnings: Vec<Warning>,
 }
 
@@ -97,6 +104,14 @@ impl<T: Cell> Table<'_, T> {
         }
     }
 
+    /// The columns in a list with commas between, unless all of it is the name of one.
+    fn find_all(&self, wanted: &str, setting: impl Display) -> Result<Vec<usize>> {
+        match self.columns.iter().position(|column| column.name == wanted.trim()) {
+            Some(column) if wanted.contains(',') => Ok(vec![column]),
+            _ => wanted.split(',').map(|name| self.find(name, &setting)).collect(),
+        }
+    }
+
     /// Names columns for a message.
     fn list(&self, columns: &[usize]) -> String {
         const MOST: usize = 24;
@@ -129,7 +144,14 @@ impl<T: Cell> Table<'_, T> {
 
     /// The cells of some columns as they are written, row after row. Numbers in an array have no text.
     fn texts(&self, columns: &[usize]) -> Option<Vec<String>> {
-        self.origin.map(|layout| layout.fields(columns)).or_else(|| strided::texts(self.array?, columns))
+        if let Some(labels) = &self.labels {
+            let cells =
+                (0..self.rows()).flat_map(|row| columns.iter().map(move |at| row * self.columns.len() + at));
+            return Some(cells.map(|cell| labels.text(cell).into()).collect());
+        }
+        self.origin
+            .map(|layout| layout.fields(columns))
+            .or_else(|| strided::texts(self.array?, columns, self.columns.len()))
     }
 
     /// An error about a cell: its place and content, then the complaint.

@@ -1,5 +1,7 @@
 //! An array from a `.npy` file or from memory, of which the shape is known before the entries are read.
 
+use npyz::TypeChar;
+
 use super::super::array::{Array, Block};
 use super::super::content::ArraySource;
 use super::npy::Npy;
@@ -36,22 +38,44 @@ impl<'a> NdArray<'a> {
 
     /// A column of nothing but the names of vertices does not count as text.
     pub fn table<T: Cell>(self, is_name: &dyn Fn(&str) -> bool) -> Result<Table<'a, T>> {
+        self.table_over(1, is_name)
+    }
+
+    /// The same, with rows that run over so many of the first axes.
+    pub(super) fn table_over<T: Cell>(
+        self,
+        axes: usize,
+        is_name: &dyn Fn(&str) -> bool,
+    ) -> Result<Table<'a, T>> {
         const WIDEST: usize = 1 << 16;
         let shape = self.shape();
-        let width = shape.get(1).copied().unwrap_or(1);
+        let width = shape.get(axes).copied().unwrap_or(1);
         let wanted =
             format!("a table has a row an element and 1 to {WIDEST} columns; reshape or transpose it");
-        let is_table = matches!((shape.len(), width), (1 | 2, 1..=WIDEST));
+        let is_table = (axes..=axes + 1).contains(&shape.len()) && (1..=WIDEST).contains(&width);
         ensure!(is_table, Invalid, "the array has shape {shape:?}, but {wanted}");
+        let is_text = |labels: &[String]| !labels.iter().any(|label| is_name(label));
         let column = |block: &Block| Column {
             name: block.heading.clone(),
-            is_text: block.labels.as_ref().is_some_and(|labels| !labels.iter().any(|label| is_name(label))),
+            is_text: block.labels.as_deref().is_some_and(is_text),
+            is_flag: block.kind.type_char() == TypeChar::Bool,
             ..Column::default()
         };
         let (array, columns) = match self {
-            Self::Npy(_) => (None, vec![Column::default(); width]),
             Self::Memory(array) => {
                 (Some(array), array.blocks.iter().cycle().take(width).map(column).collect())
+            }
+            Self::Npy(file)
+                if matches!(file.kind()?.type_char(), TypeChar::UnicodeStr | TypeChar::ByteStr) =>
+            {
+                let labels = file.labels()?;
+                let columns = vec![Column { is_text: is_text(&labels.names), ..Column::default() }; width];
+                let cells = vec![T::BAD; labels.places.len()];
+                return Ok(Table { cells, columns, labels: Some(labels), ..Table::default() });
+            }
+            Self::Npy(ref file) => {
+                let is_flag = file.kind()?.type_char() == TypeChar::Bool;
+                (None, vec![Column { is_flag, ..Column::default() }; width])
             }
         };
         Ok(Table { cells: self.cells()?, columns, array, ..Table::default() })

@@ -3,10 +3,11 @@
 
 use std::io::Read;
 
-use npyz::{DType, NpyHeader, Order};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
 use rayon::prelude::*;
 
 use super::super::content::{NPY_MAGIC, reserve};
+use super::labels::Labels;
 use super::number::Cell;
 use super::scalar::{self, Entries, unsupported};
 use crate::error::{Error, Result, ensure};
@@ -28,18 +29,75 @@ impl<'a> Npy<'a> {
         self.header.shape().iter().map(|&side| usize::try_from(side).unwrap_or(usize::MAX)).collect()
     }
 
+    pub fn kind(&self) -> Result<TypeStr> {
+        if let DType::Plain(kind) = self.header.dtype() { Ok(kind) } else { Err(unsupported("records")) }
+    }
+
     /// Every entry, with the last axis varying fastest.
     pub fn cells<T: Cell>(self) -> Result<Vec<T>> {
-        let DType::Plain(kind) = self.header.dtype() else { return Err(unsupported("records")) };
-        let (shape, order) = (self.shape(), self.header.order());
-        let mut cells = scalar::convert(self, &kind)?;
-        if order == Order::Fortran && !cells.is_empty() {
-            let by_column = std::mem::take(&mut cells);
-            reserve(&mut cells, by_column.len())?;
-            append_transposed(&mut cells, &by_column, &shape, 1);
-        }
-        Ok(cells)
+        let (kind, shape, order) = (self.kind()?, self.shape(), self.header.order());
+        by_rows(scalar::convert(self, &kind)?, &shape, order)
     }
+
+    /// The same of an array of strings.
+    pub fn labels(self) -> Result<Labels> {
+        const LONGEST: u64 = 1 << 16;
+        let (kind, shape, order) = (self.kind()?, self.shape(), self.header.order());
+        let (length, is_wide) = (kind.size_field(), kind.type_char() == TypeChar::UnicodeStr);
+        ensure!(
+            (1..=LONGEST).contains(&length),
+            Invalid,
+            "strings have 1 to {LONGEST} letters, not {length}"
+        );
+        let number =
+            if kind.endianness() == Endianness::Big { u32::from_be_bytes } else { u32::from_le_bytes };
+        let letter = |&code: &[u8; 4]| char::from_u32(number(code)).unwrap_or(char::REPLACEMENT_CHARACTER);
+        let decode = |bytes: &[u8]| {
+            let text: String = match is_wide {
+                true => bytes.as_chunks().0.iter().map(letter).collect(),
+                false => String::from_utf8_lossy(bytes).into(),
+            };
+            text.trim_end_matches('\0').trim().to_owned()
+        };
+        let (size, mut labels) = (length as usize * if is_wide { 4 } else { 1 }, Labels::default());
+        self.each_block(size, |block| {
+            reserve(&mut labels.places, block.len() / size)?;
+            block.chunks_exact(size).for_each(|entry| labels.push(entry, decode));
+            Ok(())
+        })?;
+        Ok(Labels::new(by_rows(labels.places, &shape, order)?, labels.names))
+    }
+
+    /// Reads the entries, of `size` bytes each, in blocks.
+    fn each_block(self, size: usize, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        /// Small enough to stay in the cache between being read and being converted.
+        const BLOCK: usize = 1 << 22;
+        let (stream, needed) = (self.stream, self.header.len().saturating_mul(size as u64));
+        let meter = Meter::start("reading", needed);
+        let (mut block, mut done) = (Vec::new(), 0);
+        while done < needed {
+            let wanted = ((BLOCK / size * size) as u64).min(needed - done);
+            block.clear();
+            let got = stream.take(wanted).read_to_end(&mut block)? as u64;
+            done += got;
+            ensure!(got == wanted, Invalid, "the array's shape needs {needed} bytes, but only {done} follow");
+            take(&block)?;
+            meter.advance(got);
+        }
+        let surplus = stream.take(1).read_to_end(&mut block)?;
+        ensure!(surplus == 0, Invalid, "more bytes follow the {needed} that the array's shape needs");
+        Ok(())
+    }
+}
+
+fn by_rows<T: Copy>(entries: Vec<T>, shape: &[usize], order: Order) -> Result<Vec<T>> {
+    if order == Order::C || entries.is_empty() {
+        return Ok(entries);
+    }
+    let mut cells = Vec::new();
+    reserve(&mut cells, entries.len())?;
+    append_transposed(&mut cells, &entries, shape, 1);
+    Ok(cells)
 }
 
 /// `stride` is that of the first axis, which varies fastest in `entries`.
@@ -92,25 +150,14 @@ impl<T: Cell> Entries<T> for Npy<'_> {
     type Output = Vec<T>;
 
     fn convert<const SIZE: usize>(self, cell: impl Fn([u8; SIZE]) -> T + Sync) -> Result<Vec<T>> {
-        /// Small enough to stay in the cache between being read and being converted.
-        const BLOCK: u64 = 1 << 22;
-        let (stream, needed) = (self.stream, self.header.len() * SIZE as u64);
-        let meter = Meter::start("reading", needed);
-        let (mut cells, mut block, mut done) = (Vec::new(), Vec::new(), 0);
-        while done < needed {
-            let wanted = BLOCK.min(needed - done);
-            block.clear();
-            let got = stream.take(wanted).read_to_end(&mut block)? as u64;
-            done += got;
-            ensure!(got == wanted, Invalid, "the array's shape needs {needed} bytes, but only {done} follow");
+        let mut cells = Vec::new();
+        self.each_block(SIZE, |block| {
             let entries = block.as_chunks::<SIZE>().0;
             reserve(&mut cells, entries.len())?;
             // Touching fresh memory is most of the cost, and threads share it.
             cells.par_extend(entries.par_iter().with_min_len(1 << 15).map(|&bytes| cell(bytes)));
-            meter.advance(got);
-        }
-        let surplus = stream.take(1).read_to_end(&mut block)?;
-        ensure!(surplus == 0, Invalid, "more bytes follow the {needed} that the array's shape needs");
+            Ok(())
+        })?;
         Ok(cells)
     }
 }

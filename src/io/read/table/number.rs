@@ -78,7 +78,8 @@ pub fn parse_number(field: &[u8], decimal_comma: bool) -> Option<f64> {
     } else {
         Some(field)
     };
-    let unusual = || field.iter().any(u8::is_ascii_digit).then(|| parse_unusual(field.iter().map(swap)))?;
+    let may_be_number = || field.iter().any(u8::is_ascii_digit) && !field[0].is_ascii_alphabetic();
+    let unusual = || may_be_number().then(|| parse_unusual(field.iter().map(swap)))?;
     plain.and_then(|plain| fast_float2::parse(plain).ok()).or_else(unusual)
 }
 

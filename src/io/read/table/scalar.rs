@@ -42,7 +42,9 @@ pub fn convert<T: Cell, E: Entries<T>>(entries: E, kind: &TypeStr) -> Result<E::
         (TypeChar::Uint, 2) => read_as!(u16, T::from_integer),
         (TypeChar::Uint, 4) => read_as!(u32, T::from_integer),
         (TypeChar::Uint, 8) => read_as!(u64, unsigned),
-        (TypeChar::Object, _) => Err(unsupported("Python objects")),
+        (TypeChar::Object, _) => Err(Error::Invalid(message!(
+            "the array holds Python objects; save numbers with `.astype(float)`, and labels with `.astype(str)`"
+        ))),
         _ => Err(unsupported(format_args!("the type `{kind}`"))),
     }
 }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::super::array::{Array, Block};
+use super::labels::Labels;
 use super::number::Cell;
 use super::scalar::{self, Entries};
 use crate::error::{Result, ensure};
@@ -23,18 +24,24 @@ pub fn cells<T: Cell>(array: &Array) -> Result<Vec<T>> {
 }
 
 /// The cells of some columns, row after row, if they are all text.
-pub fn texts(array: &Array, columns: &[usize]) -> Option<Vec<String>> {
-    let (rows, width) = (array.shape()[0], array.shape().get(1).map_or(1, |&width| width));
-    let (mut places, step) = (vec![0u32; rows * width], array.blocks.len());
-    let labels = |column: usize| array.blocks[column % step].labels.as_deref();
-    for &column in columns {
-        let (block, cells) = (&array.blocks[column % step], places.get_mut(column % step..)?);
-        labels(column)?;
-        scalar::convert(Gather { block, cells, step }, &block.kind).ok()?;
+pub fn texts(array: &Array, columns: &[usize], width: usize) -> Option<Vec<String>> {
+    let columns = columns.iter().map(|&column| labels(array, column, width)).collect::<Option<Vec<_>>>()?;
+    let of_row = |row| columns.iter().map(move |labels| labels.text(row).into());
+    Some((0..columns.first()?.places.len()).flat_map(of_row).collect())
+}
+
+/// The cells of a column, if it is text.
+pub fn labels(array: &Array, column: usize, width: usize) -> Option<Labels> {
+    let block = &array.blocks[column % array.blocks.len()];
+    let names = block.labels.as_deref()?.into();
+    let mut places = vec![0u32; block.axes.iter().map(|axis| axis.0).product()];
+    if !places.is_empty() {
+        scalar::convert(Gather { block, cells: &mut places, step: 1 }, &block.kind).ok()?;
     }
-    let text = |row: &[u32], column: usize| labels(column)?.get(row[column] as usize).cloned();
-    let of_row = |row| columns.iter().map(move |&column| text(row, column).unwrap_or_default());
-    Some(places.chunks_exact(width).flat_map(of_row).collect())
+    if array.blocks.len() < width {
+        places = places.into_iter().skip(column).step_by(width).collect();
+    }
+    Some(Labels::new(places, names))
 }
 
 /// Puts the entries of a block into every `step`th cell.
