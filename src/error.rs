@@ -42,6 +42,8 @@ pub enum Error {
     Unsupported(Message),
     /// The device ran out of memory or was lost.
     Device(Message),
+    /// The host [cancelled](crate::Progress::cancel) the work.
+    Cancelled,
 }
 
 impl Error {
@@ -55,6 +57,7 @@ impl Error {
             | Self::Unsupported(message)
             | Self::Device(message) => message.clone(),
             Self::Syntax { line, message } => message!("line {line}: {}", message.marked()),
+            Self::Cancelled => "the work was cancelled".into(),
             Self::Io(error) => message!("{error}"),
             Self::File { path, cause } => message!("{}: {}", path.display(), cause.message().marked()),
         }
@@ -87,6 +90,7 @@ impl std::error::Error for Error {
             | Self::Unsupported(message)
             | Self::Device(message)
             | Self::Syntax { message, .. } => message.source(),
+            Self::Cancelled => None,
             Self::Io(error) => Some(&**error),
             Self::File { cause, .. } => Some(&**cause),
         }

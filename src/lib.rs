@@ -54,6 +54,7 @@ mod mesh;
 mod plan;
 mod progress;
 mod scene;
+mod serial;
 #[cfg(feature = "shot")]
 pub mod settings;
 pub mod shapes;
@@ -76,7 +77,7 @@ pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, S
 #[cfg(feature = "export")]
 pub use shot::Export;
 #[cfg(feature = "shot")]
-pub use shot::{Explorer, Orbit, Shot, Source};
+pub use shot::{Explorer, Orbit, Shot, Source, Stage};
 pub use {glam, wgpu};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.

@@ -2,8 +2,10 @@
 //! another thread as often as it likes, so the library needs no clock and no callback.
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use crate::error::{Error, Result};
 
 thread_local! {
     static WATCHER: RefCell<Option<Progress>> = const { RefCell::new(None) };
@@ -18,7 +20,10 @@ thread_local! {
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Mutex<Vec<Weak<Count>>>>);
+pub struct Progress {
+    counts: Arc<Mutex<Vec<Weak<Count>>>>,
+    is_cancelled: Arc<AtomicBool>,
+}
 
 /// A piece of work that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +62,24 @@ impl Progress {
         Some(Activity { name: count.name, done: count.done.load(Relaxed), total: count.total })
     }
 
+    /// Makes the watched work fail with [`Error::Cancelled`]: a film or a series before its next frame, and a
+    /// traced picture or a hull in a moment. It stays cancelled.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Fails if the work on this thread is cancelled. Call it between the steps of long work.
+    pub(crate) fn check() -> Result<()> {
+        let is_cancelled = |progress: &Self| progress.is_cancelled.load(Relaxed);
+        if WATCHER.with_borrow(|watcher| watcher.as_ref().is_some_and(is_cancelled)) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
     fn counts(&self) -> MutexGuard<'_, Vec<Weak<Count>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -18,7 +18,7 @@ use super::work::Work;
 use crate::error::Result;
 use crate::mesh::Color;
 use crate::plan::{DrawMode, Plan, SectionVertex, Step, ViewUniforms};
-use crate::scene::{Layer, Scene};
+use crate::scene::{Layer, Scene, Shelf};
 
 const BATCH_BYTES: usize = 128 << 20;
 
@@ -26,6 +26,7 @@ const BATCH_BYTES: usize = 128 << 20;
 pub(crate) struct CpuRenderer {
     level: Level,
     store: Store,
+    shelf: Shelf<Store>,
     canvas: Canvas,
     /// What each task appended.
     parts: Vec<Part>,
@@ -46,15 +47,21 @@ impl CpuRenderer {
         Self {
             level: Level::new(),
             store: Store::default(),
+            shelf: Shelf::default(),
             canvas: Canvas::default(),
             parts: Vec::new(),
             stopwatch: Stopwatch::default(),
         }
     }
 
+    fn sync(&mut self, scene: &Scene, layer: Layer, purpose: Purpose) -> Result<()> {
+        self.shelf.fetch(scene.family(), &mut self.store, Store::default);
+        self.store.sync(scene, layer, purpose)
+    }
+
     /// Sorts whatever a plan needs into clusters.
     pub fn upload(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer, Purpose::Upload))
+        plan.steps.iter().try_for_each(|step| self.sync(scene, step.layer, Purpose::Upload))
     }
 
     /// The vertices of one step of a plan of geometry, in parts.
@@ -80,7 +87,7 @@ impl CpuRenderer {
     }
 
     fn append(&mut self, scene: &Scene, plan: &Plan, step: &Step, batch: usize) -> Result<()> {
-        self.store.sync(scene, step.layer, Purpose::Geometry)?;
+        self.sync(scene, step.layer, Purpose::Geometry)?;
         let (level, view) = (self.level, &plan.view);
         self.parts.resize_with(rayon::current_num_threads(), Part::default);
         for part in &mut self.parts {
@@ -107,7 +114,7 @@ impl CpuRenderer {
     /// Starts a picture. Finds its steady framing, and the range of W unless the wireframe is density, which has
     /// no use for it.
     pub fn measure(&mut self, scene: &Scene, plan: &Plan, for_density_too: bool) -> Result<Measured> {
-        plan.steps.iter().try_for_each(|step| self.store.sync(scene, step.layer, Purpose::Picture))?;
+        plan.steps.iter().try_for_each(|step| self.sync(scene, step.layer, Purpose::Picture))?;
         let work = |step: &Step| Work::new(&self.store, scene, step.layer, &plan.view);
         let mut measured = Measured::NONE;
         let wire = plan.steps.iter().find(|step| step.layer == Layer::Wires);

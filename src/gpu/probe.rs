@@ -13,7 +13,8 @@ use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
 use crate::plan::{Anchor, Plan, Step, is_no_data};
-use crate::scene::{Frame, InstanceId, Layer, Scene, next_serial};
+use crate::scene::{Frame, InstanceId, Layer, Scene};
+use crate::serial::next_serial;
 
 /// A part of a mesh, by its number there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,6 +37,8 @@ pub(super) struct ProjectN {
     quads: usize,
     /// The length that the coordinates are measured in, which keeps any mesh in the range of an f32.
     unit: f64,
+    /// The mesh's serial for the coordinates.
+    pub motion: u64,
 }
 
 impl ProjectN {
@@ -48,7 +50,9 @@ impl ProjectN {
     ) -> Result<Self> {
         let (quads, radius) = (mesh.dimension().div_ceil(4), mesh.bounding_sphere().1);
         let uniform = gpu.buffer("projection", ProjectionN::min_size().get(), BufferUsages::UNIFORM);
-        let mut pass = Self { uniform, parts: Vec::new(), quads, unit: radius.max(f64::MIN_POSITIVE) };
+        let motion = mesh.stand_in().identity.motion;
+        let mut pass =
+            Self { uniform, parts: Vec::new(), quads, motion, unit: radius.max(f64::MIN_POSITIVE) };
         // Whole sixteens, because a binding starts at a multiple of 256 bytes.
         let most = (gpu.binding_limit / (quads as u64 * QUAD_BYTES)) & !15;
         for (positions, vertices) in outputs {

@@ -111,7 +111,8 @@ impl DynamicVertices {
                     .collect()
             });
         let center = entry.bounds.bulk.center;
-        let mut project_n = last.and_then(|last| last.project_n.clone());
+        let is_current = |pass: &ProjectN| pass.motion == entry.mesh.identity.motion;
+        let mut project_n = last.and_then(|last| last.project_n.clone()).filter(is_current);
         if let Some(source_n) = &entry.source_n {
             let outputs = windows.iter().map(|window| (&window.buffer, window.vertices.clone()));
             let pass = project_n.map_or_else(|| ProjectN::new(gpu, &source_n.mesh, outputs), Ok)?;

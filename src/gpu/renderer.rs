@@ -15,18 +15,21 @@ use super::uniforms::UniformBuffers;
 use super::workspace::{BufferSizes, POSE_BYTES, Workspace};
 use crate::error::{Error, Result, ensure};
 use crate::plan::{Plan, Step};
-use crate::scene::{Frame, MeshId, Scene, next_serial};
+use crate::scene::{Frame, MeshId, Scene, Shelf};
+use crate::serial::next_serial;
 
 /// Draws scenes on a host's device, as wgpu middleware: the host owns the encoder and the pass, and
 /// nothing here submits, polls or waits.
 ///
-/// A renderer keeps the GPU's copy of one scene at a time, so use one renderer for each scene. Changes
+/// A renderer keeps the GPU's copy of one scene at a time, so use one renderer for each scene; only
+/// the shots of a `Stage` keep theirs while it draws another. Changes
 /// reach the GPU through the queue, ahead of the host's next submission: every view in one submission
 /// sees the scene as the last `prepare` did.
 pub struct Renderer {
     pub(super) serial: u64,
     pub(super) gpu: Gpu,
     pub(super) store: Store,
+    shelf: Shelf<Store>,
     workspace: Option<Workspace>,
 }
 
@@ -36,7 +39,7 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         let errors = Errors::new(device);
         let gpu = errors.catch(|| Gpu::new(device, queue, errors.clone()))?;
-        Ok(Self { serial: next_serial(), gpu, store: Store::new(), workspace: None })
+        Ok(Self { serial: next_serial(), gpu, store: Store::new(), shelf: Shelf::default(), workspace: None })
     }
 
     /// Takes a mesh's vertices from the host's own storage buffer, a `vec4<f32>` each. The next `prepare`
@@ -44,7 +47,7 @@ impl Renderer {
     /// this again whenever the contents change.
     pub fn set_vertex_buffer(&mut self, scene: &Scene, mesh: MeshId, positions: &wgpu::Buffer) -> Result<()> {
         let moving = DynamicVertices::from_host(&self.gpu, scene.entry(mesh)?, positions)?;
-        self.allocating(|renderer| renderer.store.sync(&renderer.gpu, scene))?;
+        self.allocating(|renderer| renderer.sync_store(scene))?;
         self.store.set_moving(mesh, moving);
         Ok(())
     }
@@ -111,13 +114,19 @@ impl Renderer {
     fn restart_after<T>(&mut self, result: Result<T>) -> Result<T> {
         if let Err(Error::Device(_)) = result {
             self.store.restart();
+            self.shelf.clear();
             self.workspace = None;
         }
         result
     }
 
+    fn sync_store(&mut self, scene: &Scene) -> Result<()> {
+        self.shelf.fetch(scene.family(), &mut self.store, Store::new);
+        self.store.sync(&self.gpu, scene)
+    }
+
     pub(super) fn sync(&mut self, scene: &Scene, plan: &Plan) -> Result<()> {
-        self.store.sync(&self.gpu, scene)?;
+        self.sync_store(scene)?;
         plan.steps.iter().try_for_each(|step| self.store.sync_layer(&self.gpu, scene, step.layer))
     }
 

@@ -67,7 +67,7 @@ impl Store {
 
     /// Takes in what changed in the scene, but not yet in any layer.
     pub fn sync(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
-        if self.seen.scene != scene.revision().scene {
+        if self.seen.scene != scene.revision().scene && scene.family().is_none() {
             // Fresh buffers, because commands that are recorded and not yet run may use the old ones.
             self.restart();
         }

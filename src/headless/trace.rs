@@ -9,6 +9,7 @@ use super::readback::{ON_WEB, Readback, block_on};
 use crate::error::{Error, Result};
 use crate::gpu::Tracer;
 use crate::image::{Image, ImageSpec};
+use crate::progress::Progress;
 use crate::scene::{Frame, Lighting, Scene, TraceSpec};
 
 /// Submissions grow while they take less than this, and shrink while they take more.
@@ -95,6 +96,7 @@ impl GpuHost {
         let built_before = tracer.hierarchies_built();
         let mut totals = [0u64; 2];
         while tracer.progress() < 1.0 {
+            Progress::check()?;
             let start = (!ON_WEB).then(Instant::now);
             let counts = self.renderer.errors().catch(|| {
                 let mut encoder = self.encoder();

@@ -13,6 +13,8 @@ pub use self::film::Film;
 #[cfg(feature = "export")]
 pub(crate) use self::film::{FilmFormat, Numbered};
 pub use self::png::write_png;
+#[cfg(feature = "shot")]
+pub(crate) use self::read::read_positions;
 pub use self::read::{
     Array, Buffer, Counts, Format, Input, Model, ReadOptions, read_input, read_model, read_model_from,
 };

@@ -10,6 +10,7 @@ use super::corners::{distinct, edges_of};
 use super::field::check_field;
 use super::fill::Focus;
 use super::filling::{Filling, Nesting};
+use super::identity::Identity;
 use super::parts::Parts;
 use super::used::Used;
 use super::{Bounds, Color, Field, IndexLists};
@@ -60,6 +61,7 @@ pub struct MeshData {
 #[derive(Clone, Debug, Default)]
 pub struct Mesh4 {
     data: MeshData,
+    pub(crate) identity: Identity,
     used: Used,
     bounds: Bounds,
     value_range: Option<[f64; 2]>,

@@ -40,6 +40,21 @@ impl MeshN {
     /// `coordinates` has `dimension` numbers for each vertex in turn. `elements` gives the edges, faces,
     /// values and so on; its own vertices are not used.
     pub fn new(dimension: usize, coordinates: Vec<f64>, elements: MeshData) -> Result<Self> {
+        Self::with_stand_in(dimension, coordinates, |vertices| Mesh4::new(MeshData { vertices, ..elements }))
+    }
+
+    /// The same elements on other vertices, as [`Mesh4::moved`] gives them.
+    pub(crate) fn moved(self: Arc<Self>, coordinates: Vec<f64>) -> Result<Self> {
+        let (dimension, stand_in) = (self.dimension(), self.stand_in.clone());
+        drop(self);
+        Self::with_stand_in(dimension, coordinates, |vertices| stand_in.moved(vertices))
+    }
+
+    fn with_stand_in(
+        dimension: usize,
+        coordinates: Vec<f64>,
+        stand_in: impl FnOnce(Vec<DVec4>) -> Result<Mesh4>,
+    ) -> Result<Self> {
         check_coordinates(dimension, &coordinates)?;
         let region = region_of(dimension, &coordinates);
         // No shape is likely to be in step with the sines of the squares.
@@ -48,7 +63,7 @@ impl MeshN {
         let camera = CameraN::showing([0, 1, 2, 3].map(scattered))?.with_center(&region.center)?;
         let mut mesh = Self { coordinates, region, stand_in: Arc::default(), coxeter_view: None };
         let vertices = mesh.descend(&Descent::new(camera))?;
-        mesh.stand_in = Mesh4::new(MeshData { vertices, ..elements })?.into();
+        mesh.stand_in = stand_in(vertices)?.into();
         Ok(mesh)
     }
 

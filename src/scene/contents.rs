@@ -8,11 +8,12 @@ use glam::DVec4;
 use super::instance_index::InstanceIndex;
 use super::slots::Slots;
 use super::summary::SummaryTree;
-use super::{Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary, next_serial};
+use super::{Family, Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summary};
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::Descent;
 use crate::math::{Hyperplane, MAX_COORDINATE, Transform4, in_range};
 use crate::mesh::{Mesh4, MeshN};
+use crate::serial::next_serial;
 
 /// Meshes, and any number of instances of each.
 ///
@@ -39,6 +40,7 @@ pub struct Scene {
     /// The latest changes, which lead up to `revision`.
     journal: Vec<Change>,
     revision: Revision,
+    family: Option<Family>,
 }
 
 /// A slot whose contents changed.
@@ -59,6 +61,8 @@ impl Change {
 pub(crate) struct Revision {
     pub scene: u64,
     changes: u64,
+    /// Of meshes and of instances.
+    slots: [u32; 2],
 }
 
 impl Scene {
@@ -70,8 +74,13 @@ impl Scene {
             index: InstanceIndex::default(),
             summary: SummaryTree::default(),
             journal: Vec::new(),
-            revision: Revision { scene: next_serial(), changes: 0 },
+            revision: Revision { scene: next_serial(), ..Revision::default() },
+            family: None,
         }
+    }
+
+    pub(crate) fn of_family(family: Option<Family>) -> Self {
+        Self { family, ..Self::new() }
     }
 
     /// A scene with one instance of one mesh.
@@ -189,7 +198,8 @@ impl Scene {
     }
 
     fn add_entry(&mut self, entry: MeshEntry) -> MeshId {
-        let id = MeshId(self.meshes.insert(entry));
+        let serial = if self.family.is_some() { entry.mesh.identity.elements } else { next_serial() };
+        let id = MeshId(self.meshes.insert_as(serial, entry));
         self.record(Change::Mesh(id.0.slot));
         id
     }
@@ -244,7 +254,11 @@ impl Scene {
 /// What the two paths read.
 impl Scene {
     pub(crate) fn revision(&self) -> Revision {
-        self.revision
+        Revision { slots: [self.meshes.capacity(), self.instances.capacity()], ..self.revision }
+    }
+
+    pub(crate) fn family(&self) -> Option<&Family> {
+        self.family.as_ref()
     }
 
     /// Every slot that may have changed since a revision.
@@ -254,8 +268,10 @@ impl Scene {
         match behind.and_then(|behind| self.journal.len().checked_sub(behind)) {
             Some(start) => self.journal[start..].to_vec(),
             None => {
-                let meshes = (0..self.meshes.capacity()).map(Change::Mesh);
-                meshes.chain((0..self.instances.capacity()).map(Change::Instance)).collect()
+                let meshes = (0..self.meshes.capacity().max(seen.slots[0])).map(Change::Mesh);
+                meshes
+                    .chain((0..self.instances.capacity().max(seen.slots[1])).map(Change::Instance))
+                    .collect()
             }
         }
     }
@@ -273,7 +289,7 @@ impl Scene {
     pub(crate) fn fill_only_at(&mut self, hyperplane: &Hyperplane) {
         let mut poses = BTreeMap::<MeshId, Vec<Transform4>>::new();
         for (_, placed, entry) in self.placed() {
-            if entry.motion == 0 && !entry.mesh.data().faces.is_empty() {
+            if entry.is_in_place() && !entry.mesh.data().faces.is_empty() {
                 poses.entry(placed.instance.mesh).or_default().push(placed.instance.transform);
             }
         }

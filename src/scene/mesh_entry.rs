@@ -5,19 +5,20 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
 
-use super::{PrimitiveStats, next_serial};
+use super::PrimitiveStats;
 use crate::accel::clusters::Narrowed;
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::{Descent, ProjectionN};
 use crate::math::polygon::sides;
 use crate::mesh::{Bounds, Bulk, Mesh4, MeshData, MeshN, Rank, cached, check_positions};
+use crate::serial::next_serial;
 
 #[derive(Debug)]
 pub(crate) struct MeshEntry {
     pub mesh: Arc<Mesh4>,
     /// Of the vertices where they are now.
     pub bounds: Bounds,
-    /// A serial for the latest move of the vertices, or zero if they are the mesh's own.
+    /// A serial for the latest move of the vertices, or zero if they have never moved.
     pub motion: u64,
     /// Estimates of the primitives with two, three and four corners.
     pub stats: [PrimitiveStats; 3],
@@ -42,7 +43,8 @@ impl MeshEntry {
     pub(super) fn new(mesh: Arc<Mesh4>) -> Self {
         let bounds = mesh.bounds();
         let [stats, relative_stats] = both_stats(&mesh, mesh.vertices(), &bounds.bulk);
-        Self { mesh, bounds, motion: 0, stats, relative_stats, source_n: None, moved: Vec::new() }
+        let motion = mesh.identity.motion;
+        Self { mesh, bounds, motion, stats, relative_stats, source_n: None, moved: Vec::new() }
     }
 
     /// The entry of an N-dimensional mesh under a descent. It reads only a sample of the vertices.
@@ -73,13 +75,18 @@ impl MeshEntry {
         Ok(())
     }
 
+    /// Whether the vertices are where the mesh has them.
+    pub fn is_in_place(&self) -> bool {
+        self.motion == self.mesh.identity.motion
+    }
+
     /// Where the vertices are now.
     pub fn vertices(&self) -> &[DVec4] {
         match &self.source_n {
             Some(SourceN { mesh, projection, vertices }) => {
                 cached(vertices, || mesh.projected(projection)).as_slice()
             }
-            None if self.motion == 0 => self.mesh.vertices(),
+            None if self.is_in_place() => self.mesh.vertices(),
             None => &self.moved,
         }
     }
@@ -91,7 +98,7 @@ impl MeshEntry {
 
     pub fn current_mesh(&self) -> Result<Arc<Mesh4>> {
         let moved = || MeshData { vertices: self.vertices().to_vec(), ..self.mesh.data().clone() };
-        if self.motion == 0 { Ok(self.mesh.clone()) } else { Mesh4::new(moved()).map(Arc::new) }
+        if self.is_in_place() { Ok(self.mesh.clone()) } else { Mesh4::new(moved()).map(Arc::new) }
     }
 
     pub fn vertex_count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! What to draw and how: plain data that either path can render.
 
 mod contents;
+mod family;
 mod frame;
 mod framing;
 mod instance;
@@ -14,12 +15,12 @@ mod summary;
 
 pub use contents::Scene;
 pub(crate) use contents::{Change, Revision};
+pub(crate) use family::{Family, Shelf};
 pub use frame::{Frame, Show};
 pub use instance::{Instance, InstanceId, MeshId};
 pub(crate) use instance::{Layer, Placed};
 pub use lighting::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
 pub(crate) use mesh_entry::MeshEntry;
-pub(crate) use slots::next_serial;
 pub(crate) use stats::PrimitiveStats;
 pub use style::{EdgeStyle, Glass, Raster, Style, Trail};
 pub(crate) use summary::{Summary, ViewExtent};

@@ -1,12 +1,6 @@
 //! Storage whose handles cannot be mistaken for one another.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-/// A number that this process has not given out before. Later ones are greater.
-pub(crate) fn next_serial() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
+use crate::serial::next_serial;
 
 /// Slots are reused, and are what the GPU knows. Serials never are, so a handle that is stale or
 /// foreign matches nothing.
@@ -30,11 +24,15 @@ impl<T> Default for Slots<T> {
 
 impl<T> Slots<T> {
     pub fn insert(&mut self, value: T) -> Handle {
+        self.insert_as(next_serial(), value)
+    }
+
+    /// The serial must stand for this value alone.
+    pub fn insert_as(&mut self, serial: u64, value: T) -> Handle {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
-        let serial = next_serial();
         self.slots[slot as usize] = Some((serial, value));
         Handle { serial, slot }
     }

@@ -1,6 +1,7 @@
 //! The macro that declares a table of settings, and what it records about each.
 
 use crate::error::Result;
+use crate::io::Input;
 use crate::settings::need::{Need, Task};
 
 /// What a host needs in order to offer a setting as a flag, a keyword or an attribute.
@@ -16,6 +17,8 @@ pub struct Declaration {
     pub help: &'static str,
     /// Whether it is true or false.
     pub is_switch: bool,
+    /// The type of its field, such as `f64` or `Input`, for a host that has types of its own.
+    pub type_name: &'static str,
     pub(crate) needs: &'static [Need],
 }
 
@@ -32,15 +35,28 @@ pub(crate) trait Table {
 
     fn is_set(&self, key: &str) -> Option<bool>;
 
+    /// Whether each setting is set, in the order of the declarations.
+    fn are_set(&self) -> Vec<bool>;
+
     /// Also `None` for a setting that is not set.
     fn text(&self, key: &str) -> Option<String>;
 
     /// Reads a value, or with no text unsets it.
     fn assign(&mut self, key: &str, text: Option<&str>) -> Option<Result<()>>;
+
+    /// Also `None` for a setting that takes no file.
+    fn assign_input(&mut self, key: &str, input: &Input) -> Option<()>;
 }
 
 pub(super) fn key_of(field: &str) -> String {
     field.trim_start_matches("r#").replace('_', "-")
+}
+
+/// Whether `key` is that of a field. A shot asks this thousands of times, so it allocates nothing.
+pub(super) fn is_key_of(key: &str, field: &str) -> bool {
+    let field = field.strip_prefix("r#").unwrap_or(field);
+    key.len() == field.len()
+        && key.bytes().eq(field.bytes().map(|byte| if byte == b'_' { b'-' } else { byte }))
 }
 
 /// Declares a table of a scene file under a heading. Each setting has its help, the name of its value, its
@@ -90,26 +106,38 @@ macro_rules! settings {
                     value_name: $value_name,
                     help: concat!($($help),+).trim_ascii(),
                     is_switch: <$kind as super::value::Setting>::IS_SWITCH,
+                    type_name: stringify!($kind),
                     needs: &[$(super::need::Need::$need),*],
                 }),+]
             }
 
             fn is_set(&self, key: &str) -> Option<bool> {
-                $(if key == super::declare::key_of(stringify!($field)) {
+                $(if super::declare::is_key_of(key, stringify!($field)) {
                     return Some(self.$field.is_some());
                 })+
                 None
             }
 
+            fn are_set(&self) -> Vec<bool> {
+                vec![$(self.$field.is_some()),+]
+            }
+
+            fn assign_input(&mut self, key: &str, input: &$crate::io::Input) -> Option<()> {
+                $(if super::declare::is_key_of(key, stringify!($field)) {
+                    return super::value::Setting::of_input(input).map(|value| self.$field = Some(value));
+                })+
+                None
+            }
+
             fn text(&self, key: &str) -> Option<String> {
-                $(if key == super::declare::key_of(stringify!($field)) {
+                $(if super::declare::is_key_of(key, stringify!($field)) {
                     return self.$field.as_ref().map(super::value::Setting::text);
                 })+
                 None
             }
 
             fn assign(&mut self, key: &str, text: Option<&str>) -> Option<$crate::Result<()>> {
-                $(if key == super::declare::key_of(stringify!($field)) {
+                $(if super::declare::is_key_of(key, stringify!($field)) {
                     let value = text.map(<$kind as super::value::Setting>::parse).transpose();
                     return Some(value.map(|value| self.$field = value));
                 })+

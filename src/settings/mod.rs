@@ -33,6 +33,7 @@ pub use self::tables::{
 };
 pub use self::value::{Bend, Setting, SweepRange};
 use crate::error::{Error, Result};
+use crate::io::Input;
 
 macro_rules! groups {
     ($($(#[doc = $about:literal])+ $group:ident: $table:ty,)+) => {
@@ -56,6 +57,12 @@ macro_rules! groups {
 
             fn assign(&mut self, key: &str, text: Option<&str>) -> Option<Result<()>> {
                 None$(.or_else(|| self.$group.assign(key, text)))+
+            }
+
+            /// Sets a setting that names a file to one in memory, or to an array.
+            pub fn set_input(&mut self, key: &str, input: &Input) -> Result<()> {
+                let assigned = None$(.or_else(|| self.$group.assign_input(key, input)))+;
+                assigned.ok_or_else(|| Error::Invalid(message!("no setting `{key}` takes a table")))
             }
         }
     };
@@ -107,8 +114,7 @@ impl Settings {
 
     /// The settings that are set.
     pub fn given(&self) -> impl Iterator<Item = &'static Declaration> {
-        let is_set =
-            |setting: &&Declaration| self.tables().any(|table| table.is_set(&setting.key) == Some(true));
-        Self::declarations().iter().filter(is_set)
+        let are_set: Vec<bool> = self.tables().flat_map(Table::are_set).collect();
+        Self::declarations().iter().zip(are_set).filter_map(|(setting, is_set)| is_set.then_some(setting))
     }
 }

@@ -66,6 +66,12 @@ settings! {
         /// Where `values` starts from, if it names a file and not a column.
         #[serde(skip)]
         values_folder: PathBuf,
+        /// What the values are called, for an input that does not say.
+        #[serde(skip)]
+        value_name: String,
+        /// The same for its axes.
+        #[serde(skip)]
+        axis_names: Vec<String>,
     }
 }
 

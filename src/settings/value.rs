@@ -32,6 +32,11 @@ pub trait Setting: Sized {
 
     /// Text that [`parse`](Self::parse) reads back as the same value.
     fn text(&self) -> String;
+
+    /// The value that stands for a file or an array, if the setting takes one.
+    fn of_input(_input: &Input) -> Option<Self> {
+        None
+    }
 }
 
 /// How much the world bends.
@@ -115,7 +120,6 @@ values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Ra
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();
-    Input: |text| Ok(text.into()), |input| input.name().display().to_string();
     MeshInput: |text| Ok(text.into()), |input| input.name().display().to_string();
     f64: |text| expected(text.trim().parse().ok().filter(|number: &f64| number.is_finite()), text, "a finite number"),
         |number| format!("{number:?}");
@@ -127,6 +131,20 @@ values! {
     DVec4: |text| numbers(text).map(Self::from_array), |vector| joined(&vector.to_array());
     UVec2: |text| whole_pair(text, &["x", "X", "×", ","], "a size such as 1920x1080").map(Self::from),
         |size| format!("{}x{}", size.x, size.y);
+}
+
+impl Setting for Input {
+    fn parse(text: &str) -> Result<Self> {
+        Ok(text.into())
+    }
+
+    fn text(&self) -> String {
+        self.name().display().to_string()
+    }
+
+    fn of_input(input: &Input) -> Option<Self> {
+        Some(input.clone())
+    }
 }
 
 impl Setting for bool {

@@ -1,25 +1,22 @@
 //! From the settings of meshes and instances to a scene and its spins.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::Shot;
-use super::source::Source;
+use super::loaded::{Geometry, Loaded, LoadedMesh};
 use crate::error::Result;
-use crate::scene::{Instance, MeshId};
+use crate::scene::{Instance, MeshId, Scene};
 
 impl Shot {
-    /// Reads the meshes into the scene, and adds the instances and their spins.
-    pub(super) fn populate(&mut self) -> Result<()> {
-        let sources;
-        (sources, self.stretches) = self.file.read_meshes()?;
-        if sources.iter().all(|source| source.coordinates().0 == 4 && !matches!(source, Source::ShapeN(_))) {
+    /// Puts the meshes into the scene, and adds the instances and their spins.
+    pub(super) fn populate(&mut self, loaded: &Loaded) -> Result<()> {
+        (self.scene, self.stretches) = (Scene::of_family(loaded.family.clone()), loaded.stretches.clone());
+        if loaded.meshes.iter().all(|mesh| matches!(mesh.geometry, Geometry::Four(_))) {
             self.file.settings.ndim.check_unused()?;
         }
-        for (name, source) in self.file.meshes.keys().cloned().collect::<Vec<_>>().into_iter().zip(sources) {
-            let id = self.add_source(&name, source).map_err(|error| error.in_file(&name))?;
-            self.meshes.push((name, id));
+        for mesh in &loaded.meshes {
+            let id = self.add_loaded(mesh).map_err(|error| error.in_file(&mesh.name))?;
+            self.meshes.push((mesh.name.clone(), id));
         }
 
         let ids: FxHashMap<_, _> = self.meshes.iter().map(|(name, id)| (name.as_str(), *id)).collect();
@@ -38,22 +35,16 @@ impl Shot {
         Ok(())
     }
 
-    fn add_source(&mut self, name: &str, source: Source) -> Result<MeshId> {
-        if let Source::File(model) = &source {
-            self.warnings.extend(model.warnings.iter().map(|warning| warning.clone().about(name)));
-            self.value_name = self.value_name.take().or(model.value_name.clone());
-        }
-        let own = self.file.meshes[name].ndim.clone();
-        let mesh = match source {
-            Source::ShapeN(mesh) => return self.add_mesh_n(mesh, own),
-            Source::File(model) if model.dimension > 4 => {
-                return self.add_mesh_n(model.into_mesh_n()?.into(), own);
+    fn add_loaded(&mut self, loaded: &LoadedMesh) -> Result<MeshId> {
+        self.value_name = self.value_name.take().or_else(|| loaded.value_name.clone());
+        let own = self.file.meshes[&loaded.name].ndim.clone();
+        match loaded.geometry.clone() {
+            Geometry::More(mesh) => self.add_mesh_n(mesh, own),
+            Geometry::Four(mesh) => {
+                own.unwrap_or_default().check_unused()?;
+                Ok(self.scene.add_mesh(mesh))
             }
-            Source::Shape(mesh) => mesh,
-            Source::File(model) => Arc::new(model.mesh),
-        };
-        own.unwrap_or_default().check_unused()?;
-        Ok(self.scene.add_mesh(mesh))
+        }
     }
 
     pub(super) fn name_of(&self, mesh: MeshId) -> &str {

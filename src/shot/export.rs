@@ -12,7 +12,7 @@ use crate::headless::{Backend, Headless};
 use crate::io::{Film, FilmFormat, MeshFormat, Numbered, Output, SceneFile, write_4off};
 use crate::math::Camera3;
 use crate::message::Key;
-use crate::progress::Meter;
+use crate::progress::{Meter, Progress};
 use crate::scene::Frame;
 use crate::settings::Task;
 
@@ -214,6 +214,7 @@ impl Shot {
     }
 
     pub(super) fn seek_frame(&mut self, frame: u32) -> Result<()> {
+        Progress::check()?;
         self.seek(self.file.settings.animation.time_of(frame)?)
     }
 

@@ -10,6 +10,7 @@ mod explorer;
 mod export;
 mod framing;
 mod geometry;
+mod loaded;
 mod look;
 mod ndim;
 mod orbit;
@@ -18,6 +19,7 @@ mod picture;
 #[cfg(feature = "export")]
 mod series;
 mod source;
+mod stage;
 mod time;
 mod trace;
 mod turntable;
@@ -28,8 +30,10 @@ use rustc_hash::FxHashMap;
 pub use self::explorer::Explorer;
 #[cfg(feature = "export")]
 pub use self::export::{Export, TraceEffort};
+use self::loaded::Loaded;
 pub use self::orbit::Orbit;
 pub use self::source::Source;
+pub use self::stage::Stage;
 pub use self::trace::TraceSetup;
 use crate::animation::Animation;
 use crate::error::Result;
@@ -109,6 +113,13 @@ impl Shot {
     /// Reads the meshes and poses them, at the time that the settings give. They are framed when a picture
     /// is first asked for.
     pub fn new(file: &SceneFile) -> Result<Self> {
+        let (mut shot, loaded) = (Self::empty(file.clone())?, Loaded::read(file)?);
+        shot.warnings.clone_from(&loaded.warnings);
+        shot.populated(&loaded)
+    }
+
+    /// Checks the settings that need no mesh.
+    fn empty(file: SceneFile) -> Result<Self> {
         file.check_unset()?;
         let settings = &file.settings;
         let hyperplane =
@@ -130,7 +141,6 @@ impl Shot {
             meshes: Vec::new(),
             value_name: None,
             warnings: Vec::new(),
-            file: file.clone(),
             hyperplane,
             seconds: settings
                 .animation
@@ -141,19 +151,24 @@ impl Shot {
             only_still: None,
             described: FxHashMap::default(),
             stretches: Vec::new(),
+            file,
         };
         // Planning the empty scene finds a bad size, lens or style before the slow part.
         Plan::picture(&shot.scene, &shot.frame, shot.spec.size, false, CanvasLimits::LARGEST)?;
-        settings.trace_spec().validate()?;
+        shot.file.settings.trace_spec().validate()?;
         shot.file.list_instances();
-        shot.populate()?;
-        shot.apply_turn()?;
-        shot.animation.sweep =
-            settings.animation.sweep(&shot.animation, &shot.scene, &shot.hyperplane.camera)?;
-        if let Some(length_s) = settings.animation.r#loop {
-            shot.animation = shot.animation.looped(length_s)?;
+        Ok(shot)
+    }
+
+    fn populated(mut self, loaded: &Loaded) -> Result<Self> {
+        self.populate(loaded)?;
+        self.apply_turn()?;
+        let time = &self.file.settings.animation;
+        self.animation.sweep = time.sweep(&self.animation, &self.scene, &self.hyperplane.camera)?;
+        if let Some(length_s) = time.r#loop {
+            self.animation = self.animation.looped(length_s)?;
         }
-        shot.seek(shot.seconds).map(|()| shot)
+        self.seek(self.seconds).map(|()| self)
     }
 
     /// The description that the shot was made from.

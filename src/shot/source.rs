@@ -64,6 +64,11 @@ impl Source {
             Mesh4::new(data)
         };
         Ok(match self {
+            Self::Shape(mesh) if mesh.identity.motion != 0 => {
+                let mut vertices = mesh.vertices().to_vec();
+                stretch.apply(bytemuck::cast_slice_mut(&mut vertices), 4, axes.min(4));
+                Self::Shape(mesh.moved(vertices)?.into())
+            }
             Self::Shape(mesh) => Self::Shape(of_mesh(Arc::unwrap_or_clone(mesh))?.into()),
             Self::ShapeN(mesh) => {
                 let mut coordinates = mesh.coordinates().to_vec();

@@ -12,6 +12,7 @@ mod outputs;
 mod pictures;
 mod scene_files;
 mod shell;
+mod stage;
 mod svg;
 mod through_the_cut;
 mod time;

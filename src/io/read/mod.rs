@@ -18,6 +18,7 @@ mod model;
 mod obj;
 mod off;
 mod options;
+mod positions;
 mod scanner;
 mod stl;
 mod table;
@@ -33,6 +34,7 @@ use finish::finish;
 pub use input::Input;
 pub use model::{Counts, Format, Model};
 pub use options::ReadOptions;
+pub(crate) use positions::read_positions;
 
 use crate::error::Result;
 

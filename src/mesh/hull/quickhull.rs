@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use crate::error::{Result, ensure};
-use crate::progress::Meter;
+use crate::progress::{Meter, Progress};
 
 /// Points along a curve have a hull that grows with the square of their number.
 const MAX_FACETS: usize = 1 << 25;
@@ -92,6 +92,7 @@ impl<'a> Quickhull<'a> {
         let meter = Meter::start("finding the convex hull", outside as u64);
         while let Some(facet) = self.pending.pop_front() {
             if self.facets[facet as usize].outside != NONE {
+                Progress::check()?;
                 meter.advance(self.raise(facet));
             }
             ensure!(

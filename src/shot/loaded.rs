@@ -1,0 +1,66 @@
+//! The meshes of a scene file, read and ready for any number of shots.
+
+use std::sync::Arc;
+
+use super::source::Source;
+use crate::error::Result;
+use crate::io::SceneFile;
+use crate::mesh::{Mesh4, MeshN};
+use crate::message::Warning;
+use crate::scene::Family;
+use crate::settings::MeshSettings;
+
+#[derive(Debug, Default)]
+pub(super) struct Loaded {
+    /// In the order of their names.
+    pub meshes: Vec<LoadedMesh>,
+    /// What rescaling made of `at`, to be said if anything is cut.
+    pub stretches: Vec<Warning>,
+    /// What reading assumed or left out.
+    pub warnings: Vec<Warning>,
+    /// Of the shots' scenes, if there may be more than one.
+    pub family: Option<Family>,
+}
+
+#[derive(Debug)]
+pub(super) struct LoadedMesh {
+    pub name: String,
+    pub geometry: Geometry,
+    pub value_name: Option<String>,
+    pub axis_names: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Geometry {
+    Four(Arc<Mesh4>),
+    More(Arc<MeshN>),
+}
+
+impl Loaded {
+    pub fn read(file: &SceneFile) -> Result<Self> {
+        let (sources, stretches) = file.read_meshes()?;
+        let mut loaded = Self { stretches, ..Self::default() };
+        for ((name, settings), source) in file.meshes.iter().zip(sources) {
+            loaded.add(name, settings, source).map_err(|error| error.in_file(name))?;
+        }
+        Ok(loaded)
+    }
+
+    fn add(&mut self, name: &str, settings: &MeshSettings, source: Source) -> Result<()> {
+        let (mut value_name, mut axis_names) = (settings.value_name.clone(), settings.axis_names.clone());
+        if let Source::File(model) = &source {
+            self.warnings.extend(model.warnings.iter().map(|warning| warning.clone().about(name)));
+            value_name = value_name.or_else(|| model.value_name.clone());
+            axis_names = axis_names.or_else(|| Some(model.axis_names.clone()));
+        }
+        let geometry = match source {
+            Source::Shape(mesh) => Geometry::Four(mesh),
+            Source::ShapeN(mesh) => Geometry::More(mesh),
+            Source::File(model) if model.dimension > 4 => Geometry::More(model.into_mesh_n()?.into()),
+            Source::File(model) => Geometry::Four(model.mesh.into()),
+        };
+        let axis_names = axis_names.unwrap_or_default();
+        self.meshes.push(LoadedMesh { name: name.into(), geometry, value_name, axis_names });
+        Ok(())
+    }
+}
