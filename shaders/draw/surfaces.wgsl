@@ -11,8 +11,8 @@ struct Surface {
     @location(0) place_on_ramp: f32,
     // Positive where the fragment is past the 4D eye.
     @location(1) beyond: f32,
-    @location(2) @interpolate(flat, either) color: vec4f,
-    @location(3) @interpolate(flat, either) light: f32,
+    @location(2) color: vec4f,
+    @location(3) light: f32,
 }
 
 fn view_of(vertex: SectionVertex) -> vec4f {
@@ -25,6 +25,12 @@ fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> SectionVertex {
     var vertex = triangle.a;
     vertex.position = mat3x3f(vertex.position, triangle.b.position, triangle.c.position) * weights;
     vertex.value = dot(vec3f(vertex.value, triangle.b.value, triangle.c.value), weights);
+    vertex.normal = pack4x8snorm(
+        mat3x4f(unpack4x8snorm(vertex.normal), unpack4x8snorm(triangle.b.normal), unpack4x8snorm(triangle.c.normal)) * weights,
+    );
+    vertex.color = pack4x8unorm(
+        mat3x4f(unpack4x8unorm(vertex.color), unpack4x8unorm(triangle.b.color), unpack4x8unorm(triangle.c.color)) * weights,
+    );
     return vertex;
 }
 
@@ -37,7 +43,7 @@ fn surface_corner(vertex: SectionVertex) -> Surface {
     }
     let is_face = job.params.layer == FACES;
     let place = select(vertex.value, measured.w_depth.x * point.w + measured.w_depth.y, is_face);
-    let light = select(surface_light(unpack4x8snorm(vertex.normal).xyz), 1.0, is_face);
+    let light = select(surface_light(unpack4x8snorm(vertex.normal)), 1.0, is_face);
     return Surface(
         set_back(to_clip(point), vertex.color, vertex.source),
         place,

@@ -124,6 +124,29 @@ fn cut_segment(pose: Pose, live: Live, hit: u32) -> Segment {
     return Segment(p.point, q.point, vec2f(p.value, q.value), origin, q.point - p.point);
 }
 
+// A vertex's normal in bulk space. Where the mesh gives none, as on a ridge, the tetrahedron's stands in.
+fn normal_of(cluster: Cluster, vertex: u32, flat: vec4f) -> vec4f {
+    let packed = packed_normal_of(cluster, vertex);
+    return select(unpack_bfloat16(packed), flat, all((packed & vec2u(0x7fff7fffu)) == vec2u()));
+}
+
+// Gives a vertex of a smooth mesh's section the normal at its place between the ends of its edge.
+fn smooth_corner(pose: Pose, cluster: Cluster, corner: SectionVertex, ends: vec2u, flat: vec4f, is_plain: bool) -> SectionVertex {
+    let heights = vec2f(load_corner(pose, cluster, ends.x).point.w, load_corner(pose, cluster, ends.y).point.w);
+    let gaps = abs(heights) + 1.0 / HUGE;
+    let in_bulk = mat2x4f(normal_of(cluster, ends.x, flat), normal_of(cluster, ends.y, flat)) * (gaps.yx / (gaps.x + gaps.y));
+
+    // The rows of world_from_object are those of a rotation times the scales, and normals divide by the scales.
+    let rows = pose.rows * view.basis;
+    let scales = vec4f(magnitude(rows[0]), magnitude(rows[1]), magnitude(rows[2]), magnitude(rows[3]));
+    let in_view = view.basis * unit(unit(in_bulk / unpack_bfloat16(pose.semi_axes)) * rows / scales / scales);
+
+    var vertex = corner;
+    vertex.normal = pack4x8snorm(vec4f(unit(vec4f(in_view.xyz, 0.0)).xyz, 1.0));
+    vertex.color = select(corner.color, color_of_normal(in_bulk), is_plain);
+    return vertex;
+}
+
 // Of a tetrahedron.
 fn cut_triangle(pose: Pose, live: Live, hit: u32) -> Triangle {
     let vertices = ordered_vertices(pose, live.cluster, hit);
@@ -148,9 +171,22 @@ fn cut_triangle(pose: Pose, live: Live, hit: u32) -> Triangle {
     let in_bulk = (pose.rows * outward) * unpack_bfloat16(pose.semi_axes);
     let color = resolve_color(pose, p.value, select(own, color_of_normal(in_bulk), own == 0u));
     let source = source_of(live.cluster, primitive_of(hit));
-    return Triangle(
+    let triangle = Triangle(
         SectionVertex(p.point.xyz, p.value, normal, color, live.instance, source),
         SectionVertex(q.point.xyz, q.value, normal, color, live.instance, source),
         SectionVertex(r.point.xyz, r.value, normal, color, live.instance, source),
+    );
+    if (live.cluster.contents & HAS_NORMALS) == 0u {
+        return triangle;
+    }
+    let is_plain = own == 0u && pose.tint == 0u && p.value < 0.0;
+    let flat = unit(in_bulk);
+    let of_p = select(vertices.xy, vertices.xz, quad);
+    let of_q = select(select(vertices.xz, vertices.xw, quad), vertices.yw, second);
+    let of_r = select(select(vertices.xw, vertices.yw, quad), vertices.yz, second);
+    return Triangle(
+        smooth_corner(pose, live.cluster, triangle.a, of_p, flat, is_plain),
+        smooth_corner(pose, live.cluster, triangle.b, of_q, flat, is_plain),
+        smooth_corner(pose, live.cluster, triangle.c, of_r, flat, is_plain),
     );
 }

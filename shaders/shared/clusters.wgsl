@@ -1,11 +1,11 @@
-// The layout of a group of clusters in a page of 16-byte rows; src/mesh/clusters/layout.rs writes it.
+// The layout of a group of clusters in a page of 16-byte rows; src/accel/clusters/layout.rs writes it.
 //
 //   group    box, contents, a header for each cluster, supports, a block for each cluster
 //   header   box, contents
 //   box      centre, extent
-//   supports for each of 81 directions, a byte for each cluster; see src/mesh/clusters/supports.rs
+//   supports for each of 81 directions, a byte for each cluster; see src/accel/clusters/supports.rs
 //   block    corners (a byte each, four to a primitive), positions, sources; then vertex ids if
-//            the mesh moves, and values and colours if it has them
+//            the mesh moves, and values, colours and normals if it has them
 //
 // A module that imports this declares `page`, because the refit pass writes it and the others only read it.
 
@@ -16,6 +16,7 @@ const WORD_ROWS = 16u;
 const HAS_IDS = 0x10000u;
 const HAS_VALUES = 0x20000u;
 const HAS_COLORS = 0x40000u;
+const HAS_NORMALS = 0x80000u;
 
 struct Cluster {
     // The first row of its block.
@@ -96,4 +97,10 @@ fn color_of(cluster: Cluster, primitive: u32) -> u32 {
         return 0u;
     }
     return word_at(colors_row(cluster), primitive);
+}
+
+// Four bfloat16s, in a cluster that `HAS_NORMALS`.
+fn packed_normal_of(cluster: Cluster, vertex: u32) -> vec2u {
+    let pair = page[colors_row(cluster) + select(0u, WORD_ROWS, (cluster.contents & HAS_COLORS) != 0u) + vertex / 2u];
+    return select(pair.xy, pair.zw, vertex % 2u == 1u);
 }

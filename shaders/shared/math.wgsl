@@ -43,3 +43,12 @@ fn tetrahedron_normal(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
     let per_size = 1.0 / max(max(abs(edges[0]), abs(edges[1])), max(abs(edges[2]), vec4f(1.0 / HUGE)));
     return unit(per_size * unit(cross4(edges[0] * per_size, edges[1] * per_size, edges[2] * per_size)));
 }
+
+fn pack_bfloat16(v: vec4f) -> vec2u {
+    let bits = bitcast<vec4u>(v) >> vec4u(16u);
+    return bits.xy | (bits.zw << vec2u(16u));
+}
+
+fn unpack_bfloat16(packed: vec2u) -> vec4f {
+    return bitcast<vec4f>(vec4u(packed << vec2u(16u), packed & vec2u(0xffff0000u)));
+}

@@ -27,15 +27,6 @@ struct Pose {
     semi_axes: vec2u,
 }
 
-fn pack_bfloat16(v: vec4f) -> vec2u {
-    let bits = bitcast<vec4u>(v) >> vec4u(16u);
-    return bits.xy | (bits.zw << vec2u(16u));
-}
-
-fn unpack_bfloat16(packed: vec2u) -> vec4f {
-    return bitcast<vec4f>(vec4u(packed << vec2u(16u), packed & vec2u(0xffff0000u)));
-}
-
 // A segment on the canvas. Each end is x and y in samples, depth, and W depth.
 struct Stroke {
     a: vec4f,

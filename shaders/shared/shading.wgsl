@@ -77,9 +77,11 @@ fn tube_light(color: vec4f, normal: vec3f) -> vec4f {
     return vec4f(min(color.rgb * (0.5 + 0.56 * facing) + gloss * color.a, color.aaa), color.a);
 }
 
-// Light on either side of a surface.
-fn surface_light(normal: vec3f) -> f32 {
-    let head_on = dot(normal, view.toward_eye);
-    let key = dot(normal, view.key_light) * select(1.0, -1.0, head_on < 0.0);
+// Light on either side of a surface. On a smooth one, whose normal has a w, the key light fades toward the
+// silhouette, where the sides swap.
+fn surface_light(normal: vec4f) -> f32 {
+    let head_on = dot(normal.xyz, view.toward_eye);
+    let side = select(select(1.0, -1.0, head_on < 0.0), head_on * inverseSqrt(head_on * head_on + 0.04), normal.w > 0.0);
+    let key = dot(normal.xyz, view.key_light) * side;
     return 0.4 + 0.2 * abs(head_on) + 0.44 * max(key, 0.0);
 }

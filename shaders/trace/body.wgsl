@@ -37,5 +37,7 @@ struct Body {
     // A stored value v lies at x * v + y on the colour map.
     value_place: vec2f,
     // `unit_length` for w.
-    @size(8) unit_w: f32,
+    unit_w: f32,
+    // Zero unless the mesh is smooth.
+    first_normal: u32,
 }

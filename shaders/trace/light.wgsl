@@ -159,8 +159,10 @@ fn environment(branch: Branch) -> vec3f {
 // Queues a ray that leaves a surface, on whichever side its direction points to.
 fn push_branch(parent: Branch, surface: Surface, direction: vec4f, weight: vec3f, crossed: u32, scattered: bool) {
     if max4(weight.rgbb) > MIN_WEIGHT && parent.depth < world.bounces && branch_count < MAX_BRANCHES {
-        let side = select(surface.clearance, -surface.clearance, crossed != 0u);
-        let ray = Ray(surface.point + side * surface.normal, direction);
+        let side = select(surface.clearance + surface.lift, -surface.clearance, crossed != 0u);
+        // A shading normal can send a ray to the wrong side, and it is then mirrored back.
+        let rise = dot(direction, surface.normal);
+        let ray = Ray(surface.point + side * surface.normal, direction - select(0.0, 2.0 * rise, rise * side < 0.0) * surface.normal);
         branches[branch_count] = Branch(ray, weight, parent.depth + 1u, parent.inside ^ crossed, scattered);
         branch_count += 1u;
     }
@@ -170,7 +172,8 @@ fn push_branch(parent: Branch, surface: Surface, direction: vec4f, weight: vec3f
 fn split(branch: Branch, surface: Surface, body: u32, random: vec3f) -> LitPoint {
     let material = surface.material;
     let incoming = branch.ray.direction;
-    let cosine = min(-dot(incoming, surface.normal), 1.0);
+    let normal = surface.shading_normal;
+    let cosine = min(-dot(incoming, normal), 1.0);
     let bit = 1u << (body & 31u);
     let leaving = (branch.inside & bit) != 0u && material.transparency > 0.0;
     let ratio = select(1.0 / material.index, material.index, leaving);
@@ -183,15 +186,15 @@ fn split(branch: Branch, surface: Surface, body: u32, random: vec3f) -> LitPoint
     // Glass is crossed twice, and takes half its tint each time.
     let clear = entering * material.transparency * sqrt(surface.color);
 
-    let mirrored = normalize(incoming + 2.0 * cosine * surface.normal);
+    let mirrored = normalize(incoming + 2.0 * cosine * normal);
     let refracted =
-        normalize(ratio * incoming + (ratio * cosine - refracted_cosine(cosine, ratio)) * surface.normal);
+        normalize(ratio * incoming + (ratio * cosine - refracted_cosine(cosine, ratio)) * normal);
     push_branch(branch, surface, refracted, clear, bit, branch.scattered);
     push_branch(branch, surface, mirrored, glossy, 0u, branch.scattered);
     push_branch(
         branch,
         surface,
-        scattered_direction(surface.normal, random),
+        scattered_direction(normal, random),
         select(matte, vec3f(), branch.scattered),
         0u,
         true,
@@ -199,7 +202,7 @@ fn split(branch: Branch, surface: Surface, body: u32, random: vec3f) -> LitPoint
 
     // A highlight that a scattered ray finds would be a speck.
     let highlight = select(glossy, vec3f(), branch.scattered || leaving);
-    return LitPoint(surface.point + surface.clearance * surface.normal, surface.normal, mirrored, matte, highlight);
+    return LitPoint(surface.point + (surface.clearance + surface.lift) * surface.normal, normal, mirrored, matte, highlight);
 }
 
 fn trace_path(ray: Ray, pixel: vec2u, sample: u32) -> PathResult {

@@ -1,6 +1,7 @@
 // What rays read, as rows of 16 bytes in textures. A texture holds eight times what a storage binding
 // does under the default limits.
 
+#import shared/math
 #import trace/body
 
 const ROW_WIDTH_BITS = 13u;
@@ -10,7 +11,7 @@ const ROW_WIDTH_BITS = 13u;
 @group(1) @binding(2) var nodes: texture_2d<u32>;
 @group(1) @binding(3) var tetrahedra: texture_2d<u32>;
 @group(1) @binding(4) var vertices: texture_2d<u32>;
-// Each mesh's colours, by tetrahedron, and then its values, by vertex.
+// Each mesh's colours, by tetrahedron, and then its values and its normals, by vertex.
 @group(1) @binding(5) var<storage, read> attributes: array<u32>;
 
 fn row(rows: texture_2d<u32>, index: u32) -> vec4u {
@@ -48,7 +49,7 @@ fn body_at(body: u32) -> Body {
     let shares = bitcast<vec3f>(material.xyz);
     let own = row(body_rows, first + 7u);
     let firsts = row(body_rows, first + 8u);
-    let last = float_row(body_rows, first + 9u);
+    let last = row(body_rows, first + 9u);
     return Body(
         bulk_from_view,
         float_row(body_rows, first + 4u),
@@ -62,8 +63,9 @@ fn body_at(body: u32) -> Body {
         firsts.y,
         firsts.z,
         firsts.w,
-        last.xy,
-        last.z,
+        bitcast<vec2f>(last.xy),
+        bitcast<f32>(last.z),
+        last.w,
     );
 }
 
@@ -79,4 +81,14 @@ fn corners_of(body: Body, tetrahedron: u32) -> mat4x4f {
         float_row(vertices, ids.z),
         float_row(vertices, ids.w),
     );
+}
+
+fn normal_at(word: u32) -> vec4f {
+    return unpack_bfloat16(vec2u(attributes[word], attributes[word + 1u]));
+}
+
+// Of a smooth mesh, in bulk space.
+fn normals_of(body: Body, tetrahedron: u32) -> mat4x4f {
+    let words = 2u * corner_ids(body, tetrahedron) + body.first_normal;
+    return mat4x4f(normal_at(words.x), normal_at(words.y), normal_at(words.z), normal_at(words.w));
 }

@@ -12,6 +12,11 @@ struct Surface {
     point: vec4f,
     // Of unit length, on the side that the ray came from.
     normal: vec4f,
+    // The normal that light turns about, on the same side. It differs on a smooth mesh.
+    shading_normal: vec4f,
+    // How far above the point the curved surface is that a smooth mesh stands for. Rays that leave start from there,
+    // or else the flat tetrahedra would shadow each other.
+    lift: f32,
     color: vec3f,
     material: MaterialRecord,
     // Rays that leave start this far off the surface.
@@ -35,10 +40,14 @@ fn surface_at(ray: Ray, hit: Hit) -> Surface {
         lengths += abs(world.floor_center);
     } else {
         let body = body_at(hit.body);
-        describe_body(&surface, body, hit);
+        describe_body(&surface, body, hit, ray.direction);
         lengths += abs(body.center);
     }
     surface.normal = select(surface.normal, -surface.normal, dot(surface.normal, ray.direction) > 0.0);
+    // Near a silhouette the shading normal may face away, and is bent back.
+    let smooth_normal = surface.shading_normal * sign(dot(surface.shading_normal, surface.normal));
+    let bent = unit(smooth_normal - max(dot(smooth_normal, ray.direction) + 0.01, 0.0) * ray.direction);
+    surface.shading_normal = select(bent, surface.normal, all(smooth_normal == vec4f()));
     surface.clearance += ROUNDING * dot(abs(surface.normal), lengths);
     return surface;
 }
@@ -54,17 +63,36 @@ fn describe_floor(surface: ptr<function, Surface>) {
     (*surface).cover = nearness * nearness;
 }
 
-fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit) {
+fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit, direction: vec4f) {
     var color = unpack4x8unorm(body.material.color).rgb;
     var normal = (*surface).point - body.center;
     // The body's own length along that normal.
     var size = body.radius;
     if body.instance != SPHERE {
         let corners = corners_of(body, hit.tetrahedron);
-        let in_bulk = tetrahedron_normal(corners[0], corners[1], corners[2], corners[3]);
+        var in_bulk = tetrahedron_normal(corners[0], corners[1], corners[2], corners[3]);
         normal = in_bulk * body.bulk_from_view;
         let remoteness = mat4x4f(abs(corners[0]), abs(corners[1]), abs(corners[2]), abs(corners[3])) * hit.weights;
         size = (1.0 + max4(remoteness)) / magnitude(normal);
+        if body.first_normal != 0u {
+            let normals = normals_of(body, hit.tetrahedron);
+            let blend = normals * hit.weights;
+            // By the tangent hyperplane of each corner, on the side that the ray came from.
+            let point = corners * hit.weights;
+            let toward_ray = -sign(dot(normal, direction)) * (in_bulk * normals);
+            let heights = vec4f(
+                dot(corners[0] - point, normals[0]),
+                dot(corners[1] - point, normals[1]),
+                dot(corners[2] - point, normals[2]),
+                dot(corners[3] - point, normals[3]),
+            );
+            (*surface).lift = dot(max(heights * sign(toward_ray), vec4f()), hit.weights) / magnitude(normal);
+            // On a ridge the mesh gives no normal.
+            if max4(abs(blend)) > 1e-4 {
+                in_bulk = blend;
+                (*surface).shading_normal = unit(blend * body.bulk_from_view);
+            }
+        }
         if body.material.color == 0u {
             color = mesh_color(body, hit, in_bulk);
         }

@@ -2,6 +2,9 @@
 
 pub(crate) mod bvh;
 pub(crate) mod clusters;
+mod normals;
+
+pub(crate) use normals::PackedNormal;
 
 /// How a value's excess over the least is stored: negative for no data, since shaders cannot rely on NaN.
 fn stored_value(excess: f64) -> f32 {

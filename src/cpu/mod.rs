@@ -23,6 +23,7 @@ mod raster;
 mod renderer;
 mod runs;
 mod slice;
+mod smooth;
 mod stopwatch;
 mod store;
 mod strokes;

@@ -113,7 +113,7 @@ fn normalized<S: Simd>(vectors: Eight<S>) -> Eight<S> {
 
 /// The direction in x, y and z, as signed bytes.
 #[inline(always)]
-fn to_bytes<S: Simd>(Eight([x, y, z, w]): Eight<S>) -> i32x8<S> {
+pub(super) fn to_bytes<S: Simd>(Eight([x, y, z, w]): Eight<S>) -> i32x8<S> {
     let Eight([x, y, z, _]) = normalized(Eight([x, y, z, f32x8::splat(w.simd, 0.0)]));
     to_byte(x) | to_byte(y) << 8 | to_byte(z) << 16
 }
@@ -126,7 +126,7 @@ fn to_byte<S: Simd>(part: f32x8<S>) -> i32x8<S> {
 /// The colour of a tetrahedron that has none. Those that lie in one hyperplane share it, whichever way
 /// they face.
 #[inline(always)]
-fn color_of_normal<S: Simd>(bulk_normal: Eight<S>) -> Eight<S> {
+pub(super) fn color_of_normal<S: Simd>(bulk_normal: Eight<S>) -> Eight<S> {
     let normal = normalized(bulk_normal);
     let ([x, y, z, w], strength) = (normal.0, normal.dot(Vec4::new(0.9, -0.7, 0.7, 0.9)));
     let red = (x * 0.26 + w * 0.2) * strength + 0.62;

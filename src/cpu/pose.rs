@@ -19,6 +19,8 @@ pub(super) struct Pose {
     pub band: f32,
     /// Of the mesh's bulk.
     pub semi_axes: Vec4,
+    /// Takes a normal from bulk space to the view's, up to its length. Zero unless the mesh is smooth.
+    pub normal_from_bulk: Mat4,
     pub value_offset: f32,
     pub tint: Color,
     pub mirrored: bool,
@@ -48,6 +50,15 @@ impl Pose {
             level: (ties.threshold - height) as f32,
             band: ties.band as f32,
             semi_axes: mesh.semi_axes,
+            normal_from_bulk: match entry.mesh.data().normals.is_empty() {
+                true => Mat4::ZERO,
+                false => {
+                    let axes = entry.bounds.bulk.semi_axes;
+                    let to_world =
+                        transform.normal_matrix() * DMat4::from_diagonal(axes.min_element() / axes);
+                    view.basis * to_world.as_mat4()
+                }
+            },
             value_offset: (mesh.least_value - view.least_value).element_sum(),
             tint: Color(record.tint.to_le_bytes()),
             mirrored: transform.mirrors(),

@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, u32x8};
 
 use super::band::{BAND_PIXELS, Band, first_sample, past_last_sample};
 use super::lanes::{Eight, lanes, narrow, widen};
-use super::triangles::{FULL_LIGHT, Triangle};
+use super::triangles::{BLENDED, FULL_LIGHT, Triangle};
 use crate::plan::Ramp;
 use crate::plan::shading::light_on_values;
 
@@ -69,9 +69,40 @@ pub(super) fn draw_triangles<S: Simd>(
 
     let (farthest, nearest) = (az.min(bz).min(cz), az.max(bz).max(cz));
     let fill = Fill { rows, heights, step: depth[0], farthest, nearest };
-    let mut planes = None;
+    let (mut planes, mut channels) = (None, None);
     for (lane, triangle) in eight.iter().enumerate().take(count) {
         let paint = triangle.paint.w.to_bits();
+        if paint >> 24 == BLENDED {
+            let [red, green, blue] = channels.get_or_insert_with(
+                #[inline(always)]
+                || {
+                    let Eight([a, b, c, _]) = paints(simd, eight);
+                    let Eight([ar, ag, ab, _]) = Eight::from_colors(a.to_bits());
+                    let Eight([br, bg, bb, _]) = Eight::from_colors(b.to_bits());
+                    let Eight([cr, cg, cb, _]) = Eight::from_colors(c.to_bits());
+                    [
+                        gradients.plane([ar, br, cr]),
+                        gradients.plane([ag, bg, cg]),
+                        gradients.plane([ab, bb, cb]),
+                    ]
+                },
+            );
+            fill.scan(
+                simd,
+                lane,
+                #[inline(always)]
+                |index, inside, depth, place| {
+                    let color = Eight([
+                        on_plane(simd, red, lane, place).max(0.0),
+                        on_plane(simd, green, lane, place).max(0.0),
+                        on_plane(simd, blue, lane, place).max(0.0),
+                        f32x8::splat(simd, 255.0),
+                    ]);
+                    band.plot(index, inside, depth, color.to_colors());
+                },
+            );
+            continue;
+        }
         if paint >> 24 != 0 {
             let color = u32x8::splat(simd, paint);
             fill.scan(
@@ -82,19 +113,20 @@ pub(super) fn draw_triangles<S: Simd>(
             );
             continue;
         }
-        let [values, ones] = planes.get_or_insert_with(
+        let [values, ones, lights] = planes.get_or_insert_with(
             #[inline(always)]
             || {
-                let [a, b, c, _] = Eight::gather(
-                    simd,
-                    #[inline(always)]
-                    |lane| eight[lane].paint.as_ref(),
-                )
-                .0;
-                [gradients.plane([a, b, c]), gradients.plane([aw, bw, cw])]
+                let Eight([a, b, c, lights]) = paints(simd, eight);
+                let Eight([first, second, third, _]) = Eight::from_colors(lights.to_bits());
+                [
+                    gradients.plane([a, b, c]),
+                    gradients.plane([aw, bw, cw]),
+                    gradients.plane([first, second, third]),
+                ]
             },
         );
-        let light = f32x8::splat(simd, light_on_values(paint as f32 / FULL_LIGHT));
+        let (least, gain) =
+            (light_on_values(0.0), (light_on_values(1.0) - light_on_values(0.0)) / FULL_LIGHT);
         fill.scan(
             simd,
             lane,
@@ -104,6 +136,7 @@ pub(super) fn draw_triangles<S: Simd>(
                     let values =
                         (on_plane(simd, values, lane, place) / on_plane(simd, ones, lane, place)).to_array();
                     let colors = u32x8::load_array(simd, values.map(|value| Ramp::Value.at(value).to_bits()));
+                    let light = on_plane(simd, lights, lane, place).max(0.0).min(255.0) * gain + least;
                     band.plot(
                         index,
                         inside,
@@ -114,6 +147,15 @@ pub(super) fn draw_triangles<S: Simd>(
             },
         );
     }
+}
+
+#[inline(always)]
+fn paints<S: Simd>(simd: S, eight: [&Triangle; 8]) -> Eight<S> {
+    Eight::gather(
+        simd,
+        #[inline(always)]
+        |lane| eight[lane].paint.as_ref(),
+    )
 }
 
 /// Eight triangles whose rows are known.

@@ -1,5 +1,7 @@
 //! The map that takes each axis's range to −1..1.
 
+use glam::{DVec4, Vec4};
+
 /// The least and the greatest coordinate on each axis of the points that it has covered.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stretch(pub Vec<[f64; 2]>);
@@ -20,6 +22,18 @@ impl Stretch {
                 (*min, *max) = (min.min(coordinate), max.max(coordinate));
             }
         }
+    }
+
+    /// Turns normals as [`apply`](Self::apply) on the first `axes` turns their surface.
+    pub fn apply_to_normals(&self, normals: &mut [Vec4], axes: usize) {
+        let half_side = |axis: usize| match self.0[..axes].get(axis) {
+            Some([min, max]) if max > min => 0.5 * (max - min),
+            _ => 1.0,
+        };
+        let halves = DVec4::from_array([0, 1, 2, 3].map(half_side));
+        normals
+            .iter_mut()
+            .for_each(|normal| *normal = (normal.as_dvec4() * halves).normalize_or_zero().as_vec4());
     }
 
     /// Maps those coordinates onto −1 to 1, or onto 0 where an axis has one value only.

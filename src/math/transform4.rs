@@ -70,6 +70,11 @@ impl Transform4 {
         Ok(())
     }
 
+    /// The map of normals from object to world coordinates, up to their length.
+    pub(crate) fn normal_matrix(&self) -> DMat4 {
+        DMat4::from_diagonal(self.scale.abs().min_element() / self.scale) * self.rotation.to_matrix()
+    }
+
     /// The most by which any length grows.
     pub(crate) fn max_scale(&self) -> f64 {
         self.scale.abs().max_element()

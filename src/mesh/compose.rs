@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::field::append_fields;
@@ -81,6 +82,10 @@ impl MeshData {
         values.append(count, unnamed(part.values.clone(), part.classes.clone()), added);
         (self.values, self.classes) = (values.values, values.classes);
         append_fields((&mut self.fields, count), (part.fields.clone(), added));
+        let to_world = transform.normal_matrix();
+        let normals =
+            part.normals.iter().map(|normal| (to_world * normal.as_dvec4()).normalize_or_zero().as_vec4());
+        append_attribute((&mut self.normals, count), (normals.collect(), added), Vec4::ZERO);
         self.edges.extend(renumbered(&part.edges, first_vertex, false));
         self.tetrahedra.extend(renumbered(&part.tetrahedra, first_vertex, mirrors));
         let attributes = (part.attributes.clone(), part.pentatopes.len());

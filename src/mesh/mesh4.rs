@@ -45,7 +45,7 @@ pub struct MeshData {
     /// Further data at the vertices, which colours nothing and is carried through the cut.
     pub fields: Vec<Field>,
     /// Empty, or for each vertex the outward normal of the smooth hypersurface that the cells stand for, of
-    /// any length. Sections are then shaded smoothly.
+    /// any length, or zero on a ridge. Sections are then shaded smoothly, until the vertices are moved.
     pub normals: Vec<Vec4>,
     /// Empty, or an entry for each face.
     pub face_colors: Vec<Option<Color>>,

@@ -16,7 +16,7 @@ pub struct SectionVertex {
     /// From 0 to 1 across [`Scene::value_range`](crate::Scene::value_range), or −1 if the mesh has no values.
     /// Far above 1 where there is no data.
     pub value: f32,
-    /// Of a triangle: its outward normal times 127, and a zero.
+    /// Of a triangle: its outward normal times 127, and then zero, or 127 if each corner has a normal of its own.
     pub normal: [i8; 4],
     /// The instance's or the cell's. Alpha is zero where there is none, or where values take its place.
     pub color: Color,
@@ -24,6 +24,11 @@ pub struct SectionVertex {
     pub instance: u32,
     /// The number of the edge, face or cell that was cut.
     pub source: u32,
+}
+
+impl SectionVertex {
+    /// The last part of the normal on a smooth surface.
+    pub(crate) const SMOOTH: i8 = 127;
 }
 
 #[repr(C)]

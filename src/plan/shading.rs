@@ -70,7 +70,7 @@ impl Shader<'_> {
         (color * self.step.params.opacity).with_w(1.0) * self.fade_of(w_depth)
     }
 
-    /// Light on either side of a surface.
+    /// Light on either side of a flat surface.
     #[inline]
     pub fn surface_light(self, vertex: &SectionVertex) -> f32 {
         let normal = Vec4::from_array(vertex.normal.map(f32::from)).xyz() / 127.0;

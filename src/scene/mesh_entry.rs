@@ -111,6 +111,7 @@ impl MeshEntry {
             vertices: self.vertices(),
             center: self.bounds.bulk.center,
             filling: self.mesh.filling_for(rank)?,
+            moves: self.motion != 0,
         })
     }
 }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::size::Size;
 use crate::error::{Result, ensure};
 use crate::math::cross;
-use crate::mesh::Mesh4;
+use crate::mesh::{Mesh4, MeshData};
 
 /// The orders in which a path can take a cube's three axes.
 const PATHS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -82,18 +82,20 @@ impl Shell {
         Ok(Self { steps, walls })
     }
 
-    /// Makes the mesh. `place` gets coordinates from −1 to 1, and must not mirror.
-    pub fn bend(&self, place: impl Fn(DVec4) -> DVec4 + Sync) -> Result<Mesh4> {
+    /// Makes the mesh. `place` gets coordinates from −1 to 1, and must not mirror. It gives a vertex and its normal.
+    pub fn bend(&self, place: impl Fn(DVec4) -> [DVec4; 2] + Sync) -> Result<Mesh4> {
         let total = |count: fn(&Wall) -> u32| self.walls.iter().map(count).sum::<u32>() as usize;
-        let mut vertices = Vec::with_capacity(total(|wall| wall.vertices.len()));
+        let count = total(|wall| wall.vertices.len());
+        let mut points = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut cubes = Vec::with_capacity(total(|wall| wall.cubes.len()));
         let steps = self.steps.as_dvec4();
         for wall in &self.walls {
-            vertices
-                .par_extend(wall.vertices.points().map(|at| place((2.0 * at.as_dvec4() - steps) / steps)));
+            let placed = wall.vertices.points().map(|at| place((2.0 * at.as_dvec4() - steps) / steps));
+            points.par_extend(placed.map(|[vertex, normal]| (vertex, normal.as_vec4())));
             cubes.par_extend(wall.cubes.points().map(|least| self.cut_cube(wall, least)));
         }
-        Mesh4::from_tetrahedra(vertices, cubes.into_flattened())
+        let (vertices, normals) = points;
+        Mesh4::new(MeshData { vertices, normals, tetrahedra: cubes.into_flattened(), ..MeshData::default() })
     }
 
     fn cut_cube(&self, wall: &Wall, least: UVec4) -> [[u32; 4]; 6] {

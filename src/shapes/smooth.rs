@@ -10,13 +10,19 @@ use crate::mesh::Mesh4;
 
 /// The unit 3-sphere as 48n³ tetrahedra, with 4n edges round a great circle.
 pub fn hypersphere(n: usize) -> Result<Mesh4> {
-    Shell::of_box("hypersphere", n)?.bend(|point| even_angles(point).normalize())
+    Shell::of_box("hypersphere", n)?.bend(|point| [even_angles(point).normalize(); 2])
 }
 
 /// The boundary of the product of unit discs in XY and ZW, as 48n³ tetrahedra with 4n edges round
 /// each circle.
 pub fn duocylinder(n: usize) -> Result<Mesh4> {
-    Shell::of_box("duocylinder", n)?.bend(|point| DVec4::from((to_disc(point.xy()), to_disc(point.zw()))))
+    Shell::of_box("duocylinder", n)?.bend(|point| {
+        let vertex = DVec4::from((to_disc(point.xy()), to_disc(point.zw())));
+        // Where the two walls meet there is a ridge, which has no normal.
+        let [first, second] =
+            [point.xy(), point.zw()].map(|square| f64::from(square.abs().max_element() == 1.0));
+        [vertex, vertex * DVec4::new(first, first, second, second) * (first - second).abs()]
+    })
 }
 
 /// The points at 0.5 from the unit circle in XZ, as 288n³ tetrahedra with 4n edges round the tube and
@@ -24,8 +30,9 @@ pub fn duocylinder(n: usize) -> Result<Mesh4> {
 pub fn spheritorus(n: usize) -> Result<Mesh4> {
     Shell::of_ring("spheritorus", n, 8)?.bend(|point| {
         let tube = 0.5 * even_angles(point).xyz().normalize();
-        let ring = (1.0 + tube.x) * DVec2::from_angle(PI * point.w);
-        DVec4::new(ring.x, tube.y, ring.y, -tube.z)
+        let outward = DVec2::from_angle(PI * point.w);
+        [1.0 + tube.x, tube.x]
+            .map(|radius| DVec4::new(radius * outward.x, tube.y, radius * outward.y, -tube.z))
     })
 }
 

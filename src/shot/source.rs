@@ -61,6 +61,7 @@ impl Source {
         let of_mesh = |mesh: Mesh4| {
             let mut data = mesh.into_data();
             stretch.apply(bytemuck::cast_slice_mut(&mut data.vertices), 4, axes.min(4));
+            stretch.apply_to_normals(&mut data.normals, axes.min(4));
             Mesh4::new(data)
         };
         Ok(match self {

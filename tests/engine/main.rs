@@ -8,6 +8,7 @@ mod pictures;
 mod projection;
 mod references;
 mod sections;
+mod smooth;
 mod support;
 mod units;
 mod uploads;

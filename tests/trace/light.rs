@@ -210,3 +210,25 @@ fn a_surface_has_its_instances_colour_or_its_values_or_its_cells() {
         assert_eq!(image.pixel(x, 30), value_color((x as f32 + 0.5) / SIDE as f32));
     }
 }
+
+#[test]
+fn a_coarse_hypersphere_is_lit_as_a_round_one_and_does_not_shadow_itself() {
+    let mut scene = Scene::new();
+    let mesh = scene.add_mesh(shapes::hypersphere(3).unwrap());
+    scene.add_instance(Instance { color: Some(WHITE), ..Instance::new(mesh) }).unwrap();
+    let toward = DVec4::new(0.8, 0.0, 0.6, 0.0);
+    let lighting =
+        Lighting { lights: vec![sun(toward, 0.5)], sky: BLACK, floor: None, ..Lighting::default() };
+    let frame = slice_at(0.0, parallel(5.0 * DVec3::Z, DVec3::Y, 1.0));
+    let traced = trace(&scene, &frame, &lighting, TraceSpec { bounces: 0, ..spec(BLACK) });
+    let mut lit = 0;
+    for ((at, distance), pixel) in pixels().zip(traced.distances).zip(traced.image.pixels) {
+        let cosine = at.extend(5.0 - f64::from(distance)).normalize().dot(toward.truncate());
+        if at.length() < 0.85 && cosine > 0.03 {
+            let light = (f64::from(pixel.0[0]) / 255.0 * 0.948 + 0.052).powf(2.4);
+            assert!((2.0 * light - cosine).abs() < 0.02, "{light} for {cosine} at {at}");
+            lit += 1;
+        }
+    }
+    assert!(lit > 1000);
+}

@@ -17,8 +17,11 @@ pub(crate) struct SolidHierarchy {
     pub tetrahedra: Vec<[u32; 4]>,
     pub vertices: Vec<Vec4>,
     /// A colour for each tetrahedron. Then, if the mesh has values, the bits of each vertex's excess over
-    /// the least.
+    /// the least. Then, if it is smooth, two words for each vertex's normal.
     pub attributes: Vec<u32>,
+    /// Where the values and the normals start in those, if there are any.
+    pub first_value: Option<u32>,
+    pub first_normal: Option<u32>,
 }
 
 /// Of a box about the origin of bulk space that holds every vertex. Even a flat mesh's has some thickness.
@@ -31,7 +34,7 @@ impl SolidHierarchy {
     pub fn new(mesh: &Mesh4, positions: Narrowed, bounds: &Bounds) -> Result<Self> {
         let solid = Tetrahedra::of(mesh)?;
         // A tetrahedron has its box, its share of the nodes while they are built and after, its corners and its colour.
-        let bytes = 128.0 * solid.count() as f64 + bytes_of::<[f32; 5]>(positions.count());
+        let bytes = 128.0 * solid.count() as f64 + bytes_of::<[f32; 7]>(positions.count());
         ensure_room(bytes, format_args!("preparing {} tetrahedra for rays", solid.count()))?;
         let half_extent = hierarchy_half_extent(bounds);
         let ids = || (0..positions.count() as u32).into_par_iter().with_min_len(PARALLEL_ITEMS);
@@ -44,11 +47,17 @@ impl SolidHierarchy {
         let Hierarchy { nodes, order } = Hierarchy::new(solid.count(), Hierarchy::FULLEST_LEAF, extent_of);
         let mut attributes: Vec<u32> =
             order.iter().map(|&number| solid.paint_of_cell(solid.cell(number)).to_bits()).collect();
+        let first_value = mesh.value_range().map(|_| attributes.len() as u32);
         if let Some([least, _]) = mesh.value_range() {
             let excess = |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - least);
             attributes.par_extend(ids().map(|id| stored_value(positions.blend(id, excess).x).to_bits()));
         }
+        let first_normal = positions.normals(mesh).map(|normal_of| {
+            let first = attributes.len() as u32;
+            attributes.par_extend(ids().flat_map_iter(|id| bytemuck::cast::<_, [u32; 2]>(normal_of(id))));
+            first
+        });
         let tetrahedra = order.iter().map(|&number| solid.corners(number)).collect();
-        Ok(Self { nodes, tetrahedra, vertices, attributes })
+        Ok(Self { nodes, tetrahedra, vertices, attributes, first_value, first_normal })
     }
 }

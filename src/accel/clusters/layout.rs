@@ -9,6 +9,7 @@ use super::prefetch::prefetch;
 use super::primitives::Narrowed;
 use super::supports::Scale;
 use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES};
+use crate::accel::PackedNormal;
 use crate::mesh::Color;
 
 pub(super) const HEADER_ROWS: usize = 3;
@@ -17,6 +18,7 @@ pub(super) const WORD_ROWS: usize = CLUSTER_PRIMITIVES / 4;
 pub(super) const HAS_IDS: u32 = 0x1_0000;
 pub(super) const HAS_VALUES: u32 = 0x2_0000;
 pub(super) const HAS_COLORS: u32 = 0x4_0000;
+pub(super) const HAS_NORMALS: u32 = 0x8_0000;
 
 /// Rows that hold a byte for each of a group's clusters.
 pub(super) fn support_rows(clusters: usize) -> usize {
@@ -178,9 +180,14 @@ impl<'a> Cluster<'a> {
         if self.contents & HAS_COLORS == 0 {
             return Color::default();
         }
-        let tables = (self.contents & (HAS_IDS | HAS_VALUES)).count_ones() as usize;
-        cast_slice(&self.block[self.sources_row() + WORD_ROWS + tables * self.vertex_count() / 4..])
-            [primitive]
+        cast_slice(&self.block[self.colors_row()..])[primitive]
+    }
+
+    /// Of each vertex, in bulk space, if the mesh is smooth.
+    #[inline]
+    pub fn normals(self) -> Option<&'a [PackedNormal]> {
+        let row = self.colors_row() + WORD_ROWS * usize::from(self.contents & HAS_COLORS != 0);
+        (self.contents & HAS_NORMALS != 0).then(|| cast_slice(&self.block[row..][..self.vertex_count() / 2]))
     }
 
     /// Starts to load the corners and the positions, and the sources if they are wanted.
@@ -188,6 +195,9 @@ impl<'a> Cluster<'a> {
     pub fn prefetch(self, with_sources: bool) {
         let rows = &self.block[..self.sources_row() + WORD_ROWS * usize::from(with_sources)];
         cast_slice::<_, u8>(rows).iter().step_by(64).for_each(prefetch);
+        if let Some(normals) = self.normals() {
+            cast_slice::<_, u8>(normals).iter().step_by(64).for_each(prefetch);
+        }
     }
 
     fn vertex_ids(self) -> &'a [u32] {
@@ -208,5 +218,11 @@ impl<'a> Cluster<'a> {
     #[inline]
     fn sources_row(self) -> usize {
         WORD_ROWS + self.vertex_count()
+    }
+
+    #[inline]
+    fn colors_row(self) -> usize {
+        let tables = (self.contents & (HAS_IDS | HAS_VALUES)).count_ones() as usize;
+        self.sources_row() + WORD_ROWS + tables * self.vertex_count() / 4
     }
 }

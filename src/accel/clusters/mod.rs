@@ -48,7 +48,7 @@ impl Clusters {
     /// Only `movable` clusters keep their vertices' numbers, which a refit needs.
     pub fn of(mesh: &Mesh4, rank: Rank, movable: bool) -> Result<Self> {
         let (bulk, filling) = (mesh.bounds().bulk, mesh.filling_for(rank)?);
-        let vertices = Narrowed { vertices: mesh.vertices(), center: bulk.center, filling };
+        let vertices = Narrowed { vertices: mesh.vertices(), center: bulk.center, filling, moves: movable };
         let primitives = Primitives::of(mesh, rank, vertices)?;
         let (count, kind) = (primitives.count(), ["edges", "triangles", "tetrahedra"][rank.corners() - 2]);
         let has_room_for = |bytes| ensure_room(bytes, format_args!("clustering {count} {kind}"));

@@ -5,7 +5,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::Vec4;
 
-use super::layout::{Group, HAS_COLORS, HAS_IDS, HAS_VALUES, HEADER_ROWS, Header, WORD_ROWS, support_rows};
+use super::layout::{
+    Group, HAS_COLORS, HAS_IDS, HAS_NORMALS, HAS_VALUES, HEADER_ROWS, Header, WORD_ROWS, support_rows,
+};
 use super::primitives::Primitives;
 use super::supports::DIRECTIONS;
 use super::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES};
@@ -114,13 +116,15 @@ impl Packer {
     /// Lays the drafts out, in place of what the rows hold. Their bounds are left at zero.
     fn write(&self, mut rows: Vec<Vec4>, primitives: &Primitives, movable: bool) -> Vec<Vec4> {
         let (vertices, value_of, color_of) = (primitives.vertices, primitives.values(), primitives.colors());
+        let normal_of = primitives.normals();
         let flags = (HAS_IDS * u32::from(movable))
             | (HAS_VALUES * u32::from(value_of.is_some()))
-            | (HAS_COLORS * u32::from(color_of.is_some()));
+            | (HAS_COLORS * u32::from(color_of.is_some()))
+            | (HAS_NORMALS * u32::from(normal_of.is_some()));
         let word_rows = WORD_ROWS * (2 + usize::from(color_of.is_some()));
-        let block_rows = |draft: &Draft| {
-            word_rows + draft.vertices / 4 * (4 + usize::from(movable) + usize::from(value_of.is_some()))
-        };
+        let vertex_words =
+            4 + usize::from(movable) + usize::from(value_of.is_some()) + 2 * usize::from(normal_of.is_some());
+        let block_rows = |draft: &Draft| word_rows + draft.vertices / 4 * vertex_words;
         let first_block =
             HEADER_ROWS * (1 + self.drafts.len()) + DIRECTIONS * support_rows(self.drafts.len());
         let mut place = first_block;
@@ -160,6 +164,9 @@ impl Packer {
             }
             if let Some(color_of) = &color_of {
                 push_words(&mut rows, WORD_ROWS, sources.map(color_of));
+            }
+            if let Some(normal_of) = &normal_of {
+                push_words(&mut rows, draft.vertices / 2, own_ids.iter().map(|&id| normal_of(id)));
             }
         }
         rows

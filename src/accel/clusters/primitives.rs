@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::{DVec4, Vec4};
 
 use super::prefetch::prefetch;
+use crate::accel::normals::{PackedNormal, in_bulk};
 use crate::accel::stored_value;
 use crate::error::Result;
 use crate::mesh::{Color, Filling, Mesh4, Rank, Tetrahedra, circuit};
@@ -16,6 +17,8 @@ pub(crate) struct Narrowed<'a> {
     pub vertices: &'a [DVec4],
     pub center: DVec4,
     pub filling: Option<&'a Filling>,
+    /// Whether they have left the mesh's own places, or may, so that its normals do not hold.
+    pub moves: bool,
 }
 
 impl Narrowed<'_> {
@@ -26,6 +29,13 @@ impl Narrowed<'_> {
     #[inline]
     pub fn position(&self, id: u32) -> Vec4 {
         self.blend(id, |vertex| self.vertices[vertex as usize] - self.center).as_vec4()
+    }
+
+    /// The normal of each vertex in bulk space, if the mesh is smooth.
+    pub fn normals(self, mesh: &Mesh4) -> Option<impl Fn(u32) -> PackedNormal + Sync> {
+        let (normals, semi_axes) = (&mesh.data().normals, mesh.bounds().bulk.semi_axes);
+        let of_vertex = move |vertex: u32| in_bulk(normals[vertex as usize], semi_axes);
+        (!self.moves && !normals.is_empty()).then_some(move |id| PackedNormal::new(self.blend(id, of_vertex)))
     }
 
     /// Starts to load a vertex, which may lie across two cache lines.
@@ -142,6 +152,11 @@ impl<'a> Primitives<'a> {
             List::Tetrahedra(solid) => solid.paint_of_cell(source),
             _ => data.face_colors[source as usize].map(Color::opaque).unwrap_or_default(),
         })
+    }
+
+    /// The normal of each vertex, if these are the tetrahedra of a smooth mesh.
+    pub(super) fn normals(&self) -> Option<impl Fn(u32) -> PackedNormal> {
+        self.vertices.normals(self.mesh).filter(|_| matches!(self.list, List::Tetrahedra(_)))
     }
 
     /// The value of each vertex, less the mesh's least, if there are values.

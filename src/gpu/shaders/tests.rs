@@ -233,7 +233,7 @@ macro_rules! assert_same_layout {
 fn rust_and_wgsl_structs_have_the_same_layout() {
     let (passes, refit) = (&passes(), &validated("passes/refit").0);
     assert_same_layout!(passes, encase ViewUniforms: basis anchor clip_from_space shear recede eye bend toward_eye zoom
-        key_light w_limit canvas sample_depth nearness least_value value_scale at slab flat_w steady_radius
+        key_light w_limit canvas sample_depth nearness least_value value_scale at slab crossing flat_w steady_radius
         stereographic tolerance pose_all gpu_bounds);
     assert_same_layout!(passes, encase Measured: center scale w_depth density nearness);
     assert_same_layout!(passes, encase DrawParams: layer radius depth_bias opacity trail on_solid invert_ramp face_count faces);
@@ -256,7 +256,7 @@ fn rust_and_wgsl_structs_have_the_same_layout() {
     assert_same_layout!(trace, encase Batch: first_tile sample);
     assert_same_layout!(trace, MaterialRecord: mirror transparency index color);
     assert_same_layout!(trace, Body: bulk_from_view center half_extent material instance radius unit_length
-        first_node first_tetrahedron first_vertex first_color first_value value_place unit_w);
+        first_node first_tetrahedron first_vertex first_color first_value value_place unit_w first_normal);
     assert_same_layout!(trace, Node: spans links);
     let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
     assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);

@@ -40,7 +40,7 @@ pub(in crate::gpu) struct Body {
     pub first_value: u32,
     pub value_place: Vec2,
     pub unit_w: f32,
-    padding: u32,
+    pub first_normal: u32,
 }
 
 /// A body with its box in the space of rays.
@@ -78,6 +78,7 @@ impl Boxed {
     ) -> Self {
         let bounds = &entry.bounds;
         let [first_node, first_tetrahedron, first_vertex, first_color] = solid.firsts;
+        let [first_value, first_normal] = solid.first_value_and_normal();
         let per_value = (most - least).recip().min(1e37);
         let least_place = (entry.mesh.value_range().unwrap_or([least; 2])[0] - least) * per_value;
         let body = Body {
@@ -91,7 +92,8 @@ impl Boxed {
             first_tetrahedron,
             first_vertex,
             first_color,
-            first_value: solid.first_value().unwrap_or(0),
+            first_value,
+            first_normal,
             value_place: Vec2::new(per_value as f32, least_place as f32),
             ..Body::default()
         };

@@ -29,14 +29,14 @@ pub(super) struct Solid {
 }
 
 impl Solid {
-    /// Where its values start among the paints, which is never at zero.
-    pub fn first_value(&self) -> Option<u32> {
-        let SolidHierarchy { tetrahedra, attributes, .. } = &self.hierarchy;
-        (attributes.len() > tetrahedra.len()).then_some(self.firsts[PAINTS] + tetrahedra.len() as u32)
+    /// Where its values and its normals start among the paints, or zero for none.
+    pub fn first_value_and_normal(&self) -> [u32; 2] {
+        let SolidHierarchy { first_value, first_normal, .. } = self.hierarchy;
+        [first_value, first_normal].map(|first| first.map_or(0, |first| self.firsts[PAINTS] + first))
     }
 
     fn bytes(&self) -> [&[u8]; 4] {
-        let SolidHierarchy { nodes, tetrahedra, vertices, attributes } = &self.hierarchy;
+        let SolidHierarchy { nodes, tetrahedra, vertices, attributes, .. } = &self.hierarchy;
         [cast_slice(nodes), cast_slice(tetrahedra), cast_slice(vertices), cast_slice(attributes)]
     }
 }

@@ -40,6 +40,9 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         check_coordinates(dimension, &coordinates)?;
     }
     if options.rescale {
+        if !data.normals.is_empty() {
+            Stretch::of(bytemuck::cast_slice(&data.vertices), 4).apply_to_normals(&mut data.normals, 4);
+        }
         for (points, width) in
             [(bytemuck::cast_slice_mut(&mut data.vertices), 4), (&mut coordinates[..], dimension)]
         {
