@@ -37,6 +37,7 @@ mod choice;
 
 mod accel;
 pub mod animation;
+mod contour;
 #[cfg(feature = "headless")]
 mod cpu;
 mod error;
@@ -61,6 +62,7 @@ pub mod shapes;
 #[cfg(feature = "shot")]
 mod shot;
 
+pub use contour::{Contours, CutPlane, Grid4, Layout, Sample};
 pub use error::{Error, Result};
 #[cfg(feature = "shot")]
 pub use figure::ColorBar;

@@ -40,7 +40,8 @@ impl Mesh4 {
         }
         let has_values = data.clone().any(|part| !part.values.is_empty());
 
-        let mut whole = MeshData::default();
+        let is_level_set = !parts.is_empty() && data.clone().all(|part| part.is_level_set);
+        let mut whole = MeshData { is_level_set, ..MeshData::default() };
         for (number, (part, transform)) in parts.iter().enumerate() {
             transform.validate()?;
             ensure!(

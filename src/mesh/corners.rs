@@ -28,6 +28,24 @@ pub(crate) fn turns_as_sorted([a, b, c]: [u32; 3]) -> bool {
     (a < b) ^ (a < c) ^ (b < c)
 }
 
+/// The tetrahedra in which a pentatope with corners on both sides is cut, as the edges that their corners lie on.
+///
+/// The cut is a tetrahedron or a triangular prism. With the corners of both sides in rising order, every monotone path
+/// through the grid of edges between them is a tetrahedron, and neighbours agree on their diagonals.
+pub(crate) fn staircase(mut corners: [u32; 5], is_above: impl Fn(u32) -> bool) -> [Option<[[u32; 2]; 4]>; 3] {
+    let above = corners.iter().filter(|&&corner| is_above(corner)).count();
+    corners.sort_unstable_by_key(|&corner| (is_above(corner) == (above > 2), corner));
+    let (few, many) = corners.split_at(above.min(5 - above));
+    // The path steps from the first of the few to the second after corner `turn`.
+    [0, 1, 2].map(|turn| {
+        let turn = if few.len() == 2 { turn } else { (turn == 0).then_some(3)? };
+        Some([0, 1, 2, 3].map(|step| {
+            let row = usize::from(step > turn);
+            [few[row], many[step - row]]
+        }))
+    })
+}
+
 /// Each set of up to four corners that some elements have, once, [`sorted`] and in rising order.
 pub(crate) fn distinct<const N: usize, Sets: IntoIterator<Item = [u32; N]>>(
     elements: impl ParallelIterator<Item = Sets>,

@@ -47,6 +47,9 @@ pub struct MeshData {
     /// Empty, or for each vertex the outward normal of the smooth hypersurface that the cells stand for, of
     /// any length, or zero on a ridge. Sections are then shaded smoothly, until the vertices are moved.
     pub normals: Vec<Vec4>,
+    /// Whether the loose tetrahedra are level sets, which are welded and listed to face greater values. Their
+    /// sections then face that way too, and not outward.
+    pub is_level_set: bool,
     /// Empty, or an entry for each face.
     pub face_colors: Vec<Option<Color>>,
     /// Empty, or an entry for each cell and then each loose tetrahedron.

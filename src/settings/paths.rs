@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use super::mesh_input::MeshInput;
 use super::tables::MeshSettings;
+use crate::contour::Contours;
 use crate::error::{Error, Result};
 use crate::io::{Input, ReadOptions};
 
@@ -36,6 +37,10 @@ impl MeshSettings {
             columns: self.columns.clone().unwrap_or_default().into(),
             one_based: self.one_based.unwrap_or_default(),
             extrude: self.extrude,
+            contours: Contours { levels: self.iso.clone().unwrap_or_default().into(), plane: self.plane },
+            spacing: self.spacing,
+            origin: self.origin,
+            layout: self.layout,
             folder,
             ..ReadOptions::default()
         }

@@ -9,6 +9,7 @@ use super::declare::settings;
 use super::mesh_input::MeshInput;
 use super::value::{Bend, SweepRange};
 use crate::animation::Rhythm;
+use crate::contour::{CutPlane, Layout};
 use crate::headless::Backend;
 use crate::io::Input;
 use crate::math::ndim::Turn;
@@ -55,6 +56,16 @@ settings! {
         rescale "BOOL": bool [],
         /// Sweep a 3D mesh from w = -DEPTH/2 to +DEPTH/2.
         extrude "DEPTH": f64 [],
+        /// The level sets of a grid, or of the values on pentatopes (default for a grid: one that suits it).
+        iso "LEVEL,...": Box<[f64]> [],
+        /// Show that field on a plane: x=0.5, or a normal and then an offset, such as 1,1,0,0,0.5.
+        plane "PLANE": CutPlane [],
+        /// A grid's steps (default: 1 each, or what a NIfTI file says).
+        spacing "DX,DY,DZ,DW": DVec4 [],
+        /// Where a grid's first sample is (default: 0,0,0,0, or what a NIfTI file says).
+        origin "X,Y,Z,W": DVec4 [],
+        /// The axes of a grid's array from first to last, such as tzyx (default: xyzw).
+        layout "AXES": Layout [],
         /// Take the convex hull of the vertices.
         hull "BOOL": bool [],
         ;

@@ -14,6 +14,7 @@ use toml::Value;
 use super::mesh_input::MeshInput;
 use crate::animation::{Harmonic, Rhythm, Space};
 use crate::choice::choose;
+use crate::contour::{CutPlane, Layout};
 use crate::error::{Error, Result, ensure};
 use crate::headless::Backend;
 use crate::io::Input;
@@ -117,6 +118,7 @@ macro_rules! values {
 }
 
 values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
+values!(CutPlane, Layout);
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();

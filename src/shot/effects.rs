@@ -86,6 +86,10 @@ impl Shot {
 impl Review<'_> {
     fn without_effect(&self, setting: &'static Declaration) -> Option<Warning> {
         let (need, reason) = setting.needs.iter().find_map(|&need| Some((need, self.unmet(need)?)))?;
+        // The values on pentatopes are used up in making their level sets.
+        if setting.key == "values" && self.shot.has_level_sets() && self.shot.scene.value_range().is_none() {
+            return None;
+        }
         let is_override = self.shot.file.overrides.given().any(|given| given.key == setting.key);
         let key = Key(&setting.key);
         (is_override || !need.is_of_output())

@@ -10,6 +10,7 @@ mod explorer;
 mod export;
 mod framing;
 mod geometry;
+mod level_sets;
 mod loaded;
 mod look;
 mod ndim;
@@ -94,7 +95,7 @@ pub struct Shot {
     only_still: Option<(Hyperplane, f64)>,
     /// Instances as they are described, where pictures show something else because a mesh cannot be filled.
     described: FxHashMap<InstanceId, Instance>,
-    /// What rescaling made of `at`, to be said if anything is cut.
+    /// What rescaling or a level set made of `at`, to be said if anything is cut.
     stretches: Vec<Warning>,
 }
 
@@ -168,7 +169,9 @@ impl Shot {
         if let Some(length_s) = time.r#loop {
             self.animation = self.animation.looped(length_s)?;
         }
-        self.seek(self.seconds).map(|()| self)
+        self.seek(self.seconds)?;
+        self.suit_level_sets();
+        Ok(self)
     }
 
     /// The description that the shot was made from.

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::contour::Grid4;
 use crate::error::{Error, Result, ensure};
-use crate::io::{Counts, Input, Model, ReadOptions, SceneFile, read_input, read_model_from};
+use crate::io::{Counts, Input, Model, ReadOptions, SceneFile, read_grid, read_input, read_model_from};
 use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshN, Rank};
 use crate::message::{Key, Warning};
@@ -140,6 +141,11 @@ fn tell(stretch: &Stretch) -> Option<Warning> {
 }
 
 impl MeshSettings {
+    /// The level sets of a borrowed grid, as these settings give them for one that is read.
+    pub fn contour(&self, grid: Grid4, colors: Option<Grid4>) -> Result<Model> {
+        read_grid(grid, colors, &self.read_options())
+    }
+
     fn read(&self, name: &str) -> Result<Source> {
         let (input, options) = (self.checked_input(name)?, self.read_options());
         let label =

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use hyperslice::io::Counts;
+use hyperslice::io::{Counts, GridInfo};
 use hyperslice::{Field, Result, Source, Topology};
 use serde::Serialize;
 
@@ -32,6 +32,8 @@ struct Report {
     name: String,
     format: String,
     dimension: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<Grid>,
     #[serde(flatten)]
     counts: Counts,
     bounds: Option<Bounds>,
@@ -46,6 +48,50 @@ struct Report {
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     meshes: Vec<Report>,
+}
+
+/// The lists go along x, y, z and w, whatever the layout.
+#[derive(Serialize)]
+struct Grid {
+    shape: [usize; 4],
+    layout: String,
+    spacing: [f64; 4],
+    origin: [f64; 4],
+    min: f64,
+    max: f64,
+    levels: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plane: Option<String>,
+}
+
+impl Grid {
+    fn of(&GridInfo { shape, layout, placement, range: [min, max], ref contours }: &GridInfo) -> Self {
+        Self {
+            shape,
+            layout: layout.to_string(),
+            spacing: [0, 1, 2, 3].map(|axis| placement.matrix.col(axis).length()),
+            origin: placement.offset.into(),
+            min,
+            max,
+            levels: contours.levels.clone(),
+            plane: contours.plane.map(|plane| plane.to_string()),
+        }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (&str, String)> {
+        let list =
+            |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|number| format!("{number:?}"))).join(", ");
+        let rows = [
+            ("grid", self.shape.map(|side| side.to_string()).join(" × ")),
+            ("layout", self.layout.clone()),
+            ("spacing", list(&self.spacing)),
+            ("origin", list(&self.origin)),
+            ("samples", format!("{:?} to {:?}", self.min, self.max)),
+            ("levels", list(&self.levels)),
+            ("plane", self.plane.clone().unwrap_or_default()),
+        ];
+        rows.into_iter().filter(|(_, text)| !text.is_empty())
+    }
 }
 
 #[derive(Serialize)]
@@ -145,6 +191,7 @@ impl Report {
             name: name.into(),
             format,
             dimension,
+            grid: if let Source::File(model) = source { model.grid.as_ref().map(Grid::of) } else { None },
             counts: source.counts(),
             bounds: (!mesh.vertices().is_empty()).then(|| Bounds::of(source)),
             axes: if let Source::File(model) = source { model.axis_names.clone() } else { Vec::new() },
@@ -176,6 +223,7 @@ impl fmt::Display for Report {
         let mut row = |label: &str, value: &dyn fmt::Display| writeln!(out, "  {label:<12}{value}");
         let Counts { vertices, edges, faces, cells, pentatopes } = self.counts;
         row("format", &self.format)?;
+        self.grid.iter().flat_map(Grid::rows).try_for_each(|(label, text)| row(label, &text))?;
         for (label, count) in [("vertices", vertices), ("edges", edges), ("faces", faces), ("cells", cells)] {
             row(label, &count)?;
         }

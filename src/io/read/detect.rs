@@ -1,19 +1,26 @@
 //! Tells formats apart by their content, and hands each to its reader.
 
-use super::content::{Content, decode};
+use super::content::{Content, decode, nifti_version};
 use super::keyword::Keyword;
+use super::samples::Samples;
 use super::scanner::{Scanner, line_at};
-use super::{Draft, Format, ReadOptions, foreign, fourdo, geomview, mfem, obj, off, stl, table};
+use super::{
+    Draft, Format, ReadOptions, foreign, fourdo, geomview, level_sets, mfem, nifti, obj, off, stl, table,
+};
 use crate::error::{Error, Result};
 
 pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
     let bytes = match content {
         Content::Array(source) => {
-            return table::vertices::read(
-                table::NdArray::open(source)?.table(&|_| false)?,
-                Format::Npy,
-                options,
-            );
+            return match table::NdArray::open(source)? {
+                array if array.shape().len() == 4 => {
+                    level_sets::of_samples(&Samples::of_array(array)?, options)
+                }
+                array => table::vertices::read(array.table(&|_| false)?, Format::Npy, options),
+            };
+        }
+        Content::Bytes(bytes) if let Some(version) = nifti_version(&bytes) => {
+            return level_sets::of_samples(&nifti::read(bytes, version)?, options);
         }
         Content::Bytes(bytes) => bytes,
     };

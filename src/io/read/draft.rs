@@ -4,7 +4,7 @@ use glam::DVec4;
 use rustc_hash::FxHashSet;
 
 use super::content::reserve;
-use super::model::Format;
+use super::model::{Format, GridInfo};
 use super::table::ids::Ids;
 use crate::error::Result;
 use crate::mesh::{Field, IndexLists, MeshData};
@@ -26,6 +26,7 @@ pub(super) struct Draft {
     pub dimension: usize,
     pub coordinates: Vec<f64>,
     pub cells_left_out: usize,
+    pub grid: Option<GridInfo>,
     /// Empty, or an entry for each pentatope.
     pub attributes: Vec<u32>,
     /// What other tables call the vertices. A fault in the ids matters only once a table uses them.
@@ -50,6 +51,7 @@ impl Draft {
             dimension,
             coordinates: Vec::new(),
             cells_left_out: 0,
+            grid: None,
             attributes: Vec::new(),
             ids: Ok(Ids::Absent),
             blank_rows: Vec::new(),

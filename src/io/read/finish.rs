@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::draft::Draft;
 use super::model::{Format, Model};
 use super::options::ReadOptions;
-use super::{attach, fields, missing};
+use super::{attach, fields, level_sets, missing};
 use crate::error::{Result, ensure};
 use crate::math::Stretch;
 use crate::mesh::{Mesh3, Mesh4, MeshData, check_coordinates};
@@ -21,10 +21,14 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         "{} is for tables, and this is {format}",
         Key("columns")
     );
-    attach::indices(&mut draft, options)?;
-    attach::values(&mut draft, options)?;
-    fields::settle(&mut draft, options)?;
-    missing::leave_out(&mut draft)?;
+    if draft.grid.is_none() {
+        options.check_for_mesh()?;
+        attach::indices(&mut draft, options)?;
+        attach::values(&mut draft, options)?;
+        fields::settle(&mut draft, options)?;
+        missing::leave_out(&mut draft)?;
+        level_sets::of_pentatopes(&mut draft, options)?;
+    }
 
     let Draft {
         mut data,
@@ -34,6 +38,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         axis_names,
         cells_left_out,
         attributes,
+        grid,
         ..
     } = draft;
     if dimension > 4 {
@@ -77,6 +82,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     // Rescaling comes before extrusion, so it cannot even out the depth.
     if (is_table || format == Format::Mfem)
         && options.extrude.is_none()
+        && !mesh.data().is_level_set
         && is_lopsided(&mesh, &coordinates, dimension)
     {
         warnings.push(warning!(
@@ -85,7 +91,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
             Key("rescale")
         ));
     }
-    Ok(Model { mesh, format, warnings, value_name, axis_names, dimension, coordinates, cells_left_out })
+    Ok(Model { mesh, format, warnings, value_name, axis_names, dimension, coordinates, grid, cells_left_out })
 }
 
 /// Whether some axis is so short beside another that a picture would not show it.

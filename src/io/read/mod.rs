@@ -12,13 +12,16 @@ mod fourdo;
 mod geomview;
 mod input;
 mod keyword;
+mod level_sets;
 mod mfem;
 mod missing;
 mod model;
+mod nifti;
 mod obj;
 mod off;
 mod options;
 mod positions;
+mod samples;
 mod scanner;
 mod stl;
 mod table;
@@ -32,10 +35,11 @@ use content::Content;
 use draft::Draft;
 use finish::finish;
 pub use input::Input;
-pub use model::{Counts, Format, Model};
+pub use model::{Counts, Format, GridInfo, Model};
 pub use options::ReadOptions;
 pub(crate) use positions::read_positions;
 
+use crate::contour::Grid4;
 use crate::error::Result;
 
 /// Reads a file of any supported format. An error names the file at fault.
@@ -70,4 +74,9 @@ pub fn read_input(input: &Input, options: &ReadOptions) -> Result<Model> {
 /// ```
 pub fn read_model_from(mut input: impl Read, options: &ReadOptions) -> Result<Model> {
     finish(detect::read(Content::of_stream(&mut input, 0)?, options)?, options)
+}
+
+/// Does for a borrowed grid what reading does for a 4D array. `colors` takes the place of the option `values`.
+pub fn read_grid(grid: Grid4, colors: Option<Grid4>, options: &ReadOptions) -> Result<Model> {
+    finish(level_sets::of_grid(grid, colors.as_slice(), &[], Format::Npy, options)?, options)
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use crate::contour::{Contours, Layout};
 use crate::error::Result;
+use crate::math::Affine4;
 use crate::mesh::{Mesh4, MeshN};
 
 /// A mesh, and what else its file told.
@@ -23,6 +25,8 @@ pub struct Model {
     /// Above four dimensions, every coordinate, vertex by vertex; the mesh has the first four.
     /// Otherwise empty. See [`into_mesh_n`](Self::into_mesh_n).
     pub coordinates: Vec<f64>,
+    /// If the mesh is level sets of a grid.
+    pub grid: Option<GridInfo>,
     pub(super) cells_left_out: usize,
 }
 
@@ -40,6 +44,21 @@ impl Model {
     pub fn counts(&self) -> Counts {
         Counts { cells: self.mesh.cell_count() + self.cells_left_out, ..Counts::of(&self.mesh) }
     }
+}
+
+/// The grid that a [`Model`] was taken from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GridInfo {
+    /// The samples along x, y, z and w.
+    pub shape: [usize; 4],
+    /// What the array's axes were taken for.
+    pub layout: Layout,
+    /// From a sample's indices to its position.
+    pub placement: Affine4,
+    /// The least and the greatest finite sample.
+    pub range: [f64; 2],
+    /// What was asked for, or else chosen.
+    pub contours: Contours,
 }
 
 /// The number of elements of each kind in a [`Model`].
@@ -87,6 +106,8 @@ pub enum Format {
     Csv,
     /// A NumPy array.
     Npy,
+    /// NIfTI, with its version.
+    Nifti(u32),
     /// Wavefront OBJ.
     Obj,
     /// STL, binary or text.
@@ -104,6 +125,7 @@ impl fmt::Display for Format {
             Self::Mfem => out.write_str("MFEM"),
             Self::Csv => out.write_str("CSV"),
             Self::Npy => out.write_str("NPY"),
+            Self::Nifti(version) => write!(out, "NIfTI-{version}"),
             Self::Obj => out.write_str("OBJ"),
             Self::Stl => out.write_str("STL"),
         }

@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
+use glam::DVec4;
+
 use super::input::Input;
+use crate::contour::{Contours, Layout};
+use crate::error::{Result, ensure};
+use crate::message::Key;
 
 /// How to read a file. Messages refer to each field by the setting of the same name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +35,15 @@ pub struct ReadOptions {
     pub rescale: bool,
     /// Sweeps a 3D mesh from w = −depth/2 to +depth/2.
     pub extrude: Option<f64>,
+    /// The settings `iso` and `plane`: what to take from a grid, or from the values on pentatopes. Given neither, a
+    /// grid chooses a level.
+    pub contours: Contours,
+    /// A grid's steps along x, y, z and w.
+    pub spacing: Option<DVec4>,
+    /// Where a grid's first sample is.
+    pub origin: Option<DVec4>,
+    /// What the axes of a grid's array are.
+    pub layout: Option<Layout>,
 }
 
 impl ReadOptions {
@@ -40,6 +54,32 @@ impl ReadOptions {
         let values = self.value_sources().into_iter().flat_map(|source| source.tables);
         let inputs = indices.map(|input| self.locate(input)).chain(values.map(|(input, _)| input));
         inputs.filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None }).collect()
+    }
+
+    pub(super) fn check_for_grid(&self) -> Result<()> {
+        let Self { values, classes, folder, rescale, contours, spacing, origin, layout, .. } = self.clone();
+        let own =
+            Self { values, classes, folder, rescale, contours, spacing, origin, layout, ..Self::default() };
+        let keys = ["iso", "plane", "spacing", "origin", "layout", "values", "classes", "rescale"];
+        let keys = keys.map(|key| Key(key).to_string()).join(", ");
+        ensure!(
+            *self == own,
+            Invalid,
+            "this is a grid, and of the settings for reading only {keys} and {} apply to it",
+            Key("hull")
+        );
+        Ok(())
+    }
+
+    pub(super) fn check_for_mesh(&self) -> Result<()> {
+        for (key, is_given) in [
+            ("spacing", self.spacing.is_some()),
+            ("origin", self.origin.is_some()),
+            ("layout", self.layout.is_some()),
+        ] {
+            ensure!(!is_given, Invalid, "{} is for grids: arrays with four axes, and NIfTI", Key(key));
+        }
+        Ok(())
     }
 
     /// Whether any table may come with the main file.

@@ -1,6 +1,7 @@
 //! Writers. Each takes any [`Write`]; an [`Output`] is the safe way to a file.
 
 mod glb;
+mod narrow;
 mod obj;
 mod off;
 #[cfg(feature = "export")]

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use stl_io::{Triangle, Vector};
 
-use super::check_single_precision;
+use super::{check_single_precision, narrow};
 use crate::error::{Result, ensure};
-use crate::math::polygon::fan;
 use crate::mesh::Mesh3;
 
 pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
@@ -18,11 +17,10 @@ pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
         if mesh.segments.is_empty() { "only points" } else { "only segments" }
     );
     check_single_precision(&mesh.vertices, DVec3::ZERO)?;
-    let corners: Vec<[u32; 3]> = mesh.faces.iter().flat_map(fan).collect();
-    let triangles = corners.iter().map(|corners| {
-        let [a, b, c] = corners.map(|corner| mesh.vertices[corner as usize]);
-        let narrow = |vector: DVec3| Vector(vector.as_vec3().to_array());
-        Triangle { normal: narrow((b - a).cross(c - a).normalize_or_zero()), vertices: [a, b, c].map(narrow) }
+    let triangles = narrow::triangles(mesh).into_iter().map(|corners| {
+        let [a, b, c] = corners.map(Vec3::as_dvec3);
+        let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
+        Triangle { normal: Vector(normal.into()), vertices: corners.map(|corner| Vector(corner.into())) }
     });
     Ok(stl_io::write_stl(out, triangles)?)
 }

@@ -24,6 +24,8 @@ pub(super) struct Posed<'a> {
     pub mesh: &'a Mesh4,
     /// The view x, y and z of that centre.
     pub origin: DVec3,
+    /// Whether the pose turns the mesh inside out.
+    pub is_mirrored: bool,
     view_from_object: DMat4,
     center: DVec4,
     center_height: f64,
@@ -72,6 +74,7 @@ impl<'a> Posed<'a> {
         Ok(Self {
             mesh,
             origin: located.truncate(),
+            is_mirrored: transform.mirrors(),
             view_from_object,
             center,
             center_height: located.w - level.height,

@@ -36,6 +36,9 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
         + 4 * tetrahedra.len();
     ensure_room(CORNER_BYTES * corners as f64, "the section")?;
 
+    if data.is_level_set && shells.is_empty() {
+        return Ok(of_level_set(posed, &tetrahedra));
+    }
     let mut surface = Surface {
         welder: Welder::new(posed),
         polygons: IndexLists::default(),
@@ -55,25 +58,54 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     Ok(surface.finish(posed))
 }
 
+/// It is welded already, and keeps the way that it faces.
+fn of_level_set(posed: &Posed, tetrahedra: &[Option<CutTetrahedron>]) -> Mesh3 {
+    let (mut welder, mut polygons) = (Welder::new(posed), IndexLists::default());
+    let kept: Vec<_> = tetrahedra.iter().flatten().filter(|cut| cut.corners().count() >= 3).collect();
+    kept.iter().for_each(|cut| polygons.push(cut.corners().map(|corner| welder.vertex(corner))));
+    let cells: Vec<u32> = kept.iter().map(|cut| cut.cell as u32).collect();
+    let colors = &posed.mesh.data().cell_colors;
+    let colors: Vec<_> = kept.iter().filter_map(|cut| colors.get(cut.cell).copied()).collect();
+    let points = welder.finish();
+    let polygons = Polygons::new(&points.vertices, polygons, (0..kept.len() as u32).collect());
+    polygons.into_mesh(&points, (&colors, &cells), |patch| kept[patch as usize].is_reversed)
+}
+
 /// The section of a loose tetrahedron, which turns either way.
 struct CutTetrahedron {
     cell: usize,
     /// The edges that are cut, each from above to below, in order round the polygon. A triangle repeats one.
     edges: [[u32; 2]; 4],
     cuts: [Cut; 4],
+    /// Whether that order faces against the tetrahedron as it is listed.
+    is_reversed: bool,
 }
 
 impl CutTetrahedron {
     /// None for one with a repeated corner, whose neighbours adjoin each other directly.
-    fn of(posed: &Posed, cell: usize, mut corners: [u32; 4]) -> Option<Self> {
-        corners.sort_unstable_by_key(|&corner| (!posed.is_above(corner), corner));
-        let [a, b, c, d] = corners;
+    fn of(posed: &Posed, cell: usize, corners: [u32; 4]) -> Option<Self> {
+        let mut keys = corners.map(|corner| (!posed.is_above(corner), corner));
+        let swaps: usize =
+            (1..4).map(|k| keys[..k].iter().filter(|&&earlier| earlier > keys[k]).count()).sum();
+        let is_reversed = (swaps % 2 == 1) != posed.is_mirrored;
+        keys.sort_unstable();
+        let [a, b, c, d] = keys.map(|(_, corner)| corner);
         let edges = match (posed.is_above(b), posed.is_above(c)) {
             (false, _) => [[a, b], [a, c], [a, d], [a, d]],
             (true, false) => [[a, c], [a, d], [b, d], [b, c]],
             (true, true) => [[a, d], [b, d], [c, d], [c, d]],
         };
-        (a != b && b != c && c != d).then(|| Self { cell, edges, cuts: edges.map(|edge| posed.cut(edge)) })
+        (a != b && b != c && c != d).then(|| Self {
+            cell,
+            edges,
+            cuts: edges.map(|edge| posed.cut(edge)),
+            is_reversed,
+        })
+    }
+
+    /// Each point of the polygon once.
+    fn corners(&self) -> impl Iterator<Item = Cut> {
+        sides(&self.cuts).filter(|[from, to]| from != to).map(|[from, _]| from)
     }
 }
 
@@ -129,10 +161,9 @@ impl Surface<'_> {
             triangle.sort_unstable();
             self.contacts.push(Contact { border: Border::Triangle(triangle), patch, forward: from < to });
         }
-        let corners = || sides(&tetrahedron.cuts).filter(|[from, to]| from != to).map(|[from, _]| from);
-        if corners().count() >= 3 {
+        if tetrahedron.corners().count() >= 3 {
             self.owners.push(patch);
-            self.polygons.push(corners().map(|cut| self.welder.vertex(cut)));
+            self.polygons.push(tetrahedron.corners().map(|cut| self.welder.vertex(cut)));
         }
     }
 

@@ -1,8 +1,4 @@
 //! The full volume of a slice through a space-time mesh.
-//!
-//! A pentatope is cut in a tetrahedron or a triangular prism, whose corners are the edges from each
-//! vertex above to each below. With both sets in rising order, every monotone path through that grid of
-//! edges is a tetrahedron (the staircase triangulation), and neighbours agree on their diagonals.
 
 use glam::DVec3;
 
@@ -10,6 +6,7 @@ use super::posed::{Cut, Posed};
 use super::welder::Welder;
 use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, Transform4};
+use crate::mesh::corners::staircase;
 use crate::mesh::mesh3::{append_attribute, pick};
 use crate::mesh::{Field, Mesh3, Mesh4};
 
@@ -72,7 +69,7 @@ impl Mesh4 {
         let mut welder = Welder::new(&posed);
         let (mut tetrahedra, mut sources) = (Vec::new(), Vec::new());
         for (number, parts) in
-            posed.straddling(pentatopes, |number, corners| (number, staircase(&posed, corners)))
+            posed.straddling(pentatopes, |number, corners| (number, pieces(&posed, corners)))
         {
             for cuts in parts.iter().flatten() {
                 let [a, b, c, d] = cuts.map(|cut| welder.vertex(cut));
@@ -87,17 +84,9 @@ impl Mesh4 {
 }
 
 /// Up to three tetrahedra. Those that ties have flattened are left out.
-fn staircase(posed: &Posed, mut corners: [u32; 5]) -> [Option<[Cut; 4]>; 3] {
-    let above = corners.iter().filter(|&&corner| posed.is_above(corner)).count();
-    corners.sort_unstable_by_key(|&corner| (posed.is_above(corner) == (above > 2), corner));
-    let (few, many) = corners.split_at(above.min(5 - above));
-    // The path steps from the first of the few to the second after corner `turn`.
-    [0, 1, 2].map(|turn| {
-        let turn = if few.len() == 2 { turn } else { (turn == 0).then_some(3)? };
-        let cuts = [0, 1, 2, 3].map(|step| {
-            let row = usize::from(step > turn);
-            posed.cut([few[row], many[step - row]])
-        });
+fn pieces(posed: &Posed, corners: [u32; 5]) -> [Option<[Cut; 4]>; 3] {
+    staircase(corners, |corner| posed.is_above(corner)).map(|edges| {
+        let cuts = edges?.map(|edge| posed.cut(edge));
         (1..4).all(|corner| !cuts[..corner].contains(&cuts[corner])).then_some(cuts)
     })
 }

@@ -38,22 +38,7 @@ impl Table<'_, f64> {
             return Ok(labels.into_classes());
         }
         self.check(&[column])?;
-        // Adding zero makes −0 the same as 0.
-        let cells = || self.column(column).map(|cell| cell + 0.0);
-        let distinct: FxHashSet<_> = cells().filter(|cell| !cell.is_nan()).map(f64::to_be_bytes).collect();
-        let mut numbers: Vec<_> = distinct.into_iter().map(f64::from_be_bytes).collect();
-        numbers.sort_unstable_by(f64::total_cmp);
-        let class = |cell: f64| numbers.binary_search_by(|number| number.total_cmp(&cell));
-        let name = |&number: &f64| match self.columns[column].is_flag {
-            true => if number == 0.0 { "False" } else { "True" }.into(),
-            // A single-precision 0.1 is named as it was typed.
-            false if number.fract() != 0.0 && f64::from(number as f32) == number => {
-                (number as f32).to_string()
-            }
-            false => number.to_string(),
-        };
-        let values = cells().map(|cell| class(cell).map_or(f64::NAN, |class| class as f64));
-        Ok((values.collect(), numbers.iter().map(name).collect()))
+        Ok(numbered_classes(|| self.column(column), self.columns[column].is_flag))
     }
 
     fn labels(&self, column: usize) -> Option<Labels> {
@@ -84,4 +69,25 @@ impl Table<'_, f64> {
         let headed = columns.iter().copied().find(|&at| self.columns[at].is_called(HEADINGS));
         headed.or(columns.last().copied().filter(|at| columns.len() > 4 && is_whole(at)))
     }
+}
+
+/// The class of each number, and the classes' names.
+pub fn numbered_classes<I: Iterator<Item = f64>>(
+    numbers: impl Fn() -> I,
+    is_flag: bool,
+) -> (Vec<f64>, Vec<String>) {
+    // Adding zero makes −0 the same as 0.
+    let cells = || numbers().map(|cell| cell + 0.0);
+    let distinct: FxHashSet<_> = cells().filter(|cell| !cell.is_nan()).map(f64::to_be_bytes).collect();
+    let mut numbers: Vec<_> = distinct.into_iter().map(f64::from_be_bytes).collect();
+    numbers.sort_unstable_by(f64::total_cmp);
+    let class = |cell: f64| numbers.binary_search_by(|number| number.total_cmp(&cell));
+    let name = |&number: &f64| match is_flag {
+        true => if number == 0.0 { "False" } else { "True" }.into(),
+        // A single-precision 0.1 is named as it was typed.
+        false if number.fract() != 0.0 && f64::from(number as f32) == number => (number as f32).to_string(),
+        false => number.to_string(),
+    };
+    let values = cells().map(|cell| class(cell).map_or(f64::NAN, |class| class as f64));
+    (values.collect(), numbers.iter().map(name).collect())
 }

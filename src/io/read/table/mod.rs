@@ -24,6 +24,7 @@ pub(super) mod words;
 
 use std::fmt::Display;
 
+pub(super) use classes::numbered_classes;
 use column::{Column, key};
 pub(super) use ndarray::NdArray;
 pub(super) use number::Cell;

@@ -33,6 +33,18 @@ impl<'a> Npy<'a> {
         if let DType::Plain(kind) = self.header.dtype() { Ok(kind) } else { Err(unsupported("records")) }
     }
 
+    /// Whether the first axis varies fastest in the file.
+    pub fn is_fortran(&self) -> bool {
+        self.header.order() == Order::Fortran
+    }
+
+    /// The entries as the file has them, in `size` bytes each.
+    pub fn bytes(self, size: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.each_block(size, |block| reserve(&mut bytes, block.len()).map(|()| bytes.extend(block)))?;
+        Ok(bytes)
+    }
+
     /// Every entry, with the last axis varying fastest.
     pub fn cells<T: Cell>(self) -> Result<Vec<T>> {
         let (kind, shape, order) = (self.kind()?, self.shape(), self.header.order());

@@ -1,0 +1,177 @@
+//! From a field on a grid or on pentatopes to the draft of its level sets.
+
+use super::content::{Content, nifti_version};
+use super::draft::Draft;
+use super::input::Input;
+use super::model::{Format, GridInfo};
+use super::options::ReadOptions;
+use super::samples::Samples;
+use super::table::{NdArray, numbered_classes};
+use super::{fields, nifti};
+use crate::contour::{Contours, Grid4};
+use crate::error::{Error, Result, ensure};
+use crate::mesh::{Field, Mesh4};
+use crate::message::{Key, Warning};
+
+/// What the values are called where they are the grid's own.
+const OWN_NAME: &str = "value";
+
+pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Draft> {
+    let mut inputs = Vec::new();
+    for source in options.value_sources() {
+        let missing =
+            source.text.filter(|_| source.tables.is_empty()).map(|text| options.folder.join(text).into());
+        inputs.extend(source.tables.into_iter().map(|(input, _)| input).chain(missing));
+    }
+    let others = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
+    let names: Vec<_> = inputs.iter().map(|input| input.stem().trim_end_matches(".nii").to_owned()).collect();
+    let is_oriented = samples.placement.is_some();
+    ensure!(
+        !is_oriented || options.layout.is_none_or(|layout| layout.is_in_order()),
+        Invalid,
+        "{} is for arrays; a NIfTI file says what its axes are",
+        Key("layout")
+    );
+    let visit = |grids: &[Grid4]| of_grid(grids[0], &grids[1..], &names, samples.format, options);
+    lend_all(&[samples].into_iter().chain(&others).collect::<Vec<_>>(), &[], &visit)
+}
+
+fn open(input: &Input) -> Result<Samples<'static>> {
+    input.open(|content| match content {
+        Content::Array(source) => Samples::of_array(NdArray::open(source)?),
+        Content::Bytes(bytes) if let Some(version) = nifti_version(&bytes) => {
+            nifti::read(bytes.into_owned().into(), version)
+        }
+        Content::Bytes(_) => {
+            Err(Error::Invalid(message!("the {} of a grid must be another grid", Key("values"))))
+        }
+    })
+}
+
+/// Visits those that are `lent` already and the `rest`, all at once.
+fn lend_all(
+    rest: &[&Samples],
+    lent: &[Grid4],
+    visit: &(dyn Fn(&[Grid4]) -> Result<Draft> + Sync),
+) -> Result<Draft> {
+    let Some((next, rest)) = rest.split_first() else { return visit(lent) };
+    next.lend(&|grid| lend_all(rest, &[lent, &[grid]].concat(), visit))
+}
+
+/// `others` have the grid's layout, and a name each.
+pub(super) fn of_grid(
+    grid: Grid4,
+    others: &[Grid4],
+    names: &[String],
+    format: Format,
+    options: &ReadOptions,
+) -> Result<Draft> {
+    options.check_for_grid()?;
+    let (layout, mut draft) = (options.layout.unwrap_or_default(), Draft::new(format, 4));
+    if format == Format::Npy && options.layout.is_none() {
+        draft.warnings.extend(doubt_layout(grid.shape()));
+    }
+    let grid = grid.with_layout(layout);
+    let grid = options.spacing.map_or(grid, |spacing| grid.with_spacing(spacing));
+    let grid = options.origin.map_or(grid, |origin| grid.with_origin(origin));
+    let mut others: Vec<_> = others.iter().map(|other| other.with_layout(layout)).collect();
+    others.iter_mut().take(options.classes.into()).for_each(|first| *first = first.of_classes());
+
+    let range = grid
+        .range()
+        .ok_or_else(|| Error::Invalid("the grid has no data: no sample is a finite number".into()))?;
+    let mut contours = options.contours.clone();
+    if contours == Contours::default() {
+        let constant =
+            || Error::Invalid(message!("every sample of the grid is {}, so it has no level set", range[0]));
+        let level = grid.natural_level().ok_or_else(constant)?;
+        let (range, iso) = (between(range), Key("iso"));
+        draft.warnings.push(warning!(Assumed, "the level is {level}; {iso} chooses others, {range}"));
+        contours.levels.push(level);
+    }
+    let columns;
+    (draft.data, columns) = grid.contour_data(&contours, &others)?;
+    draft.warnings.extend(unseen(&contours, range, draft.data.vertices.is_empty()));
+
+    for (place, values) in columns.into_iter().enumerate() {
+        let name = names.get(place).map_or(OWN_NAME, String::as_str).into();
+        let (values, classes) = match options.classes && place == 0 {
+            true => numbered_classes(|| values.iter().copied(), false),
+            false => (values, Vec::new()),
+        };
+        draft.fields.push(Field { name, values, classes });
+    }
+    fields::settle(&mut draft, options)?;
+    draft.grid = Some(GridInfo { shape: grid.shape(), layout, placement: grid.placement(), range, contours });
+    Ok(draft)
+}
+
+/// Replaces the draft's mesh, if the options ask for level sets.
+pub(super) fn of_pentatopes(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
+    let (contours, data) = (&options.contours, &mut draft.data);
+    if *contours == Contours::default() {
+        return Ok(());
+    }
+    let key = Key(if contours.levels.is_empty() { "plane" } else { "iso" });
+    ensure!(
+        !data.pentatopes.is_empty() && draft.dimension == 4,
+        Invalid,
+        "{key} is for grids, and for 4D meshes of pentatopes"
+    );
+    ensure!(
+        contours.levels.is_empty() || (!data.values.is_empty() && data.classes.is_empty()),
+        Invalid,
+        "{key} needs a number at each vertex, which {} gives",
+        Key("values")
+    );
+    let second = data.fields.first().map(|field| field.name.clone());
+    let mesh = Mesh4::new(std::mem::take(data))?;
+    *data = mesh.contour(contours)?.into_data();
+    draft.value_name = second.or(draft.value_name.take()).filter(|_| !data.values.is_empty());
+    draft.warnings.extend(unseen(
+        contours,
+        mesh.value_range().unwrap_or([f64::NAN; 2]),
+        data.vertices.is_empty(),
+    ));
+    Ok(())
+}
+
+/// Simulations often save time first, and as a rule have fewer steps than points along a side.
+fn doubt_layout(shape @ [first, y, z, last]: [usize; 4]) -> Option<Warning> {
+    let other = Key("layout").set("tzyx");
+    (2 * first <= y.min(z).min(last)).then(|| {
+        warning!(
+            Assumed,
+            "the axes of the shape {shape:?} are taken for x, y, z and w; if time is first, give {other}"
+        )
+    })
+}
+
+/// Tells of what was asked for and is not there, in a field with this range.
+fn unseen(contours: &Contours, range @ [least, most]: [f64; 2], is_empty: bool) -> Vec<Warning> {
+    let outside = contours.levels.iter().filter(|&&level| level < least || level > most || least == most);
+    let mut warnings: Vec<_> = outside
+        .map(|level| warning!(Unseen, "there is no level set at {level}: the values run {}", between(range)))
+        .collect();
+    match contours.plane {
+        Some(plane) if is_empty => {
+            warnings.push(warning!(Unseen, "{} misses the field", Key("plane").set(plane)))
+        }
+        None if is_empty && warnings.is_empty() => {
+            warnings.push(warning!(
+                Unseen,
+                "the level set is empty: wherever the level is crossed, a neighbour has no data"
+            ));
+        }
+        _ => {}
+    }
+    warnings
+}
+
+/// Single-precision numbers have the digits of that.
+fn between(range: [f64; 2]) -> String {
+    let [least, most] = range.map(|end| {
+        if f64::from(end as f32) == end { format!("{:?}", end as f32) } else { format!("{end:?}") }
+    });
+    format!("from {least} to {most}")
+}
