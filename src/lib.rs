@@ -68,14 +68,17 @@ pub use error::{Error, Result};
 pub use figure::ColorBar;
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 #[cfg(feature = "headless")]
-pub use headless::{Backend, Geometry, Headless, PendingImage, request_device};
+pub use headless::{Backend, Counts, Geometry, Headless, PendingImage, request_device};
 pub use image::{Image, ImageSpec};
 pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use message::{Message, Warning, WarningKind};
-pub use plan::{SectionKind, SectionVertex, value_color};
+pub use plan::{ColorScale, SectionKind, SectionVertex, value_color};
 pub use progress::{Activity, Progress};
-pub use scene::{EdgeStyle, Frame, Glass, Instance, InstanceId, MeshId, Raster, Scene, Show, Style, Trail};
+pub use scene::{
+    Coloring, Colormap, EdgeStyle, Frame, Glass, Gradient, Instance, InstanceId, MeshId, Raster, Scene, Show,
+    Style, Trail,
+};
 #[cfg(feature = "export")]
 pub use shot::Export;
 #[cfg(feature = "shot")]

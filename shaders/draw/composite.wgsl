@@ -1,7 +1,7 @@
 // The finished view into the host's pass: its layers merged, its samples averaged, in the host's
 // colour space and depth convention.
 
-#import shared/{color, records, shading, view}
+#import shared/{color, hues, records, shading, view}
 
 @group(0) @binding(4) var<storage, read> depth_buffer: array<u32>;
 @group(0) @binding(5) var<storage, read> accumulation: array<u32>;
@@ -49,6 +49,18 @@ fn resolve_glass(sum: vec4f) -> vec4f {
     return vec4f(saturate(sum.rgb / max(sum.a, 1e-6)), 1.0) * (1.0 - exp(-sum.a));
 }
 
+fn density_at(sample: u32, count: u32) -> vec4f {
+    let measured_place = measured.density.y * log2(1.0 + measured.density.x * f32(count));
+    if HUES {
+        let first = first_hue_sum(sample);
+        let sums = vec3u(accumulation[first], accumulation[first + 1u], accumulation[first + 2u]);
+        let hue = hue_of(sums, accumulation[first + hue_sum_count()], max(count, 1u));
+        return vec4f(hue, 1.0) * mix(LEAST_OPACITY, 1.0, saturate(measured_place));
+    }
+    let place = select(measured_place, place_of(view.colors, f32(count)), view.colors.fixed_counts != 0u);
+    return vec4f(palette_color(view.colors.ramp, column_at(place)), 1.0);
+}
+
 fn sample_at(place: vec2i) -> Layered {
     let index = place.y * i32(view.canvas.x) + place.x;
     var color = vec4f();
@@ -71,12 +83,10 @@ fn sample_at(place: vec2i) -> Layered {
     // Density has no single depth, so it goes behind whatever else is drawn.
     if DENSITY {
         let count = accumulation[index];
-        let place = measured.density.y * log2(1.0 + measured.density.x * f32(count));
-        let density = vec4f(ramp(DENSITY_RAMP, select(place, 0.9 - place, job.params.invert_ramp != 0u)), 1.0);
         if HOST_DEPTH {
             depth = select(depth, unpack_depth(depth_buffer[index]), color.a == 0.0);
         }
-        color = over(color, density * select(0.0, job.params.opacity, count != 0u));
+        color = over(color, density_at(u32(index), count) * select(0.0, job.params.opacity, count != 0u));
     }
     if GLASS {
         if HOST_DEPTH {

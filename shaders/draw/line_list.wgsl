@@ -40,6 +40,6 @@ fn listed_density_fragment(line: ListedLine) -> @location(0) vec4f {
     if is_beside_run(line) {
         discard;
     }
-    count_fragment(line.position, line.along.w, line.along.z);
+    count_fragment(line.position, bitcast<f32>(line.tint_and_normal.x), line.along.zw);
     return vec4f();
 }

@@ -95,7 +95,7 @@ fn overflow_surface_vertex(vertex: Vertex) -> Surface {
             triangle = face_of(pose, live, candidate & 63u);
         }
     }
-    var surface = surface_corner(subdivide(triangle, vertex.piece, vertex.index % 3u));
+    var surface = subdivide(triangle, vertex.piece, vertex.index % 3u);
     surface.position = select(NOWHERE, surface.position, exists);
     return surface;
 }

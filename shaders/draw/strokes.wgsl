@@ -30,11 +30,10 @@ fn line_corner(stroke: Stroke, index: u32) -> Line {
     let corner = quad_corner(index);
     let k = max(corner.x, 0.0) * run.count - 0.5;
     let point = run.first + k * run.step + vec4f(0.0, 0.57 * corner.y, 0.0, 0.0);
-    let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
     let depth = point.z + depth_offset(point.z, job.params.depth_bias);
     return Line(
         canvas_to_clip(vec3f(select(point.xy, point.yx, run.steep), depth)),
-        vec2f(point.w, value),
+        vec2f(point.w, value_at(run, k)),
         stroke.tint,
         run.weight,
         vec4f(run.first.xy, run.step.y, f32(run.steep)),
@@ -60,9 +59,9 @@ fn line_fragment(line: Line) -> @location(0) vec4f {
 }
 
 // Blending into a float target would stop counting at 2,048, so density adds to the rasteriser's buffer.
-fn count_fragment(position: vec4f, weight: f32, w_depth: f32) {
+fn count_fragment(position: vec4f, weight: f32, w_depth_and_value: vec2f) {
     let sample = u32(position.y) * u32(view.canvas.x) + u32(position.x);
-    count_at(sample, weight, saturate(w_depth));
+    count_at(sample, weight, saturate(w_depth_and_value.x), w_depth_and_value.y);
     if KEEP_NEAREST {
         atomicMax(&depth_buffer[sample], pack_depth(position.z, 0.0));
     }
@@ -73,7 +72,7 @@ fn density_fragment(line: Line) -> @location(0) vec4f {
     if !is_on_run(line) {
         discard;
     }
-    count_fragment(line.position, line.weight, line.w_depth_and_value.x);
+    count_fragment(line.position, line.weight, line.w_depth_and_value);
     return vec4f();
 }
 

@@ -5,10 +5,13 @@
 
 @group(1) @binding(1) var<storage, read> vertices: array<SectionVertex>;
 
+// Whether the values are classes. A triangle that has no colour then holds its corners' slots in place of one.
+override CLASSES = false;
+
 struct Surface {
     @builtin(position) position: vec4f,
-    // A section's value, or a face's W depth.
-    @location(0) place_on_ramp: f32,
+    // A section's value, or a face's W depth; with classes, the weights of the second and the third corner.
+    @location(0) blend: vec2f,
     // Positive where the fragment is past the 4D eye.
     @location(1) beyond: f32,
     @location(2) color: vec4f,
@@ -17,21 +20,6 @@ struct Surface {
 
 fn view_of(vertex: SectionVertex) -> vec4f {
     return vec4f(vertex.position, select(view.at, vertex.value, job.params.layer == FACES));
-}
-
-// A corner of one of the pieces that a curving triangle is cut into.
-fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> SectionVertex {
-    let weights = piece_corner(job.subdivisions, piece, corner);
-    var vertex = triangle.a;
-    vertex.position = mat3x3f(vertex.position, triangle.b.position, triangle.c.position) * weights;
-    vertex.value = dot(vec3f(vertex.value, triangle.b.value, triangle.c.value), weights);
-    vertex.normal = pack4x8snorm(
-        mat3x4f(unpack4x8snorm(vertex.normal), unpack4x8snorm(triangle.b.normal), unpack4x8snorm(triangle.c.normal)) * weights,
-    );
-    vertex.color = pack4x8unorm(
-        mat3x4f(unpack4x8unorm(vertex.color), unpack4x8unorm(triangle.b.color), unpack4x8unorm(triangle.c.color)) * weights,
-    );
-    return vertex;
 }
 
 fn surface_corner(vertex: SectionVertex) -> Surface {
@@ -46,28 +34,56 @@ fn surface_corner(vertex: SectionVertex) -> Surface {
     let light = select(surface_light(unpack4x8snorm(vertex.normal)), 1.0, is_face);
     return Surface(
         set_back(to_clip(point), vertex.color, vertex.source),
-        place,
+        vec2f(place, 0.0),
         beyond,
         unpack4x8unorm(vertex.color),
         light,
     );
 }
 
+// A corner of one of the pieces that a triangle is cut into if it curves.
+fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> Surface {
+    let weights = piece_corner(job.subdivisions, piece, corner);
+    let values = vec3f(triangle.a.value, triangle.b.value, triangle.c.value);
+    var vertex = triangle.a;
+    vertex.position = mat3x3f(vertex.position, triangle.b.position, triangle.c.position) * weights;
+    vertex.value = dot(values, weights);
+    vertex.normal = pack4x8snorm(
+        mat3x4f(unpack4x8snorm(vertex.normal), unpack4x8snorm(triangle.b.normal), unpack4x8snorm(triangle.c.normal)) * weights,
+    );
+    vertex.color = pack4x8unorm(
+        mat3x4f(unpack4x8unorm(vertex.color), unpack4x8unorm(triangle.b.color), unpack4x8unorm(triangle.c.color)) * weights,
+    );
+    var surface = surface_corner(vertex);
+    if CLASSES && vertex.color == 0u {
+        let colors = view.colors;
+        let slots = vec3u(slot_of_class(colors, values.x), slot_of_class(colors, values.y), slot_of_class(colors, values.z));
+        surface.color = vec4f(vec3f(slots), 0.0);
+        surface.blend = weights.yz;
+    }
+    return surface;
+}
+
 // Each instance of the draw is one piece of every triangle.
 @vertex
 fn surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) piece: u32) -> Surface {
-    var vertex: SectionVertex;
-    if CURVED {
+    if CURVED || CLASSES {
         let first = index - index % 3u;
-        vertex = subdivide(Triangle(vertices[first], vertices[first + 1u], vertices[first + 2u]), piece, index % 3u);
-    } else {
-        vertex = vertices[index];
+        return subdivide(Triangle(vertices[first], vertices[first + 1u], vertices[first + 2u]), piece, index % 3u);
     }
-    return surface_corner(vertex);
+    return surface_corner(vertices[index]);
 }
 
 fn surface_color(surface: Surface) -> vec3f {
-    let mapped = ramp(select(VALUE_RAMP, DEPTH_RAMP, job.params.layer == FACES), surface.place_on_ramp);
+    let blend = surface.blend;
+    let is_face = job.params.layer == FACES;
+    var column = column_at(blend.x);
+    if CLASSES {
+        column = u32(heaviest(round(surface.color.rgbb), vec4f(1.0 - blend.x - blend.y, blend, 0.0)));
+    } else if !is_face && surface.color.a == 0.0 {
+        column = column_of_value(view.colors, blend.x);
+    }
+    let mapped = palette_color(select(view.colors.ramp, DEPTH_RAMP, is_face), column);
     // Values are shaded only a little, so that they can be read against their bar.
     return saturate(select(
         mapped * mix(surface.light, 1.0, 0.55),

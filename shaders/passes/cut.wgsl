@@ -82,7 +82,7 @@ fn crossing(a: Corner, b: Corner, a_is_below: bool) -> Corner {
     let t = min(gaps.x, gaps.y) / max(gaps.x + gaps.y, 1.0 / HUGE);
     return Corner(
         vec4f(near.point.xyz + (far.point.xyz - near.point.xyz) * t, view.at),
-        near.value + (far.value - near.value) * t,
+        near.value + (far.value - near.value) * select(t, 0.0, VALUES && view.colors.discrete != 0u),
     );
 }
 
@@ -121,7 +121,7 @@ fn cut_segment(pose: Pose, live: Live, hit: u32) -> Segment {
         return Segment(p.point, p.point, vec2f(p.value), origin, b.point - a.point);
     }
     let q = crossing(a, load_corner(pose, live.cluster, vertices.z), is_inverted(hit));
-    return Segment(p.point, q.point, vec2f(p.value, q.value), origin, q.point - p.point);
+    return Segment(p.point, q.point, segment_values(p.value, q.value), origin, q.point - p.point);
 }
 
 // A vertex's normal in bulk space. Where the mesh gives none, as on a ridge, the tetrahedron's stands in.

@@ -93,7 +93,7 @@ fn pose(thread: Thread) {
     let band = TIE_BAND * (magnitude(rows[3] * mesh.semi_axes) + abs(height));
     let threshold = select(-band, band, dot(rows[3], mesh.mean) + height > band);
 
-    let least = difference(mesh.least_value.xyxy, view.least_value.xyxy);
+    let excess = difference(mesh.value_origin.xyxy, view.least_value.xyxy);
     let signs = sign(instance.scale);
     let mirrored = signs.x * signs.y * signs.z * signs.w < 0.0;
     poses[index] = Pose(
@@ -101,7 +101,7 @@ fn pose(thread: Thread) {
         offset,
         threshold - height,
         band,
-        least.x + least.y,
+        excess.x + excess.y,
         instance.tint,
         u32(mirrored),
         mesh.edge_count,

@@ -46,20 +46,23 @@ fn resolve_color(pose: Pose, value: f32, own: u32) -> u32 {
     return select(select(own, 0u, value >= 0.0), pose.tint, pose.tint != 0u);
 }
 
-// From 0 to 1 across the scene, or NO_DATA.
 fn value_of(pose: Pose, cluster: Cluster, vertex: u32) -> f32 {
     if !VALUES || (cluster.contents & HAS_VALUES) == 0u {
         return NO_VALUE;
     }
     let stored = bitcast<f32>(word_at(values_row(cluster), vertex));
-    return select(saturate((stored + pose.value_offset) * view.value_scale), NO_DATA, stored < 0.0);
+    return encode_value(view.colors, stored + pose.value_offset);
+}
+
+fn segment_values(a: f32, b: f32) -> vec2f {
+    return select(vec2f(NO_VALUE), stroke_values(view.colors, vec2f(a, b)), VALUES);
 }
 
 fn edge_of(pose: Pose, live: Live, edge: u32) -> Segment {
     let ends = corners_of(live.cluster, edge);
     let a = to_view(pose, position_of(live.cluster, ends.x));
     let b = to_view(pose, position_of(live.cluster, ends.y));
-    let values = vec2f(value_of(pose, live.cluster, ends.x), value_of(pose, live.cluster, ends.y));
+    let values = segment_values(value_of(pose, live.cluster, ends.x), value_of(pose, live.cluster, ends.y));
     return Segment(a, b, values, origin_of(pose, live, edge), b - a);
 }
 

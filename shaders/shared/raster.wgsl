@@ -1,7 +1,7 @@
 // The raster stage: thin strokes straight into atomic buffers, a sample for each step along the longer
 // axis. The draws cover the same samples by way of `run_of`.
 
-#import shared/{raster_buffers, records, shading, view}
+#import shared/{hues, raster_buffers, records, shading, view}
 
 // Whether strokes write their depth, and whether they add to the density counts.
 override KEEP_NEAREST = true;
@@ -34,7 +34,9 @@ fn run_of(stroke: Stroke) -> Run {
     let backward = b.x < a.x;
     let start = select(a, b, backward);
     let end = select(b, a, backward);
-    let values = select(stroke.values, stroke.values.yx, backward);
+    // Density keeps no instance's own colour.
+    let shown = select(stroke.values, vec2f(NO_VALUE), COUNT && stroke.tint != 0u);
+    let values = select(shown, shown.yx, backward);
 
     let limit = select(view.canvas.x, view.canvas.y, steep);
     let column = max(floor(start.x + 0.5), 0.0);
@@ -50,18 +52,23 @@ fn run_of(stroke: Stroke) -> Run {
         steep,
         vec4f(clamp(floor(first.x), 0.0, limit - 1.0) + 0.5, first.yzw),
         select(step, vec4f(1.0, 0.0, 0.0, 0.0), short),
-        vec2f(mix(values.x, values.y, t), select((values.y - values.x) * per_step, 0.0, short)),
+        vec2f(mix(values.x, values.y, t), select(0.0, (values.y - values.x) * per_step, count > 1.0)),
         select(1.0, count, count > 1.0),
         weight,
     );
+}
+
+// At a number of steps from a run's first sample.
+fn value_at(run: Run, steps: f32) -> f32 {
+    return select(NO_VALUE, max(run.values.x + steps * run.values.y, 0.0), run.values.x > 0.5 * NO_VALUE);
 }
 
 // An end of a line primitive that covers a run, as a vertex buffer holds it.
 struct LineEnd {
     // On the canvas, with its depth.
     @location(0) place: vec3f,
-    // For density, the run's weight.
     @location(1) value: f32,
+    // For density, the bits of the run's weight.
     @location(2) tint: u32,
     // The line's normal, scaled so that its larger coordinate is 1, as two snorm8s; then W depth in 16 bits.
     @location(3) packed: u32,
@@ -76,17 +83,30 @@ fn line_end(stroke: Stroke, run: Run, is_last: bool) -> LineEnd {
     let step = select(run.step, vec4f(1.0, 0.0, 0.0, 0.0), is_lone);
     let point = first + k * step;
     let normal = select(vec2f(-step.y, 1.0), vec2f(1.0, -step.y), run.steep);
-    let value = select(NO_VALUE, max(run.values.x + k * run.values.y, 0.0), stroke.values.x >= 0.0);
     return LineEnd(
         vec3f(select(point.xy, point.yx, run.steep), point.z + depth_offset(point.z, job.params.depth_bias)),
-        select(value, run.weight, COUNT),
-        stroke.tint,
+        value_at(run, k),
+        select(stroke.tint, bitcast<u32>(run.weight), COUNT),
         pack4x8snorm(vec4f(normal, 0.0, 0.0)) | pack2x16unorm(vec2f(0.0, point.w)),
     );
 }
 
-fn count_at(sample: u32, weight: f32, w_depth: f32) {
-    atomicAdd(&accumulation[sample], u32(i32(max(weight * fade_of(w_depth) + 0.5, 1.0))));
+fn add_to_hue_sum(first: u32, sum: u32, term: u32) {
+    if term != 0u && atomicAdd(&accumulation[first + sum], term) > ~term {
+        atomicAdd(&accumulation[first + hue_sum_count()], 1u << (10u * sum));
+    }
+}
+
+fn count_at(sample: u32, weight: f32, w_depth: f32, value: f32) {
+    let amount = u32(i32(max(weight * fade_of(w_depth) + 0.5, 1.0)));
+    atomicAdd(&accumulation[sample], amount);
+    if HUES {
+        let terms = amount * hue_terms(value);
+        let first = first_hue_sum(sample);
+        add_to_hue_sum(first, 0u, terms.x);
+        add_to_hue_sum(first, 1u, terms.y);
+        add_to_hue_sum(first, 2u, terms.z);
+    }
 }
 
 // A run in fixed point: the index of its sample but for the row, the row (16.16), depth (24.8) and W
@@ -124,7 +144,8 @@ fn count_run(run: Run, walk: Walk) {
     var point = walk.first;
     var left = run.count;
     loop {
-        count_at(sample_of(walk, point), run.weight, f32(i32(point.w)) / (255.0 * 65536.0));
+        let w_depth = f32(i32(point.w)) / (255.0 * 65536.0);
+        count_at(sample_of(walk, point), run.weight, w_depth, value_at(run, run.count - left));
         continuing {
             point += walk.step;
             left -= 1.0;
@@ -161,7 +182,7 @@ fn keep_nearest(run: Run, walk: Walk, tint: u32) {
                     let color = stroke_color(
                         unpack_w_depth(packed),
                         unpack_depth(packed),
-                        run.values.x + f32(at) * run.values.y,
+                        value_at(run, f32(at)),
                         tint,
                     );
                     atomicStore(&accumulation[sample_of(walk, shown)], pack4x8unorm(color));

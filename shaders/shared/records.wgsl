@@ -5,8 +5,8 @@ struct MeshRecord {
     mean: vec4f,
     // Of the bulk.
     semi_axes: vec4f,
-    // As the sum of two f32s.
-    least_value: vec2f,
+    // What its stored values are measured from, as the sum of two f32s.
+    value_origin: vec2f,
     radius: f32,
     edge_count: u32,
 }

@@ -60,7 +60,11 @@ fn stroke_color(w_depth: f32, depth: f32, value: f32, tint: u32) -> vec4f {
     let rank = select(saturate(1.6 * nearness - 0.15), w_depth, layer == WIRES);
     let by_value = value >= 0.0 && tint == 0u && job.params.on_solid == 0u;
 
-    var color = ramp(select(DEPTH_RAMP, VALUE_RAMP, by_value), select(rank, value, by_value));
+    var column = column_at(rank);
+    if by_value {
+        column = column_of_value(view.colors, value);
+    }
+    var color = palette_color(select(DEPTH_RAMP, view.colors.ramp, by_value), column);
     color = select(color, unpack4x8unorm(tint).rgb, tint != 0u);
     color = select(color, OUTLINE_COLOR, job.params.on_solid != 0u);
     // Brightness is a share of linear light. Values keep the colours of their bar.

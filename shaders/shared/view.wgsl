@@ -4,11 +4,14 @@
 // Spaces. Object: about the mesh's centre. View: the 4D camera's axes, about the anchor.
 // Space: 3D, after the 4D projection, homogeneous. Clip: reversed Z, so greater is nearer.
 
+#import shared/color
+
 struct ViewUniforms {
     basis: mat4x4f,
     // An f64 world point as the sum of three f32s.
     anchor: array<vec4f, 3>,
     clip_from_space: mat4x4f,
+    colors: ColorMapping,
     // The 4D perspective about the anchor: space = (zoom * (xyz + shear * w), 1 - recede * w).
     shear: vec3f,
     recede: f32,
@@ -24,9 +27,8 @@ struct ViewUniforms {
     sample_depth: vec2f,
     // Nearness to the 3D camera, from 0 to 1 across the scene, is x * z + y.
     nearness: vec2f,
-    // The scene's least value as the sum of two f32s.
+    // The frame's least value, as the sum of two f32s.
     least_value: vec2f,
-    value_scale: f32,
     at: f32,
     // Half the thickness of a thick slice.
     slab: f32,
@@ -75,8 +77,6 @@ struct DrawParams {
     trail: vec2f,
     // Whether strokes have the one colour of outlines on a solid.
     on_solid: u32,
-    // Whether density runs from light to dark.
-    invert_ramp: u32,
     // Zero means every face.
     face_count: u32,
     faces: array<vec4u, 16>,

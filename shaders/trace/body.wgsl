@@ -34,10 +34,10 @@ struct Body {
     first_vertex: u32,
     first_color: u32,
     first_value: u32,
-    // A stored value v lies at x * v + y on the colour map.
-    value_place: vec2f,
+    // With this, a stored value is the excess over the frame's least.
+    value_offset: f32,
     // `unit_length` for w.
     unit_w: f32,
     // Zero unless the mesh is smooth.
-    first_normal: u32,
+    @size(8) first_normal: u32,
 }

@@ -63,9 +63,9 @@ fn body_at(body: u32) -> Body {
         firsts.y,
         firsts.z,
         firsts.w,
-        bitcast<vec2f>(last.xy),
-        bitcast<f32>(last.z),
-        last.w,
+        bitcast<f32>(last.x),
+        bitcast<f32>(last.y),
+        last.z,
     );
 }
 

@@ -107,11 +107,20 @@ fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit, directio
 fn mesh_color(body: Body, hit: Hit, bulk_normal: vec4f) -> vec3f {
     if body.first_value != 0u {
         let ids = corner_ids(body, hit.tetrahedron) + body.first_value;
-        let values = bitcast<vec4f>(vec4u(attributes[ids.x], attributes[ids.y], attributes[ids.z], attributes[ids.w]));
-        let place = dot(max(values, vec4f()), hit.weights) * body.value_place.x + body.value_place.y;
+        let stored = bitcast<vec4f>(vec4u(attributes[ids.x], attributes[ids.y], attributes[ids.z], attributes[ids.w]));
+        let colors = world.colors;
+        let excess = stored + body.value_offset;
+        let values = vec4f(
+            encode_value(colors, excess.x),
+            encode_value(colors, excess.y),
+            encode_value(colors, excess.z),
+            encode_value(colors, excess.w),
+        );
         // A section along a face of the tetrahedron owes nothing but rounding to the opposite corner.
-        let missing = dot(vec4f(values < vec4f()), hit.weights) > 1e-5;
-        return ramp(VALUE_RAMP, select(place, NO_DATA, missing));
+        let missing = values > vec4f(1.0);
+        let blend = select(dot(select(values, vec4f(), missing), hit.weights), NO_DATA, dot(vec4f(missing), hit.weights) > 1e-5);
+        let value = select(blend, heaviest(values, hit.weights), colors.class_slots != 0u);
+        return palette_color(colors.ramp, column_of_value(colors, value));
     }
     let own = attributes[body.first_color + hit.tetrahedron];
     return unpack4x8unorm(select(own, color_of_normal(bulk_normal), own == 0u)).rgb;

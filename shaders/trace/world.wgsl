@@ -1,5 +1,6 @@
 // What one traced picture shows besides its bodies. Colours here are linear.
 
+#import shared/color
 #import trace/body
 
 struct Light {
@@ -15,6 +16,7 @@ struct Light {
 struct World {
     // To the 3D camera's space, in the units of rays.
     space_from_clip: mat4x4f,
+    colors: ColorMapping,
     // A layer holds the points p of that space with dot(layer, (p, 1)) = 0. Zero means the slice.
     layer: vec4f,
     // The point p of the 4D camera's image is seen along (p * spread + shear, -1), through (p / zoom, 0).

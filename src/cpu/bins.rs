@@ -101,7 +101,7 @@ impl Bins {
         let (Binned { primitives, bands, .. }, mut rows) = (&self.triangles, Rows::default());
         dispatch!(level, simd => for numbers in bands[number].chunks(8) {
             let eight = std::array::from_fn(|lane| &primitives[numbers[lane.min(numbers.len() - 1)] as usize]);
-            draw_triangles(simd, band, &mut rows, eight, numbers.len());
+            draw_triangles(simd, &plan.view.colors, band, &mut rows, eight, numbers.len());
         });
         dispatch!(level, simd => self.draw_tubes(simd, plan, number, band));
     }

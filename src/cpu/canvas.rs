@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::bins::Bins;
 use super::counts::{Counter, STRIP_ROWS, strip_len};
 use super::framebuffer::Framebuffer;
+use super::hues::{HueAdder, HueSums};
 use super::raster::{RasterTarget, Rasteriser};
 use crate::error::Result;
 use crate::memory::{bytes_of, ensure_room};
@@ -22,6 +23,8 @@ pub(super) struct Canvas {
     pub framebuffer: Framebuffer,
     /// Density counts, a copy for each task: atomic additions would cost several times as much.
     pub counts: Vec<Vec<u32>>,
+    /// Beside each copy. They are empty unless density keeps values.
+    pub hues: Vec<HueSums>,
     /// For each task. The composite draws them, so their samples never leave the cache.
     pub bins: Vec<Bins>,
 }
@@ -41,7 +44,9 @@ impl Canvas {
         let counting = plan.steps.iter().filter(|step| step.mode == DrawMode::Density).count();
         let copies = counting * rayon::current_num_threads().min(1 + Self::COPIES_BYTES / (4 * counted));
         let held = |copy: usize| self.counts.get(copy).map_or(0, Vec::capacity);
-        let growth = bytes_of::<u64>(drawn.saturating_sub(self.framebuffer.capacity()))
+        let summed = if plan.hue_words() == 0 { 0 } else { counted };
+        let new_sums = (copies * summed).saturating_sub(self.hues.iter().map(HueSums::len).sum());
+        let growth = bytes_of::<u64>(drawn.saturating_sub(self.framebuffer.capacity()) + new_sums)
             + (0..copies).map(|copy| bytes_of::<u32>(counted.saturating_sub(held(copy)))).sum::<f64>();
         // The pixels are held twice while they are written.
         let size = plan.canvas / plan.samples;
@@ -50,7 +55,9 @@ impl Canvas {
 
         self.framebuffer.clear(drawn);
         self.counts.resize_with(copies, Vec::new);
-        self.counts.par_iter_mut().for_each(|counts| {
+        self.hues.resize_with(copies, HueSums::default);
+        self.counts.par_iter_mut().zip(&mut self.hues).for_each(|(counts, hues)| {
+            hues.clear(counts, summed);
             counts.clear();
             counts.resize(counted, 0);
         });
@@ -68,8 +75,11 @@ impl Canvas {
     ) -> Vec<Rasteriser<'a>> {
         let new = |target| Rasteriser::new(level, Shader { view: &plan.view, step }, target);
         match step.mode {
-            DrawMode::Density => (self.counts.iter_mut())
-                .map(|counts| new(RasterTarget::Counts(Counter::new(counts, plan.canvas).into())))
+            DrawMode::Density => (self.counts.iter_mut().zip(&mut self.hues))
+                .map(|(counts, sums)| {
+                    let hues = (plan.hue_words() != 0).then(|| HueAdder::new(sums, &plan.view.colors));
+                    new(RasterTarget::Counts(Counter::new(counts, hues, plan.canvas).into()))
+                })
                 .collect(),
             _ => (0..rayon::current_num_threads())
                 .map(|_| new(RasterTarget::Lines(&self.framebuffer)))

@@ -11,7 +11,7 @@ pub(crate) struct Corner {
     pub place: DVec4,
     /// Depth in W, from 0 to 1.
     pub w_depth: f64,
-    /// From 0 to 1 along the colour map, or negative for none.
+    /// As the passes hold it, or negative for none.
     pub value: f64,
 }
 

@@ -4,21 +4,19 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::band::{BAND_PIXELS, Band};
 use super::canvas::Canvas;
-use super::counts::{STRIP_ROWS, strip_len};
+use super::density::Cloud;
 use super::lanes::Eight;
-use super::measure;
 use crate::mesh::Color;
-use crate::plan::{DrawMode, DrawParams, Plan, Ramp};
+use crate::plan::Plan;
 
 /// Premultiplied pixels, over a premultiplied background.
 pub(super) fn composite(level: Level, canvas: &mut Canvas, plan: &Plan, background: Vec4) -> Vec<Color> {
-    let density = plan.steps.iter().find(|step| step.mode == DrawMode::Density);
-    let cloud = density.map(|step| Cloud::new(measure::density(level, &mut canvas.counts), step.params));
+    let cloud = Cloud::of(level, plan, canvas);
     let size = plan.canvas / plan.samples;
     let mut pixels: Vec<Color> = bytemuck::zeroed_vec(size.element_product() as usize);
 
@@ -33,7 +31,7 @@ pub(super) fn composite(level: Level, canvas: &mut Canvas, plan: &Plan, backgrou
                 band.merge_from(&canvas.framebuffer);
             }
             if let Some(cloud) = &cloud {
-                cloud.draw_behind(band, &canvas.counts[0], strip_len(plan.canvas));
+                cloud.draw_behind(band, canvas);
             }
             match plan.samples {
                 1 => dispatch!(level, simd => resolve::<_, 1>(simd, band, background, pixels)),
@@ -44,47 +42,6 @@ pub(super) fn composite(level: Level, canvas: &mut Canvas, plan: &Plan, backgrou
         },
     );
     pixels
-}
-
-/// The colours of density counts.
-struct Cloud {
-    spread: Vec2,
-    params: DrawParams,
-    /// Of each count from zero, up to the densest or to a limit.
-    table: Vec<u32>,
-}
-
-impl Cloud {
-    fn new((spread, densest): (Vec2, u32), params: DrawParams) -> Self {
-        let cloud = Self { spread, params, table: Vec::new() };
-        let counts = (0..densest.min(1 << 16) + 1).into_par_iter().with_min_len(1 << 12);
-        Self { table: counts.map(|count| cloud.color(count)).collect(), ..cloud }
-    }
-
-    fn color(&self, count: u32) -> u32 {
-        let place = self.spread.y * (1.0 + self.spread.x * count as f32).log2();
-        let color = Ramp::Density.at(if self.params.invert_ramp != 0 { 0.9 - place } else { place });
-        if count == 0 { 0 } else { Color::from_vec4(color.to_vec4() * self.params.opacity).to_bits() }
-    }
-
-    /// Density has no single depth, so it goes behind whatever else is drawn.
-    fn draw_behind(&self, band: &mut Band, counts: &[u32], strip_len: usize) {
-        let to_vec4 = |bits: u32| Color(bits.to_le_bytes()).to_vec4();
-        band.touch(0..band.width);
-        for y in band.rows.clone() {
-            let strip = counts[y as usize / STRIP_ROWS * strip_len..].as_chunks::<STRIP_ROWS>().0;
-            for (column, front) in strip[..band.width as usize].iter().zip(band.colors_mut(y)) {
-                let count = column[y as usize % STRIP_ROWS];
-                let back = self.table.get(count as usize).copied().unwrap_or_else(|| self.color(count));
-                if *front == 0 {
-                    *front = back;
-                } else if *front >> 24 < 255 {
-                    let over = to_vec4(*front) + to_vec4(back) * (1.0 - to_vec4(*front).w);
-                    *front = Color::from_vec4(over).to_bits();
-                }
-            }
-        }
-    }
 }
 
 /// Averages the `N`×`N` samples of each pixel, over the background.

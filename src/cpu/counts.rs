@@ -7,6 +7,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 use glam::UVec2;
 
+use super::hues::HueAdder;
+
+/// The bits of an addition's weight. Its hue, if it has one, lies above them.
+pub(super) const WEIGHT_BITS: u32 = 5;
 pub(super) const STRIP_ROWS: usize = 4;
 /// The queue stays in the first-level cache.
 const QUEUED: usize = 1024;
@@ -16,9 +20,20 @@ pub(super) fn strip_len(canvas: UVec2) -> usize {
     16 * ((canvas.x as usize).div_ceil(4) | 1)
 }
 
+/// The same counts row by row.
+pub(super) fn in_rows(counts: &[u32], canvas: UVec2) -> Vec<u32> {
+    let mut rows = Vec::with_capacity(canvas.element_product() as usize);
+    for y in 0..canvas.y as usize {
+        let strip = counts[y / STRIP_ROWS * strip_len(canvas)..].as_chunks::<STRIP_ROWS>().0;
+        rows.extend(strip[..canvas.x as usize].iter().map(|column| column[y % STRIP_ROWS]));
+    }
+    rows
+}
+
 /// Adds to one task's counts. Additions wait in a queue, so that they are made in a loop with no branch to miss.
 pub(super) struct Counter<'a> {
     counts: &'a mut [u32],
+    hues: Option<HueAdder<'a>>,
     strip_len: i32,
     samples: [i32; QUEUED + 8],
     weights: [i32; QUEUED + 8],
@@ -26,9 +41,13 @@ pub(super) struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(counts: &'a mut [u32], canvas: UVec2) -> Self {
+    pub fn new(counts: &'a mut [u32], hues: Option<HueAdder<'a>>, canvas: UVec2) -> Self {
         let (samples, weights) = ([0; QUEUED + 8], [0; QUEUED + 8]);
-        Self { counts, strip_len: strip_len(canvas) as i32, samples, weights, queued: 0 }
+        Self { counts, hues, strip_len: strip_len(canvas) as i32, samples, weights, queued: 0 }
+    }
+
+    pub fn keeps_values(&self) -> bool {
+        self.hues.is_some()
     }
 
     /// Makes `steps` additions for each lane. `next` gives the column, the row and the weight of each, and
@@ -57,6 +76,12 @@ impl<'a> Counter<'a> {
     #[inline(never)]
     fn apply(&mut self, queued: usize) {
         let counts = &mut *self.counts;
+        if let Some(hues) = &mut self.hues {
+            let unpack = |(&sample, &packed): (&i32, &i32)| {
+                (sample as u32 as usize, packed as u32 % (1 << WEIGHT_BITS), packed as u32 >> WEIGHT_BITS)
+            };
+            return hues.add(counts, self.samples[..queued].iter().zip(&self.weights).map(unpack));
+        }
         let mut add = |(&sample, &weight): (&i32, &i32)| {
             let count = &mut counts[sample as u32 as usize];
             *count = count.saturating_add(weight as u32);

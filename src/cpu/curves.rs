@@ -7,7 +7,6 @@ use super::clip::{Corner, part, polygon_part, span};
 use super::measure::{Measured, to_space};
 use super::pose::Pose;
 use super::project::Stroke;
-use super::transform::stroke_values;
 use crate::accel::clusters::Cluster;
 use crate::math::polygon::sides;
 use crate::plan::{Plan, ViewUniforms};
@@ -78,7 +77,7 @@ impl<'a> CurveProjector<'a> {
     ) {
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
             let [first, last] = [a, b].map(|end| pose.value_of(self.view, cluster.values(), end));
-            let values = stroke_values(first, last);
+            let values = self.view.colors.stroke_values(first, last);
             let ends = [(a, values.x), (b, values.y)].map(|(end, value)| {
                 self.corner(
                     layer,

@@ -111,6 +111,12 @@ pub(super) fn density(level: Level, counts: &mut [Vec<u32>]) -> (Vec2, u32) {
     (Vec2::new(typical.recip(), (1.0 + greatest / typical).log2().recip()), densest as u32)
 }
 
+/// The same for one list of counts, in any order.
+pub(crate) fn density_spread(mut counts: Vec<u32>) -> (Vec2, u32) {
+    counts.resize(counts.len().next_multiple_of(8), 0);
+    density(Level::new(), &mut [counts])
+}
+
 /// The greatest count, how many are not zero, and the sum of their lengths in bits.
 #[inline(always)]
 fn tally<S: Simd>(simd: S, counts: &[u32]) -> [u64; 3] {

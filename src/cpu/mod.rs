@@ -11,8 +11,10 @@ mod composite;
 mod counts;
 mod cull;
 mod curves;
+mod density;
 mod edges;
 mod framebuffer;
+mod hues;
 mod lanes;
 mod measure;
 mod normals;
@@ -33,4 +35,5 @@ mod triangles;
 mod work;
 
 pub(crate) use curves::CurveProjector;
+pub(crate) use measure::density_spread;
 pub(crate) use renderer::CpuRenderer;

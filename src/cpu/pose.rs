@@ -59,7 +59,7 @@ impl Pose {
                     view.basis * to_world.as_mat4()
                 }
             },
-            value_offset: (mesh.least_value - view.least_value).element_sum(),
+            value_offset: (mesh.value_origin - view.least_value).element_sum(),
             tint: Color(record.tint.to_le_bytes()),
             mirrored: transform.mirrors(),
             is_cloud: entry.mesh.is_wireframe() && entry.mesh.data().edges.is_empty(),

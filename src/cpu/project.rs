@@ -7,10 +7,9 @@ use glam::{DVec2, Mat4, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 use super::clip::span;
 use super::lanes::Eight;
 use super::pose::Pose;
-use super::transform::stroke_values;
 use crate::accel::clusters::{Box4, CLUSTER_VERTICES, Cluster, Group};
 use crate::mesh::Color;
-use crate::plan::{SectionVertex, ViewUniforms};
+use crate::plan::{NO_VALUE, SectionVertex, ViewUniforms};
 use crate::scene::Layer;
 
 /// A segment on the canvas. Each end is x and y in samples, depth, and W depth.
@@ -119,7 +118,7 @@ impl<'a> Projector<'a> {
         let ends = [vertices[0], vertices[vertices.len() - 1]];
         self.stroke(
             ends.map(|end| end.position.extend(self.view.at)),
-            stroke_values(ends[0].value, ends[1].value),
+            self.view.colors.stroke_values(ends[0].value, ends[1].value),
             ends[0].color,
         )
     }
@@ -167,7 +166,10 @@ impl Posed<'_> {
         );
         let value = |vertex: u8| pose.value_of(projector.view, values, vertex);
         for &[a, b, ..] in &cluster.corners()[..cluster.primitive_count()] {
-            let values = stroke_values(value(a), value(b));
+            let values = match values {
+                Some(_) => projector.view.colors.stroke_values(value(a), value(b)),
+                None => Vec2::splat(NO_VALUE),
+            };
             let (a, b) = (usize::from(a) % CLUSTER_VERTICES, usize::from(b) % CLUSTER_VERTICES);
             if projector.crossing != 0.0
                 && projector.crossing * pose.normal.dot(positions[b] - positions[a]) < 0.0

@@ -3,17 +3,19 @@
 //! Most strokes are only a few samples long, so they wait until there are many, and are set up sixteen at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i32x8, i32x16};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, i32x8, i32x16, u32x16};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::counts::Counter;
+use super::counts::{Counter, WEIGHT_BITS};
 use super::framebuffer::Framebuffer;
+use super::hues::{hues_of, stroke_values, vertex_values};
 use super::lanes::{Eight, lanes};
 use super::project::{Posed, Stroke};
-use super::runs::{DENSITY_UNIT, FRACTION, Runs};
+use super::runs::{FRACTION, Runs};
 use crate::accel::clusters::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Cluster};
 use crate::mesh::Color;
 use crate::plan::shading::Shader;
+use crate::plan::{DENSITY_UNIT, NO_VALUE};
 use crate::scene::Layer;
 
 /// The most strokes that wait.
@@ -77,14 +79,22 @@ impl<'a> Rasteriser<'a> {
         self.strokes.tints[slot] = tint;
     }
 
-    /// Takes a cluster's edges. Where they are only counted and need no clipping, their places are enough.
+    /// Takes a cluster's edges. Where they are only counted and need no clipping, their places and
+    /// values are enough.
     #[inline(always)]
     pub fn take_cluster<S: Simd>(&mut self, simd: S, posed: &Posed, cluster: Cluster) {
         if let RasterTarget::Counts(counter) = &mut self.target
             && self.shader.step.layer != Layer::Slab
         {
+            let mut values = None;
+            if counter.keeps_values() {
+                let values = values.insert([NO_VALUE; CLUSTER_VERTICES]);
+                if let Some(stored) = cluster.values().filter(|_| posed.pose.tint == Color::default()) {
+                    vertex_values(simd, &self.shader.view.colors, posed.pose, stored, values);
+                }
+            }
             if posed.pose.is_cloud {
-                return count_points(simd, counter, posed, cluster);
+                return count_points(simd, counter, posed, cluster, values.as_ref());
             }
             let mut places = [0u64; CLUSTER_VERTICES];
             let hidden = posed.project_vertices(
@@ -98,7 +108,15 @@ impl<'a> Rasteriser<'a> {
                 },
             );
             if hidden == 0 {
-                return self.take_places(&places, cluster);
+                self.take_places(&places, values.as_ref(), cluster);
+                if values.is_some() {
+                    self.strokes.join_values(
+                        simd,
+                        self.shader,
+                        self.strokes.count - cluster.primitive_count(),
+                    );
+                }
+                return;
             }
         }
         posed.project_cluster(
@@ -111,13 +129,27 @@ impl<'a> Rasteriser<'a> {
 
     /// Each place is two floats. Kept out of the SIMD code, whose compiler would gather them far more slowly.
     #[inline(never)]
-    fn take_places(&mut self, places: &[u64; CLUSTER_VERTICES], cluster: Cluster) {
+    fn take_places(
+        &mut self,
+        places: &[u64; CLUSTER_VERTICES],
+        values: Option<&[f32; CLUSTER_VERTICES]>,
+        cluster: Cluster,
+    ) {
         if self.strokes.count > WAITING - CLUSTER_PRIMITIVES {
             self.draw();
         }
         let slots: &mut [[u64; 2]] = bytemuck::cast_slice_mut(&mut self.strokes.places[self.strokes.count..]);
         for (slot, &[a, b, ..]) in slots[..CLUSTER_PRIMITIVES].iter_mut().zip(cluster.corners()) {
             *slot = [places[usize::from(a) % CLUSTER_VERTICES], places[usize::from(b) % CLUSTER_VERTICES]];
+        }
+        if let Some(values) = values {
+            let (slots, [first, last]) =
+                (self.strokes.count..self.strokes.count + CLUSTER_PRIMITIVES, &mut self.strokes.values);
+            let ends = first[slots.clone()].iter_mut().zip(&mut last[slots.clone()]);
+            for ((first, last), &[a, b, ..]) in ends.zip(cluster.corners()) {
+                [*first, *last] = [a, b].map(|end| values[usize::from(end) % CLUSTER_VERTICES]);
+            }
+            self.strokes.tints[slots].fill(Color::default());
         }
         self.strokes.count += cluster.primitive_count();
     }
@@ -136,12 +168,21 @@ impl<'a> Rasteriser<'a> {
             RasterTarget::Lines(framebuffer) => {
                 dispatch!(self.level, simd => strokes.plot(simd, shader, framebuffer, &mut self.fragments));
             }
-            RasterTarget::Counts(counter) if shader.step.layer == Layer::Slab => {
-                dispatch!(self.level, simd => strokes.count::<_, true>(simd, shader, counter));
-            }
-            RasterTarget::Counts(counter) => {
-                dispatch!(self.level, simd => strokes.count::<_, false>(simd, shader, counter));
-            }
+            RasterTarget::Counts(counter) => match (shader.step.layer == Layer::Slab, counter.keeps_values())
+            {
+                (false, false) => {
+                    dispatch!(self.level, simd => strokes.count::<_, false, false>(simd, shader, counter))
+                }
+                (false, true) => {
+                    dispatch!(self.level, simd => strokes.count::<_, false, true>(simd, shader, counter))
+                }
+                (true, false) => {
+                    dispatch!(self.level, simd => strokes.count::<_, true, false>(simd, shader, counter))
+                }
+                (true, true) => {
+                    dispatch!(self.level, simd => strokes.count::<_, true, true>(simd, shader, counter))
+                }
+            },
         }
         self.strokes.count = 0;
     }
@@ -157,18 +198,57 @@ impl Waiting {
         runs
     }
 
+    /// The values at each end of the sixteen strokes from a slot on.
+    #[inline(always)]
+    fn values<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 2] {
+        let [a, b] = &self.values;
+        [f32x16::from_slice(simd, &a[first..][..16]), f32x16::from_slice(simd, &b[first..][..16])]
+    }
+
+    /// Turns the values of a cluster's vertices, from a slot on, into those of its strokes.
+    #[inline(always)]
+    fn join_values<S: Simd>(&mut self, simd: S, shader: Shader, first: usize) {
+        for first in (first..first + CLUSTER_PRIMITIVES).step_by(16) {
+            let [a, b] = stroke_values(&shader.view.colors, self.values(simd, first));
+            a.store_slice(&mut self.values[0][first..][..16]);
+            b.store_slice(&mut self.values[1][first..][..16]);
+        }
+    }
+
+    /// As [`Runs::slope`] gives them. A stroke with a colour of its own has none.
+    #[inline(always)]
+    fn shown_values<S: Simd>(&self, simd: S, runs: &Runs<S>, sixteen: usize) -> [f32x16<S>; 2] {
+        let tints: [u32; 16] = bytemuck::cast(self.tints.as_chunks::<16>().0[sixteen]);
+        let (is_shown, none) = (u32x16::load_array(simd, tints).simd_eq(0), f32x16::splat(simd, NO_VALUE));
+        let [a, b] = self.values(simd, 16 * sixteen);
+        runs.slope([is_shown.select(a, none), is_shown.select(b, none)])
+    }
+
     /// Walks eight runs side by side, for as many steps as the longest needs.
     #[inline(always)]
-    fn count<S: Simd, const FADES: bool>(&self, simd: S, shader: Shader, counter: &mut Counter) {
+    fn count<S: Simd, const FADES: bool, const HUES: bool>(
+        &self,
+        simd: S,
+        shader: Shader,
+        counter: &mut Counter,
+    ) {
         let mut all = [const { None }; WAITING / 16];
         // In a loop of its own, which no missed branch interrupts.
         for (sixteen, slot) in all.iter_mut().enumerate().take(self.count.div_ceil(16)) {
             let runs = self.runs(simd, sixteen, shader.view.canvas);
             let [_, a, _, b] = load_sixteen(simd, &self.depths, sixteen);
-            *slot =
-                Some((runs.count, runs.first, runs.step, runs.weight, FADES.then_some(runs.slope([a, b]))));
+            let values = if HUES { Some(self.shown_values(simd, &runs, sixteen)) } else { None };
+            *slot = Some((
+                runs.count,
+                runs.first,
+                runs.step,
+                runs.weight,
+                FADES.then_some(runs.slope([a, b])),
+                values,
+            ));
         }
-        for (count, first, step, weight, w_depth) in all.iter().flatten() {
+        let colors = shader.view.colors;
+        for (count, first, step, weight, w_depth, values) in all.iter().flatten() {
             for half in 0..2 {
                 let (mut x, mut y, mut left) =
                     (half_of(&first[0], half), half_of(&first[1], half), half_of(count, half));
@@ -187,6 +267,14 @@ impl Waiting {
                                     .to_int()
                             }
                             _ => whole_weight,
+                        };
+                        let weight = match values {
+                            Some([first, step]) if HUES => {
+                                weight
+                                    | hues_of(&colors, half_of(first, half) + half_of(step, half) * k)
+                                        << WEIGHT_BITS
+                            }
+                            _ => weight,
                         };
                         let sample = ([x >> FRACTION, y >> FRACTION, weight], left.simd_gt(0));
                         (x, y, k, left) = (x + step[0], y + step[1], k + 1.0, left - 1);
@@ -210,8 +298,7 @@ impl Waiting {
             let (runs, slots) =
                 (self.runs(simd, sixteen, shader.view.canvas), 16 * sixteen..16 * sixteen + 16);
             let [az, aw, bz, bw] = load_sixteen(simd, &self.depths, sixteen);
-            let [a, b] = [&self.values[0][slots.clone()], &self.values[1][slots.clone()]];
-            let values = runs.slope([f32x16::from_slice(simd, a), f32x16::from_slice(simd, b)]);
+            let values = runs.slope(self.values(simd, slots.start));
             let (depths, w_depths) = (runs.slope([az, bz]), runs.slope([aw, bw]));
             for (lane, &tint) in self.tints[slots].iter().enumerate() {
                 let at = |[first, step]: &[f32x16<S>; 2], k: i32| first[lane] + k as f32 * step[lane];
@@ -251,7 +338,13 @@ fn half_of<S: Simd, V: SimdSplit<S>>(sixteen: &V, half: usize) -> V::Split {
 
 /// In a cloud's cluster each vertex is a primitive, whose run is the sample that it lies in.
 #[inline(always)]
-fn count_points<S: Simd>(simd: S, counter: &mut Counter, posed: &Posed, cluster: Cluster) {
+fn count_points<S: Simd>(
+    simd: S,
+    counter: &mut Counter,
+    posed: &Posed,
+    cluster: Cluster,
+    values: Option<&[f32; CLUSTER_VERTICES]>,
+) {
     let (last, count) = (posed.projector.view.canvas - 1.0, cluster.primitive_count() as f32);
     posed.project_vertices(
         simd,
@@ -260,10 +353,15 @@ fn count_points<S: Simd>(simd: S, counter: &mut Counter, posed: &Posed, cluster:
         |first, [x, y, ..], is_seen| {
             let (x, y) = (x.max_precise(0.0).min(last.x).to_int(), y.max_precise(0.0).min(last.y).to_int());
             let live = is_seen & lanes(simd).simd_lt(count - first as f32);
+            let mut weight = i32x8::splat(simd, DENSITY_UNIT as i32);
+            if let Some(values) = values {
+                let values = f32x8::from_slice(simd, &values[first..first + 8]);
+                weight |= hues_of(&posed.projector.view.colors, values) << WEIGHT_BITS;
+            }
             counter.add(
                 1,
                 #[inline(always)]
-                || ([x, y, i32x8::splat(simd, DENSITY_UNIT as i32)], live),
+                || ([x, y, weight], live),
             );
         },
     );

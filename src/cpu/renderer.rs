@@ -5,6 +5,7 @@ use glam::{Vec2, Vec4};
 
 use super::canvas::Canvas;
 use super::composite::composite;
+use super::counts::in_rows;
 use super::cull::live_clusters;
 use super::curves::CurveProjector;
 use super::edges::Edges;
@@ -13,7 +14,7 @@ use super::project::{Projector, project_geometry};
 use super::slice::slice_group;
 use super::stopwatch::Stopwatch;
 use super::store::{Purpose, Store};
-use super::triangles::project_triangles;
+use super::triangles::{divide_by_class, project_triangles};
 use super::work::Work;
 use crate::error::Result;
 use crate::mesh::Color;
@@ -30,6 +31,8 @@ pub(crate) struct CpuRenderer {
     canvas: Canvas,
     /// What each task appended.
     parts: Vec<Part>,
+    /// Of the picture that the canvas holds.
+    drawn: Option<Plan>,
     pub stopwatch: Stopwatch,
 }
 
@@ -50,6 +53,7 @@ impl CpuRenderer {
             shelf: Shelf::default(),
             canvas: Canvas::default(),
             parts: Vec::new(),
+            drawn: None,
             stopwatch: Stopwatch::default(),
         }
     }
@@ -131,6 +135,7 @@ impl CpuRenderer {
 
     /// Premultiplied pixels, over a premultiplied background.
     pub fn render(&mut self, scene: &Scene, plan: &Plan, background: Vec4) -> Result<Vec<Color>> {
+        self.drawn = None;
         self.canvas.clear(plan)?;
         self.stopwatch.lap("clear");
         let measured = self.measure(scene, plan, false)?;
@@ -156,7 +161,14 @@ impl CpuRenderer {
         }
         let pixels = composite(self.level, &mut self.canvas, plan, background);
         self.stopwatch.lap("draw + composite");
+        self.drawn = Some(unsteady.clone());
         Ok(pixels)
+    }
+
+    /// The plan of the latest picture and the count of each sample, row by row, if it had density.
+    pub fn counts(&self) -> Option<(&Plan, Vec<u32>)> {
+        let (plan, counts) = self.drawn.as_ref().zip(self.canvas.counts.first())?;
+        Some((plan, in_rows(counts, plan.canvas)))
     }
 }
 
@@ -168,6 +180,8 @@ fn draw_section(level: Level, work: &Work, plan: &Plan, number: usize, canvas: &
     let corners = step.layer.rank().corners() - 1;
     match step.mode {
         DrawMode::Surface => section.for_each(&mut canvas.bins, |bins, vertices| {
+            let divided = (view.colors.class_slots != 0).then(|| divide_by_class(vertices));
+            let vertices = divided.as_deref().unwrap_or(vertices);
             dispatch!(level, simd => project_triangles(simd, &projector, vertices, #[inline(always)] |eight, bounds, wanted| {
                 bins.push_triangles(eight, bounds, wanted);
             }));

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 use glam::Vec2;
 
-/// What a stroke adds to the count for each sample of its length.
-pub(super) const DENSITY_UNIT: f32 = 16.0;
+use crate::plan::DENSITY_UNIT;
+
 /// The bits of a place that lie below a whole sample.
 pub(super) const FRACTION: u32 = 16;
 const ONE: f32 = (1 << FRACTION) as f32;

@@ -99,7 +99,7 @@ type Corner = (Vec4, f32);
 /// Each end has a weight of its own, so every primitive on an edge finds the same point, and a far end costs
 /// no digits. The shader picks the nearer end instead, because its division may be inexact at a tie.
 #[inline(always)]
-fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
+fn crossing(a: Corner, b: Corner, a_is_below: bool, discrete: bool) -> (Vec3, f32) {
     let (gap_a, gap_b) = (a.0.wwww().abs(), b.0.wwww().abs());
     let span = gap_a + gap_b;
     if span.x == 0.0 {
@@ -107,7 +107,12 @@ fn crossing(a: Corner, b: Corner, a_is_below: bool) -> (Vec3, f32) {
         return (below.0.xyz(), below.1);
     }
     let (of_a, of_b) = (gap_b / span, gap_a / span);
-    ((a.0 * of_a + b.0 * of_b).xyz(), a.1 + (b.1 - a.1) * of_b.x)
+    let value = match discrete {
+        true if gap_a.x < gap_b.x || (gap_a.x == gap_b.x && a_is_below) => a.1,
+        true => b.1,
+        false => a.1 + (b.1 - a.1) * of_b.x,
+    };
+    ((a.0 * of_a + b.0 * of_b).xyz(), value)
 }
 
 /// The corners in an order that starts with those on the lonelier side (above, if neither is), and
@@ -150,15 +155,15 @@ fn cut_primitive<const CORNERS: usize>(
     let vertex =
         |(position, value), color| SectionVertex { position, value, normal: [0; 4], color, instance, source };
 
-    let (a, b) = (load(0), load(1));
+    let (a, b, discrete) = (load(0), load(1), view.colors.discrete != 0);
     if CORNERS == 2 {
-        return out.push(vertex(crossing(a, b, false), pose.tint));
+        return out.push(vertex(crossing(a, b, false, discrete), pose.tint));
     }
     let c = load(2);
     if CORNERS == 3 {
         return out.extend_from_slice(&[
-            vertex(crossing(a, b, inverted), pose.tint),
-            vertex(crossing(a, c, inverted), pose.tint),
+            vertex(crossing(a, b, inverted, discrete), pose.tint),
+            vertex(crossing(a, c, inverted, discrete), pose.tint),
         ]);
     }
     let d = load(3);
@@ -168,12 +173,16 @@ fn cut_primitive<const CORNERS: usize>(
         (_, Some(_)) => Color::default(),
         _ => cluster.color(primitive),
     };
-    let (ac, ad) = (vertex(crossing(a, c, inverted), color), vertex(crossing(a, d, inverted), color));
+    let (ac, ad) = (
+        vertex(crossing(a, c, inverted, discrete), color),
+        vertex(crossing(a, d, inverted, discrete), color),
+    );
     if above.count_ones() == 2 {
-        let (bd, bc) = (vertex(crossing(b, d, false), color), vertex(crossing(b, c, false), color));
+        let (bd, bc) =
+            (vertex(crossing(b, d, false, discrete), color), vertex(crossing(b, c, false, discrete), color));
         out.extend_from_slice(&[ac, ad, bd, ac, bd, bc]);
     } else {
-        out.extend_from_slice(&[vertex(crossing(a, b, inverted), color), ac, ad]);
+        out.extend_from_slice(&[vertex(crossing(a, b, inverted, discrete), color), ac, ad]);
     }
 
     if let Some(packed) = cluster.normals() {

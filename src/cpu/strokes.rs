@@ -188,8 +188,8 @@ struct AxisColors {
 impl AxisColors {
     #[inline(always)]
     fn start(&mut self, shader: Shader, Stroke { ends: [a, b], values, .. }: &Stroke) {
-        let changes =
-            Vec4::new(b.w - a.w, 1.6 * shader.view.nearness.x * (b.z - a.z), values.y - values.x, 0.0);
+        let of_values = if values.x < 0.0 { 0.0 } else { shader.view.colors.change(values.to_array()) };
+        let changes = Vec4::new(b.w - a.w, 1.6 * shader.view.nearness.x * (b.z - a.z), of_values, 0.0);
         let steps = ((255.0 * changes.abs().max_element()) as u8).max(1);
         self.known[..=usize::from(steps)].fill(0);
         self.steps = steps.into();

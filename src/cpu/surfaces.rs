@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, u32x8};
 use super::band::{BAND_PIXELS, Band, first_sample, past_last_sample};
 use super::lanes::{Eight, lanes, narrow, widen};
 use super::triangles::{BLENDED, FULL_LIGHT, Triangle};
-use crate::plan::Ramp;
+use crate::plan::ColorMapping;
 use crate::plan::shading::light_on_values;
 
 /// The samples of eight triangles in one row of each.
@@ -28,6 +28,7 @@ pub(super) type Rows = [Spans; 4 * BAND_PIXELS as usize];
 #[inline(always)]
 pub(super) fn draw_triangles<S: Simd>(
     simd: S,
+    mapping: &ColorMapping,
     band: &mut Band,
     rows: &mut Rows,
     eight: [&Triangle; 8],
@@ -135,7 +136,7 @@ pub(super) fn draw_triangles<S: Simd>(
                 if (inside & band.shows(index, depth)).any_true() {
                     let values =
                         (on_plane(simd, values, lane, place) / on_plane(simd, ones, lane, place)).to_array();
-                    let colors = u32x8::load_array(simd, values.map(|value| Ramp::Value.at(value).to_bits()));
+                    let colors = u32x8::load_array(simd, values.map(|value| mapping.color(value).to_bits()));
                     let light = on_plane(simd, lights, lane, place).max(0.0).min(255.0) * gain + least;
                     band.plot(
                         index,

@@ -1,20 +1,12 @@
 //! The twin of `transform.wgsl`.
 
 use fearless_simd::prelude::*;
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 
 use super::lanes::Eight;
 use super::pose::Pose;
 use crate::accel::clusters::Cluster;
-use crate::plan::{NO_DATA, ViewUniforms, is_no_data};
-
-pub(super) const NO_VALUE: f32 = -1.0;
-
-/// The values at a stroke's ends. If either has no data, the whole stroke has none.
-#[inline(always)]
-pub(super) fn stroke_values(a: f32, b: f32) -> Vec2 {
-    if is_no_data(a.max(b)) { Vec2::splat(NO_DATA) } else { Vec2::new(a, b) }
-}
+use crate::plan::{NO_VALUE, ViewUniforms};
 
 impl Pose {
     #[inline(always)]
@@ -22,13 +14,9 @@ impl Pose {
         self.matrix * position + self.offset
     }
 
-    /// From 0 to 1 across the scene, or [`NO_DATA`].
     #[inline(always)]
     pub fn value_of(&self, view: &ViewUniforms, values: Option<&[f32]>, vertex: u8) -> f32 {
-        values.map_or(NO_VALUE, |values| match values[usize::from(vertex)] {
-            ..0.0 => NO_DATA,
-            stored => ((stored + self.value_offset) * view.value_scale).clamp(0.0, 1.0),
-        })
+        values.map_or(NO_VALUE, |values| view.colors.encode(values[usize::from(vertex)] + self.value_offset))
     }
 }
 

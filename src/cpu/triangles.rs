@@ -2,14 +2,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u8x32, u32x8};
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use super::lanes::{Eight, lanes};
 use super::project::Projector;
 use crate::math::polygon;
 use crate::mesh::Color;
-use crate::plan::SectionVertex;
 use crate::plan::shading::LIGHT_TERMS;
+use crate::plan::{SectionVertex, class_regions};
 
 /// A light of one, in a byte of [`Triangle::paint`].
 pub(super) const FULL_LIGHT: f32 = 240.0;
@@ -34,6 +34,27 @@ struct Clipped<S: Simd> {
     values: [f32x8<S>; 3],
     /// The lit colour of each corner or, with no alpha, the light on its value.
     paints: [u32x8<S>; 3],
+}
+
+/// The same surface, in triangles of one class each.
+pub(super) fn divide_by_class(vertices: &[SectionVertex]) -> Vec<SectionVertex> {
+    let mean = |corners: &[SectionVertex]| {
+        let count = corners.len() as i32;
+        let part =
+            |axis: usize| corners.iter().map(|corner| i32::from(corner.normal[axis])).sum::<i32>() / count;
+        let position = corners.iter().map(|corner| corner.position).sum::<Vec3>() / count as f32;
+        SectionVertex { position, normal: std::array::from_fn(|axis| part(axis) as i8), ..corners[0] }
+    };
+    let mut divided = Vec::with_capacity(vertices.len());
+    for &corners in vertices.as_chunks::<3>().0 {
+        let classes = corners.map(|corner| corner.value);
+        class_regions(corners, classes, mean, |region, own| {
+            divided.extend(
+                polygon::fan(region).flatten().map(|corner| SectionVertex { value: classes[own], ..corner }),
+            );
+        });
+    }
+    divided
 }
 
 /// Hands over eight triangles at a time, with the least and the greatest x and y of each, and a bit for each that

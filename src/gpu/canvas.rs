@@ -23,6 +23,7 @@ impl Attachments {
                 && plan.steps.iter().all(|step| !step.rastered && step.mode != DrawMode::Density),
             raster_color: raster_depth && plan.colored,
             density: plan.steps.iter().any(|step| step.mode == DrawMode::Density),
+            hue_words: plan.hue_words(),
             glass: plan.steps.iter().any(|step| step.mode.is_translucent()),
             host_depth,
         }
@@ -53,7 +54,7 @@ impl Canvas {
         };
         let raster_buffer = |label, used, more: u32| {
             let bytes = 4 * u64::from(size(used).element_product() + more);
-            gpu.buffer(label, bytes.min(gpu.binding_limit), BufferUsages::STORAGE)
+            gpu.buffer(label, bytes.min(gpu.binding_limit), BufferUsages::STORAGE | BufferUsages::COPY_SRC)
         };
         let raster_buffers = [
             raster_buffer(
@@ -61,7 +62,11 @@ impl Canvas {
                 culls_lines || (attachments.density && attachments.host_depth),
                 tiles,
             ),
-            raster_buffer("accumulation buffer", attachments.raster_color || attachments.density, 0),
+            raster_buffer(
+                "accumulation buffer",
+                attachments.raster_color || attachments.density,
+                attachments.hue_words * plan.canvas.element_product(),
+            ),
         ];
         let targets = [
             target("drawn colour", attachments.drawn, COLOR_FORMAT),
@@ -94,6 +99,10 @@ impl Canvas {
             raster_buffers,
             composite_group,
         }
+    }
+
+    pub fn accumulation(&self) -> &wgpu::Buffer {
+        &self.raster_buffers[1]
     }
 
     pub fn clear(&self, recorder: &mut Recorder) {

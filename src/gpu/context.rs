@@ -9,7 +9,7 @@ use super::layouts::Layouts;
 use super::pipelines::Pipelines;
 use super::tuning::Tuning;
 use crate::error::{Error, Result, ensure};
-use crate::plan::{CanvasLimits, PALETTE};
+use crate::plan::{CanvasLimits, PALETTE, ROW_LEN};
 
 /// Invocations in a workgroup, as in `grid.wgsl`.
 pub(super) const WORKGROUP: u32 = 64;
@@ -60,12 +60,12 @@ impl Gpu {
             );
         }
 
-        let palette =
-            texture(device, "palette", [256, 3], TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST);
-        let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(1024), ..Default::default() };
+        let size = [ROW_LEN as u32, PALETTE.len() as u32];
+        let palette = texture(device, "palette", size, TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST);
+        let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size[0]), ..Default::default() };
         queue.write_texture(
             palette.texture().as_image_copy(),
-            bytemuck::cast_slice(&*PALETTE),
+            bytemuck::cast_slice(&PALETTE),
             rows,
             palette.texture().size(),
         );
@@ -82,6 +82,7 @@ impl Gpu {
             canvas_limits: CanvasLimits {
                 side: limits.max_texture_dimension_2d.min(16384),
                 samples: binding_limit / 4,
+                words: binding_limit / 4,
             },
             row_limit_bits,
             tuning: Tuning::of(device),

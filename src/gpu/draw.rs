@@ -34,13 +34,18 @@ impl<'a> Draw<'a> {
         let (mode, layer, attachments) = (job.step.mode, job.step.layer, canvas.attachments);
         let (projection, behind_raster) = (projection_key(passes.plan), attachments.raster_depth);
         let listed = matches!(job.sink, Sink::LineList { .. });
+        let classes = passes.plan.view.colors.class_slots != 0 && layer == Layer::Solids;
         let material = match mode {
             DrawMode::Line => Material::Lines { listed },
-            DrawMode::Density => Material::Density { listed, keep_nearest: attachments.host_depth },
+            DrawMode::Density => Material::Density {
+                listed,
+                keep_nearest: attachments.host_depth,
+                hues: attachments.hue_words != 0,
+            },
             DrawMode::Tube => Material::Tubes,
             DrawMode::Glow => Material::Glow { behind_raster },
-            DrawMode::Surface | DrawMode::Geometry => Material::Surfaces(projection),
-            DrawMode::Glass => Material::Glass { projection, behind_raster },
+            DrawMode::Surface | DrawMode::Geometry => Material::Surfaces { projection, classes },
+            DrawMode::Glass => Material::Glass { projection, classes, behind_raster },
         };
         let overflow = job.records_may_overflow.then_some(OverflowKey {
             cut_corners: layer.is_cut().then_some(layer.rank().corners() as u32),

@@ -106,14 +106,19 @@ pub(super) enum Material {
     Density {
         listed: bool,
         keep_nearest: bool,
+        hues: bool,
     },
     Tubes,
     Glow {
         behind_raster: bool,
     },
-    Surfaces(ProjectionKey),
+    Surfaces {
+        projection: ProjectionKey,
+        classes: bool,
+    },
     Glass {
         projection: ProjectionKey,
+        classes: bool,
         behind_raster: bool,
     },
 }
@@ -131,7 +136,7 @@ impl Material {
                 ["draw/strokes", "line_vertex", "overflow_line_vertex"]
             }
             Self::Tubes | Self::Glow { .. } => ["draw/strokes", "tube_vertex", "overflow_tube_vertex"],
-            Self::Surfaces(_) | Self::Glass { .. } => {
+            Self::Surfaces { .. } | Self::Glass { .. } => {
                 ["draw/surfaces", "surface_vertex", "overflow_surface_vertex"]
             }
         }
@@ -139,17 +144,20 @@ impl Material {
 
     fn fragment_stage(self) -> (&'static str, Overrides) {
         let behind = |behind_raster: bool| vec![("BEHIND_RASTER", behind_raster.into())];
+        let surface = |projection: ProjectionKey, classes: bool| {
+            [projection.overrides(), vec![("CLASSES", classes.into())]].concat()
+        };
         match self {
             Self::Lines { listed } => (if listed { "listed_fragment" } else { "line_fragment" }, Vec::new()),
-            Self::Density { listed, keep_nearest } => (
+            Self::Density { listed, keep_nearest, hues } => (
                 if listed { "listed_density_fragment" } else { "density_fragment" },
-                vec![("COUNT", 1), ("KEEP_NEAREST", keep_nearest.into())],
+                vec![("COUNT", 1), ("KEEP_NEAREST", keep_nearest.into()), ("HUES", hues.into())],
             ),
             Self::Tubes => ("tube_fragment", Vec::new()),
             Self::Glow { behind_raster } => ("glow_fragment", behind(behind_raster)),
-            Self::Surfaces(projection) => ("surface_fragment", projection.overrides()),
-            Self::Glass { projection, behind_raster } => {
-                ("glass_fragment", [projection.overrides(), behind(behind_raster)].concat())
+            Self::Surfaces { projection, classes } => ("surface_fragment", surface(projection, classes)),
+            Self::Glass { projection, classes, behind_raster } => {
+                ("glass_fragment", [surface(projection, classes), behind(behind_raster)].concat())
             }
         }
     }

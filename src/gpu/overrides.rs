@@ -63,12 +63,15 @@ pub(super) struct SinkKey {
     pub sink: Sink,
     pub projection: ProjectionKey,
     pub values: bool,
+    /// Whether density keeps values.
+    pub hues: bool,
 }
 
 impl SinkKey {
     pub fn overrides(self) -> Overrides {
         use RasterOutput::{Density, DensityAndDepth, DepthAndColor};
-        let mut own = vec![("SINK", self.sink.number()), ("VALUES", self.values.into())];
+        let mut own =
+            vec![("SINK", self.sink.number()), ("VALUES", self.values.into()), ("HUES", self.hues.into())];
         if let Sink::Raster(output) = self.sink {
             own.push(("COUNT", matches!(output, Density | DensityAndDepth).into()));
             own.push(("KEEP_NEAREST", (output != Density).into()));
@@ -162,6 +165,8 @@ pub(super) struct Attachments {
     pub listed_lines: bool,
     /// Counts in the accumulation buffer.
     pub density: bool,
+    /// After them, this many words of sums for each sample.
+    pub hue_words: u32,
     pub glass: bool,
     /// Whether density and glass keep their nearest depth, for the host's depth test.
     pub host_depth: bool,
@@ -169,11 +174,14 @@ pub(super) struct Attachments {
 
 impl Attachments {
     pub fn overrides(self) -> Overrides {
-        let names = ["DRAWN", "RASTER_DEPTH", "RASTER_COLOR", "DENSITY", "GLASS", "HOST_DEPTH"];
-        let Self { drawn, raster_depth, raster_color, density, glass, host_depth, .. } = self;
+        let names = ["DRAWN", "RASTER_DEPTH", "RASTER_COLOR", "DENSITY", "HUES", "GLASS", "HOST_DEPTH"];
+        let Self { drawn, raster_depth, raster_color, density, hue_words, glass, host_depth, .. } = self;
         names
             .into_iter()
-            .zip([drawn, raster_depth, raster_color, density, glass, host_depth].map(u32::from))
+            .zip(
+                [drawn, raster_depth, raster_color, density, hue_words != 0, glass, host_depth]
+                    .map(u32::from),
+            )
             .collect()
     }
 }

@@ -93,7 +93,8 @@ impl<'a> Passes<'a> {
     fn kernels(&self, job: &Job) -> (&'static str, [Option<Kernel>; 3]) {
         let (layer, lanes) = (job.step.layer, self.lanes(job.uniforms.lanes.ilog2()));
         let (projection, values) = (projection_key(self.plan), self.plan.has_values);
-        let sink = SinkKey { lanes, sink: job.sink, projection, values };
+        let hues = matches!(job.sink, Sink::Raster(_)) && self.plan.hue_words() != 0;
+        let sink = SinkKey { lanes, sink: job.sink, projection, values, hues };
         let corners = layer.rank().corners() as u32;
         let alone = |kernel| [Some(kernel), None, None];
         let edges = Kernel::ProjectEdges { sink, trailing: layer == Layer::Trail };

@@ -17,7 +17,14 @@ use crate::scene::{Frame, Layer, Scene};
 impl Renderer {
     /// A view for this renderer. It takes memory from its first `prepare` on.
     pub fn create_view(&self, target: Target) -> View {
-        View { target, renderer: self.serial, canvas: None, composite: None, probes: Probes::default() }
+        View {
+            target,
+            renderer: self.serial,
+            canvas: None,
+            composite: None,
+            counted: None,
+            probes: Probes::default(),
+        }
     }
 
     /// Uploads what has changed, and records every pass of a frame into the view's own colour and depth.
@@ -51,7 +58,7 @@ impl Renderer {
         view: &mut View,
     ) -> Result<()> {
         self.check_owner(view.renderer, "view")?;
-        view.composite = None;
+        (view.composite, view.counted) = (None, None);
         let mut plan = self.plan(scene, frame, &view.target)?;
         let attachments = Attachments::of(&plan, view.target.depth.is_some());
         // A probe outside the picture gets no jobs, and so finds nothing.
@@ -112,9 +119,10 @@ impl Renderer {
             passes.publish_measures(recorder);
         }
         if wanted.is_some() {
-            view.probes.record(passes, recorder, probing, scene, frame)?;
+            view.probes.record(passes, recorder, probing, frame)?;
         }
         (view.canvas, view.composite) = (Some(canvas), Some(composite));
+        view.counted = attachments.density.then_some(plan);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use super::recorder::Recorder;
 use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
-use crate::plan::{Anchor, Plan, Step, is_no_data};
+use crate::plan::{Anchor, Encoding, Plan, Step};
 use crate::scene::{Frame, InstanceId, Layer, Scene};
 use crate::serial::next_serial;
 
@@ -51,6 +51,7 @@ pub struct Probe {
     /// From the 3D camera to where the point is drawn.
     pub distance: f64,
     /// The mesh's value there, if it has values and none of those around the point is missing.
+    /// Of classes, it is the number of one in [`Scene::classes`].
     pub value: Option<f64>,
 }
 
@@ -69,7 +70,7 @@ struct PendingProbe {
     anchor: Anchor,
     eye: DVec3,
     has_wires: bool,
-    value_range: Option<[f64; 2]>,
+    encoding: Encoding,
 }
 
 #[derive(Default)]
@@ -99,7 +100,6 @@ impl Probes {
         passes: Passes,
         recorder: &mut Recorder,
         jobs: &[Job],
-        scene: &Scene,
         frame: &Frame,
     ) -> Result<()> {
         let queue = &passes.workspace.queue;
@@ -126,7 +126,7 @@ impl Probes {
             anchor: passes.plan.anchor,
             eye: passes.plan.view.eye.as_dvec3(),
             has_wires: frame.show.wire(),
-            value_range: scene.value_range(),
+            encoding: passes.plan.encoding,
         });
         Ok(())
     }
@@ -176,10 +176,7 @@ impl PendingProbe {
             w_depth: (self.has_wires && probe_hit.layer != Layer::Slab as u32)
                 .then_some(probe_hit.w_depth.into()),
             distance: probe_hit.space.as_dvec3().distance(self.eye),
-            value: self
-                .value_range
-                .filter(|_| probe_hit.value >= 0.0 && !is_no_data(probe_hit.value))
-                .map(|[least, most]| least + f64::from(probe_hit.value) * (most - least)),
+            value: self.encoding.decode(probe_hit.value),
         })
     }
 }

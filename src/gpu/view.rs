@@ -9,6 +9,7 @@ use super::canvas::Canvas;
 use super::composite::Composite;
 use super::probe::{Probe, Probes};
 use super::target::Target;
+use crate::plan::Plan;
 use crate::scene::Scene;
 
 /// One picture of a scene: its own uniforms, colour and depth. Any number can be prepared in a frame.
@@ -19,6 +20,8 @@ pub struct View {
     pub(super) canvas: Option<Canvas>,
     /// Once the view is prepared.
     pub(super) composite: Option<Composite>,
+    /// What the canvas holds, if that is density.
+    pub(super) counted: Option<Plan>,
     pub(super) probes: Probes,
 }
 
@@ -33,6 +36,11 @@ impl View {
     /// nothing was there. It never waits; answers arrive as the host submits or polls its device.
     pub fn poll_probe(&mut self, scene: &Scene) -> Poll<Option<Probe>> {
         self.probes.poll(scene)
+    }
+
+    /// The plan of the latest frame and the buffer that starts with its counts, if it had density.
+    pub(crate) fn counts(&self) -> Option<(&Plan, &wgpu::Buffer)> {
+        self.counted.as_ref().zip(self.canvas.as_ref().map(Canvas::accumulation))
     }
 }
 

@@ -104,6 +104,17 @@ impl GpuHost {
         self.read_rows(texture).map(|(rows, pitch)| PendingImage::from_rows(spec, rows, pitch))
     }
 
+    /// The plan of the last frame and the count of each sample, row by row, if it had density.
+    pub async fn read_counts(&self) -> Result<Option<(&Plan, Vec<u32>)>> {
+        let Some((plan, counts)) = self.view.counts() else { return Ok(None) };
+        let (gpu, size) = ((&self.device, &self.queue), 4 * u64::from(plan.canvas.element_product()));
+        let bytes = self
+            .renderer
+            .errors()
+            .catch(|| Ok(Readback::of_buffer(gpu, self.encoder(), (counts, 0), size)))?;
+        Ok(Some((plan, bytemuck::pod_collect_to_vec(&bytes.await?))))
+    }
+
     /// Starts reading back a texture of four bytes a pixel. Also gives the bytes from one row to the next.
     pub fn read_rows(&self, texture: &wgpu::Texture) -> Result<(Readback, u32)> {
         let pitch = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

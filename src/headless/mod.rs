@@ -1,6 +1,7 @@
 //! Pictures and geometry with no window, from either path.
 
 mod adapter;
+mod counts;
 mod geometry;
 mod host;
 mod paths;
@@ -16,6 +17,7 @@ use std::fmt;
 use glam::{UVec2, Vec2};
 
 pub use self::adapter::request_device;
+pub use self::counts::Counts;
 pub use self::geometry::Geometry;
 use self::host::GpuHost;
 pub use self::paths::Backend;
@@ -201,7 +203,10 @@ impl Headless {
         size: UVec2,
         point_px: Vec2,
     ) -> Result<Option<Probe>> {
-        self.paths.gpu_for("the probe").await?.probe(scene, frame, size, point_px).await
+        // A range or a logarithm would keep some values from the passes.
+        let mut frame = frame.clone();
+        frame.style.coloring = Default::default();
+        self.paths.gpu_for("the probe").await?.probe(scene, &frame, size, point_px).await
     }
 
     async fn read_geometry(

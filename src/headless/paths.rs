@@ -29,7 +29,7 @@ pub(super) enum Path<'a> {
 
 pub(super) struct Paths {
     backend: Backend,
-    cpu: Box<CpuRenderer>,
+    pub cpu: Box<CpuRenderer>,
     gpu: Option<Box<GpuHost>>,
     /// Whether work that either path can do goes to the GPU.
     prefers_gpu: bool,

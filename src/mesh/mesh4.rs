@@ -13,6 +13,7 @@ use super::filling::{Filling, Nesting};
 use super::identity::Identity;
 use super::parts::Parts;
 use super::used::Used;
+use super::values::{ValueStats, value_origin};
 use super::{Bounds, Color, Field, IndexLists};
 use crate::error::{Error, Result, ensure};
 use crate::math::polygon::sides;
@@ -67,7 +68,8 @@ pub struct Mesh4 {
     pub(crate) identity: Identity,
     used: Used,
     bounds: Bounds,
-    value_range: Option<[f64; 2]>,
+    value_stats: ValueStats,
+    value_origin: f64,
     all_edges: OnceLock<Vec<[u32; 2]>>,
     pub(super) filling: OnceLock<Result<Filling>>,
     pub(super) focus: Focus,
@@ -84,13 +86,13 @@ impl Mesh4 {
     /// Checks the data. An error names the first element at fault.
     pub fn new(data: MeshData) -> Result<Self> {
         data.validate()?;
-        let known = data.values.iter().filter(|value| !value.is_nan());
-        let value_range = known.map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let value_stats = ValueStats::of(&data.values);
+        let value_origin = value_origin(&data.values, value_stats);
         let (edges, tetrahedra) = (data.edges.as_flattened(), data.tetrahedra.as_flattened());
         let corners = [edges, data.faces.as_flattened(), tetrahedra, data.pentatopes.as_flattened()];
         let used = Used::of(data.vertices.len(), corners);
         let bounds = Bounds::of(&used.pick(&data.vertices));
-        Ok(Self { used, bounds, value_range, data, ..Self::default() })
+        Ok(Self { used, bounds, value_stats, value_origin, data, ..Self::default() })
     }
 
     /// A wireframe.
@@ -174,7 +176,24 @@ impl Mesh4 {
 
     /// The least and the greatest of the values that are not NaN, if there are any.
     pub fn value_range(&self) -> Option<[f64; 2]> {
-        self.value_range
+        self.value_stats.range()
+    }
+
+    pub(crate) fn value_stats(&self) -> ValueStats {
+        self.value_stats
+    }
+
+    /// What the passes measure its values from.
+    pub(crate) fn value_origin(&self) -> f64 {
+        self.value_origin
+    }
+
+    /// Gives each class its number in another list.
+    pub(crate) fn renumber_classes(&mut self, numbers: &[usize], classes: Vec<String>) {
+        let known = self.data.values.iter_mut().filter(|value| !value.is_nan());
+        known.for_each(|value| *value = numbers[*value as usize] as f64);
+        (self.data.classes, self.value_stats) = (classes, ValueStats::of(&self.data.values));
+        self.identity = Identity::default();
     }
 
     /// Whether the mesh has neither faces nor cells, so that its section is a set of points.

@@ -85,20 +85,21 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     let style = &frame.style;
     let (crowding, extent) =
         (Crowding { side_px: size.min_element().into() }, summary.extent(&frame.camera4));
-    let colored = summary.tinted || summary.value_range().is_some();
     let present = |layer: Layer| in_shares(summary, &extent, layer);
     let mut steps: Vec<Step> = Vec::new();
 
-    // There is one density buffer, and it holds no colours.
+    // There is one density buffer, and it holds no instance's own colour.
     let strokes = |steps: &[Step], layer: Layer, stats: PrimitiveStats, radius_px: f32| {
         let may_count = layer != Layer::Outlines && steps.iter().all(|step| step.mode != DrawMode::Density);
         let is_blob =
             crowding.coverage(stats) > MAX_COVERAGE * if stats.count > MAX_TUBES { 1.0 } else { 2.0 };
+        // Among so many points, the nearest at each pixel would hide the values of the rest.
+        let hides_values = summary.shows_values() && stats.length == 0.0 && stats.count > MAX_TUBES;
         let mode = match style.edges {
             EdgeStyle::Tubes => DrawMode::Tube,
             EdgeStyle::Density if may_count => DrawMode::Density,
             EdgeStyle::Lines if !layer.is_points() => DrawMode::Line,
-            EdgeStyle::Auto if may_count && !colored && is_blob => DrawMode::Density,
+            EdgeStyle::Auto if may_count && !summary.tinted && (is_blob || hides_values) => DrawMode::Density,
             _ if stats.count > MAX_TUBES || (layer.is_points() && radius_px < 0.7) => DrawMode::Line,
             _ => DrawMode::Tube,
         };
@@ -173,11 +174,6 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     for step in steps.iter_mut().filter(|_| style.light_background).filter(is_pale) {
         step.params.opacity = if step.params.on_solid != 0 { 0.25 } else { ON_LIGHT };
     }
-
-    steps
-        .iter_mut()
-        .filter(|step| step.mode == DrawMode::Density)
-        .for_each(|step| step.params.invert_ramp = style.light_background.into());
 
     let thin = steps.iter_mut().filter(|step| matches!(step.mode, DrawMode::Line | DrawMode::Density));
     if let Some(busiest) = thin.max_by_key(|step| (step.mode == DrawMode::Density, step.count as u64)) {

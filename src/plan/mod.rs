@@ -1,17 +1,25 @@
 //! The plan of a frame, made once for both paths: its steps, and the numbers that the passes read.
 
 mod choose;
+mod density;
+mod mapping;
 mod palette;
 mod records;
+mod regions;
+mod scale;
 pub(crate) mod shading;
 mod steps;
 mod view;
 
 pub(crate) use choose::ON_LIGHT;
+pub(crate) use density::{DENSITY_UNIT, Density};
+pub(crate) use mapping::{ColorMapping, Encoding, NO_DATA, NO_VALUE, PAIRS, is_no_data};
 pub use palette::value_color;
-pub(crate) use palette::{NO_DATA, PALETTE, Ramp, is_no_data};
+pub(crate) use palette::{CLASS_COLORS, PALETTE, ROW_LEN, Ramp, hue_opacity};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};
+pub(crate) use regions::class_regions;
+pub use scale::ColorScale;
 pub(crate) use steps::{DrawMode, DrawParams, Step};
 pub(crate) use view::{Anchor, ViewUniforms};
 
@@ -38,6 +46,8 @@ pub(crate) struct Plan {
     /// Whether strokes have colours that W depth does not decide.
     pub colored: bool,
     pub has_values: bool,
+    pub encoding: Encoding,
+    pub density: Option<Density>,
     /// Of a sphere about the scene.
     pub radius: f64,
 }
@@ -47,11 +57,13 @@ pub(crate) struct Plan {
 pub(crate) struct CanvasLimits {
     pub side: u32,
     pub samples: u64,
+    /// In the accumulation buffer, where density that keeps values has several for each sample.
+    pub words: u64,
 }
 
 impl CanvasLimits {
     /// Those of the CPU path, whose canvas takes 8 bytes a sample. No GPU's are higher.
-    pub const LARGEST: Self = Self { side: 1 << 15, samples: 1 << 28 };
+    pub const LARGEST: Self = Self { side: 1 << 15, samples: 1 << 28, words: u64::MAX };
 }
 
 /// The kinds of primitive in a section.
@@ -84,6 +96,11 @@ impl Plan {
         limits: CanvasLimits,
     ) -> Result<Self> {
         frame.validate()?;
+        let scale = ColorScale::of(scene, &frame.style)?;
+        let mut steps = choose::steps(scene.summary(), frame, size);
+        let density = Density::of(scene.summary(), &frame.style, &steps);
+        let words = 1 + density.map_or(0, |density| u64::from(density.hue_words));
+        let limits = CanvasLimits { samples: limits.samples.min(limits.words / words), ..limits };
         let fits = |samples: &u32| {
             let canvas = size.to_array().map(|side| u64::from(side) * u64::from(*samples));
             canvas[0].max(canvas[1]) <= limits.side.into() && canvas[0] * canvas[1] <= limits.samples
@@ -100,13 +117,15 @@ impl Plan {
             limits.samples
         );
 
-        let mut steps = choose::steps(scene.summary(), frame, size);
         let wanted = frame.style.supersampling.unwrap_or_else(|| choose::supersampling(&steps, size));
         let samples = (1..=wanted).rev().find(fits).unwrap_or(1);
         steps.iter_mut().for_each(|step| step.params.magnify(samples as f32));
         let canvas = size * samples;
         let (view, anchor) = ViewUniforms::picture(scene.summary(), frame, canvas, reversed_z)?;
-        Ok(Self { samples, canvas, ..Self::new(scene, view, anchor, steps) })
+        let mut plan = Self { samples, canvas, density, ..Self::new(scene, view, anchor, steps) };
+        scale.into_iter().for_each(|scale| plan.color_by(scene, &scale));
+        density.into_iter().for_each(|density| density.color(&mut plan.view.colors, samples));
+        Ok(plan)
     }
 
     /// For a section as geometry, about `origin` in the section's own coordinates, or else about the
@@ -147,16 +166,30 @@ impl Plan {
     fn new(scene: &Scene, view: ViewUniforms, anchor: Anchor, steps: Vec<Step>) -> Self {
         let has_values = scene.value_range().is_some();
         let colored = has_values || scene.summary().tinted;
+        let encoding = Encoding::plain(scene.summary());
         Self {
-            view,
+            view: view.with(&encoding),
             anchor,
             steps,
             samples: 1,
             canvas: UVec2::ONE,
             colored,
             has_values,
+            encoding,
+            density: None,
             radius: scene.summary().sphere().1,
         }
+    }
+
+    /// Gives the scene's values the colours of a scale.
+    pub fn color_by(&mut self, scene: &Scene, scale: &ColorScale) {
+        self.encoding = Encoding::of(scene.summary(), scale);
+        self.view = self.view.with(&self.encoding);
+    }
+
+    /// As in [`Density`].
+    pub fn hue_words(&self) -> u32 {
+        self.density.map_or(0, |density| density.hue_words)
     }
 
     /// Makes the passes measure the scene's bounds, for vertices that are only on the GPU. Steady framing

@@ -14,7 +14,7 @@ pub struct SectionVertex {
     /// The view's x, y and z.
     pub position: Vec3,
     /// From 0 to 1 across [`Scene::value_range`](crate::Scene::value_range), or −1 if the mesh has no values.
-    /// Far above 1 where there is no data.
+    /// Far above 1 where there is no data. A class is that of the nearer end of the edge that was cut.
     pub value: f32,
     /// Of a triangle: its outward normal times 127, and then zero, or 127 if each corner has a normal of its own.
     pub normal: [i8; 4],
@@ -60,7 +60,7 @@ impl InstanceRecord {
 pub(crate) struct MeshRecord {
     pub mean: Vec4,
     pub semi_axes: Vec4,
-    pub least_value: Vec2,
+    pub value_origin: Vec2,
     pub radius: f32,
     /// Zero until the trail needs it, because counting the edges of faces and cells takes a while.
     pub edge_count: u32,
@@ -71,7 +71,7 @@ impl MeshRecord {
         Self {
             mean: (entry.bounds.mean - entry.bounds.bulk.center).as_vec4(),
             semi_axes: entry.bounds.bulk.semi_axes.as_vec4(),
-            least_value: split_in_two(entry.mesh.value_range().unwrap_or_default()[0]),
+            value_origin: split_in_two(entry.mesh.value_origin()),
             radius: entry.bounds.radius_about_bulk() as f32,
             edge_count,
         }

@@ -64,8 +64,8 @@ impl Shader<'_> {
         let color = match (self.step.layer, tint) {
             _ if self.step.params.on_solid != 0 => dimmed(OUTLINE_COLOR),
             (_, Color([.., 1..=255])) => dimmed(tint.to_vec4()),
-            _ if value >= 0.0 => Ramp::Value.at(value).to_vec4(),
-            _ => dimmed(Ramp::Depth.at(rank).to_vec4()),
+            _ if value >= 0.0 => self.view.colors.color(value).to_vec4(),
+            _ => dimmed(Ramp::DEPTH.at(rank).to_vec4()),
         };
         (color * self.step.params.opacity).with_w(1.0) * self.fade_of(w_depth)
     }
@@ -82,13 +82,8 @@ impl Shader<'_> {
 }
 
 #[inline]
-pub(crate) fn surface_color(color: Color, value: f32, light: f32) -> Color {
-    let lit = if color.0[3] > 0 {
-        color.to_vec4() * light
-    } else {
-        Ramp::Value.at(value).to_vec4() * light_on_values(light)
-    };
-    Color::from_vec4(lit.with_w(1.0))
+pub(crate) fn lit(color: Color, light: f32) -> Color {
+    Color::from_vec4((color.to_vec4() * light).with_w(1.0))
 }
 
 /// Values are lit more evenly, to stay near the colours of their bar.

@@ -39,7 +39,6 @@ pub(crate) struct DrawParams {
     pub opacity: f32,
     pub trail: Vec2,
     pub on_solid: u32,
-    pub invert_ramp: u32,
     pub face_count: u32,
     pub faces: [UVec4; Glass::MAX_FACES / 4],
 }

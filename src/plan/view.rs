@@ -6,6 +6,7 @@
 use encase::ShaderType;
 use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
 
+use super::mapping::{ColorMapping, Encoding};
 use super::records::{split_in_three, split_in_two};
 use crate::error::Result;
 use crate::math::{Camera4, Projection};
@@ -29,6 +30,7 @@ pub(crate) struct ViewUniforms {
     pub basis: Mat4,
     pub anchor: [Vec4; 3],
     pub clip_from_space: Mat4,
+    pub colors: ColorMapping,
     pub shear: Vec3,
     pub recede: f32,
     pub eye: Vec3,
@@ -41,7 +43,6 @@ pub(crate) struct ViewUniforms {
     pub sample_depth: Vec2,
     pub nearness: Vec2,
     pub least_value: Vec2,
-    pub value_scale: f32,
     pub at: f32,
     pub slab: f32,
     pub crossing: f32,
@@ -54,6 +55,10 @@ pub(crate) struct ViewUniforms {
 }
 
 impl ViewUniforms {
+    pub(super) fn with(self, encoding: &Encoding) -> Self {
+        Self { least_value: split_in_two(encoding.range[0]), colors: encoding.colors, ..self }
+    }
+
     /// The uniforms for geometry alone, and its anchor: at `origin`, or else in the
     /// middle of the scene.
     pub(super) fn geometry(summary: &Summary, frame: &Frame, origin: Option<DVec3>) -> (Self, Anchor) {
@@ -75,7 +80,6 @@ impl ViewUniforms {
             _ => origin.map_or(middle.truncate(), |origin| origin / zoom).extend(w),
         };
 
-        let [least, most] = summary.value_range().unwrap_or_default();
         let view = Self {
             basis: camera.basis().as_mat4(),
             anchor: world_anchor(&camera, anchor),
@@ -83,8 +87,6 @@ impl ViewUniforms {
             recede: recede as f32,
             zoom: zoom as f32,
             w_limit: (camera.w_limit() - anchor.w).min(HUGE) as f32,
-            least_value: split_in_two(least),
-            value_scale: (most - least).recip().min(HUGE) as f32,
             at: if frame.show.slice() { (frame.at - anchor.w) as f32 } else { 0.0 },
             slab: if frame.show.slice() { frame.style.thickness as f32 } else { 0.0 },
             crossing: frame.style.crossing.sign().into(),

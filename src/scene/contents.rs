@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec4;
 
+use super::classes::Classes;
 use super::instance_index::InstanceIndex;
 use super::slots::Slots;
 use super::summary::SummaryTree;
@@ -37,6 +38,7 @@ pub struct Scene {
     instances: Slots<Placed>,
     index: InstanceIndex,
     summary: SummaryTree,
+    classes: Classes,
     /// The latest changes, which lead up to `revision`.
     journal: Vec<Change>,
     revision: Revision,
@@ -73,6 +75,7 @@ impl Scene {
             instances: Slots::default(),
             index: InstanceIndex::default(),
             summary: SummaryTree::default(),
+            classes: Classes::default(),
             journal: Vec::new(),
             revision: Revision { scene: next_serial(), ..Revision::default() },
             family: None,
@@ -93,20 +96,27 @@ impl Scene {
 
     /// Adds a mesh. A renderer clusters and uploads it when it first draws it.
     pub fn add_mesh(&mut self, mesh: impl Into<Arc<Mesh4>>) -> MeshId {
-        self.add_entry(MeshEntry::new(mesh.into()))
+        let mut mesh = mesh.into();
+        self.classes.admit(&mut mesh);
+        self.add_entry(MeshEntry::new(mesh))
     }
 
     /// Adds a mesh of more dimensions, with the descent that takes it to four. Its instances are placed
     /// in 4D like any others. Fails as [`set_descent`](Self::set_descent) does.
     pub fn add_mesh_n(&mut self, mesh: impl Into<Arc<MeshN>>, descent: &Descent) -> Result<MeshId> {
-        Ok(self.add_entry(MeshEntry::from_mesh_n(mesh.into(), descent)?))
+        let mut entry = MeshEntry::from_mesh_n(mesh.into(), descent)?;
+        self.classes.admit(&mut entry.mesh);
+        Ok(self.add_entry(entry))
     }
 
     /// Poses an N-dimensional mesh anew, at a cost to the CPU that does not grow with the mesh. Fails
     /// where the dimensions differ, or an eye is not outside the mesh's bounding sphere.
     pub fn set_descent(&mut self, id: MeshId, descent: &Descent) -> Result<()> {
         let entry = self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?;
-        *entry = MeshEntry::from_mesh_n(entry.mesh_n()?.clone(), descent)?;
+        let posed = MeshEntry::from_mesh_n(entry.mesh_n()?.clone(), descent)?;
+        // The stand-in keeps the scene's numbers for its classes.
+        let mesh = std::mem::replace(entry, posed).mesh;
+        entry.mesh = mesh;
         self.record_move(id)
     }
 
@@ -117,6 +127,7 @@ impl Scene {
             self.remove_instance(instance)?;
         }
         self.meshes.remove(id.0);
+        self.classes.trim(self.meshes.iter().map(|(_, entry)| &*entry.mesh));
         self.record(Change::Mesh(id.0.slot));
         Ok(())
     }
@@ -192,9 +203,15 @@ impl Scene {
         self.instances.iter().map(|(handle, placed)| (InstanceId(handle), &placed.instance))
     }
 
-    /// The least and the greatest value in any visible instance: the ends of the colour map.
+    /// The least and the greatest value in any visible instance.
     pub fn value_range(&self) -> Option<[f64; 2]> {
         self.summary().value_range()
+    }
+
+    /// The names of the classes of all the meshes. A mesh is renumbered as it is added, so that a class has
+    /// one number and one colour in all of them.
+    pub fn classes(&self) -> &Arc<[String]> {
+        &self.classes.0
     }
 
     fn add_entry(&mut self, entry: MeshEntry) -> MeshId {

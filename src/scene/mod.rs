@@ -1,5 +1,7 @@
 //! What to draw and how: plain data that either path can render.
 
+mod classes;
+mod coloring;
 mod contents;
 mod family;
 mod frame;
@@ -13,6 +15,7 @@ mod stats;
 mod style;
 mod summary;
 
+pub use coloring::{Coloring, Colormap, Gradient};
 pub use contents::Scene;
 pub(crate) use contents::{Change, Revision};
 pub(crate) use family::{Family, Shelf};

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::Coloring;
 use crate::error::{Result, ensure};
 use crate::math::{Crossing, MAX_COORDINATE};
 
@@ -75,6 +76,8 @@ impl Default for Trail {
 pub struct Style {
     /// How edges are drawn.
     pub edges: EdgeStyle,
+    /// How values are coloured.
+    pub coloring: Coloring,
     /// How the GPU path draws lines and density.
     pub raster: Raster,
     /// The base radius of tubes. By default it follows from how crowded the picture is.
@@ -106,6 +109,7 @@ impl Default for Style {
     fn default() -> Self {
         Self {
             edges: EdgeStyle::Auto,
+            coloring: Coloring::default(),
             raster: Raster::Auto,
             radius_px: None,
             supersampling: None,
@@ -157,6 +161,6 @@ impl Style {
                 );
             }
         }
-        Ok(())
+        self.coloring.validate()
     }
 }

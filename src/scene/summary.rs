@@ -4,6 +4,7 @@ use glam::{DMat4, DVec4};
 
 use super::{Layer, MeshEntry, Placed, PrimitiveStats};
 use crate::math::Camera4;
+use crate::mesh::ValueStats;
 
 /// The layers with statistics of their own, in the order of [`Layer`].
 const COUNTED: [Layer; 6] =
@@ -23,7 +24,10 @@ pub(crate) struct Summary {
     weight: f64,
     /// Those of a layer that is cut are [relative](MeshEntry::relative_stats).
     stats: [PrimitiveStats; COUNTED.len()],
-    values: [f64; 2],
+    values: ValueStats,
+    /// The same, of the instances that are coloured by a quantity, and by classes.
+    pub quantities: ValueStats,
+    pub classes: ValueStats,
     pub max_radius: f64,
     /// From a mesh as it was clustered to the world.
     pub max_scale: f64,
@@ -42,7 +46,9 @@ impl Summary {
         weighted_reach: DVec4::ZERO,
         weight: 0.0,
         stats: [PrimitiveStats { count: 0.0, length: 0.0, depth: 0.0 }; COUNTED.len()],
-        values: [f64::INFINITY, f64::NEG_INFINITY],
+        values: ValueStats::EMPTY,
+        quantities: ValueStats::EMPTY,
+        classes: ValueStats::EMPTY,
         max_radius: 0.0,
         max_scale: 0.0,
         tinted: false,
@@ -62,6 +68,9 @@ impl Summary {
             stats.times(f64::from(layer.holds(instance, &entry.mesh)))
         };
         let (reach, weight) = (entry.bounds.bulk.reaches(world_from_object), entry.stats[0].count);
+        let (values, has_classes) = (entry.mesh.value_stats(), !entry.mesh.data().classes.is_empty());
+        let shown_if =
+            |holds: bool| if holds && instance.color.is_none() { values } else { ValueStats::EMPTY };
         Self {
             low: placed.center - placed.radius,
             high: placed.center + placed.radius,
@@ -70,7 +79,9 @@ impl Summary {
             weighted_reach: weight * reach,
             weight,
             stats: COUNTED.map(stats_of),
-            values: entry.mesh.value_range().unwrap_or(Self::EMPTY.values),
+            values,
+            quantities: shown_if(!has_classes),
+            classes: shown_if(has_classes),
             max_radius: placed.radius,
             max_scale: max_scale
                 * if clustered > 0.0 { (entry.bounds.radius / clustered).max(1.0) } else { 1.0 },
@@ -88,7 +99,9 @@ impl Summary {
             weighted_reach: self.weighted_reach + other.weighted_reach,
             weight: self.weight + other.weight,
             stats: std::array::from_fn(|layer| self.stats[layer] + other.stats[layer]),
-            values: [self.values[0].min(other.values[0]), self.values[1].max(other.values[1])],
+            values: self.values.join(other.values),
+            quantities: self.quantities.join(other.quantities),
+            classes: self.classes.join(other.classes),
             max_radius: self.max_radius.max(other.max_radius),
             max_scale: self.max_scale.max(other.max_scale),
             tinted: self.tinted || other.tinted,
@@ -105,7 +118,12 @@ impl Summary {
     }
 
     pub fn value_range(&self) -> Option<[f64; 2]> {
-        (self.values[0] <= self.values[1]).then_some(self.values)
+        self.values.range()
+    }
+
+    /// Whether any instance is coloured by its values.
+    pub fn shows_values(&self) -> bool {
+        self.quantities.join(self.classes).range().is_some()
     }
 
     /// The centre and radius of a sphere about the scene, for judging its size: around the box, or one

@@ -33,6 +33,8 @@ pub(crate) enum Need {
     Svg,
     Table,
     Passes,
+    /// It holds the colours of values.
+    Colors,
     Film,
     /// Time passes, or is not zero.
     Clock,
@@ -49,6 +51,13 @@ pub(crate) enum Need {
     Tubes,
     ThinStrokes,
     Values,
+    /// Colours stand for values or for counts.
+    Key,
+    /// The same, but not for classes.
+    Quantity,
+    /// There is a range of values, or of counts.
+    Range,
+    ColorBar,
     Color,
     Trail,
     Bend,
@@ -64,7 +73,7 @@ impl Need {
     pub fn suits(self, task: Task) -> bool {
         use Task::*;
         match self {
-            Self::Camera => task != Convert,
+            Self::Camera | Self::Colors => task != Convert,
             Self::Image => matches!(task, Render | Trace | View),
             Self::Rasteriser | Self::Pixels => matches!(task, Render | View),
             Self::Svg => task == Render,

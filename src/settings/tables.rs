@@ -15,7 +15,7 @@ use crate::io::Input;
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
-use crate::scene::{EdgeStyle, Material, Raster, Show};
+use crate::scene::{Colormap, EdgeStyle, Material, Raster, Show};
 
 settings! {
     /// How a result is made and written.
@@ -220,8 +220,16 @@ settings! {
         bend "K": Bend [Rasteriser],
         /// Multiplies the bend.
         bend_multiplier "FACTOR": f64 [Rasteriser, Bend],
-        /// Draw a colour bar where values are shown (default: true).
-        color_bar "BOOL": bool [Rasteriser, Values],
+        /// viridis, plasma, inferno, magma, cividis, turbo, diverging or grey; with _r after it, reversed.
+        colormap "NAME": Colormap [Colors, Quantity],
+        /// The values at the ends of the colour map (default: the least and the greatest).
+        range "LOW,HIGH": DVec2 [Colors, Quantity],
+        /// Colour by the logarithm; zero and negative values then count as no data.
+        log "BOOL": bool [Colors, Quantity, Range],
+        /// Draw a colour bar or a legend (default: for values, but not for density's counts).
+        color_bar "BOOL": bool [Rasteriser, Key],
+        /// The title of the colour bar or the legend (default: the name of the values).
+        label "TEXT": String [Rasteriser, Key, ColorBar],
         /// The title of an SVG.
         title "TEXT": String [Svg],
     }

@@ -21,7 +21,7 @@ use crate::io::Input;
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
-use crate::scene::{EdgeStyle, Material, Raster, Show};
+use crate::scene::{Colormap, EdgeStyle, Material, Raster, Show};
 
 /// What a flag or a key of a scene file can be set to.
 pub trait Setting: Sized {
@@ -118,7 +118,7 @@ macro_rules! values {
 }
 
 values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
-values!(CutPlane, Layout);
+values!(Colormap, CutPlane, Layout);
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();

@@ -121,10 +121,8 @@ impl Review<'_> {
             || (!self.steps.is_empty() && (motion.lap_s.is_some() || motion.bend.is_some()));
         let is_density =
             !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
-        let by_value = || {
-            shot.visible()
-                .any(|(_, each)| each.color.is_none() && self.mesh(each.mesh).value_range().is_some())
-        };
+        let summary = shot.scene.summary();
+        let shows_counts = draws(&[DrawMode::Density]) && medium == Medium::Pixels && !summary.shows_values();
 
         let (is_met, reason) = match need {
             Need::Camera | Need::Image | Need::Rasteriser | Need::Tracer | Need::Geometry | Need::File => {
@@ -183,15 +181,34 @@ impl Review<'_> {
             ),
             // What geometry cannot hold is told of below.
             Need::Values | Need::Color if !is_image => return None,
-            Need::Values if shot.scene.value_range().is_none() => {
+            Need::Colors => (
+                is_image || matches!(medium, Medium::Section(MeshFormat::Glb) | Medium::Memory),
+                message!("of the formats for a section, only GLB has the colours of values"),
+            ),
+            Need::Key | Need::Quantity if shows_counts => return None,
+            Need::Values | Need::Key | Need::Quantity if summary.value_range().is_none() => {
                 (false, message!("the scene has no values"))
             }
-            Need::Values if !by_value() => {
+            Need::Values | Need::Key | Need::Quantity if !summary.shows_values() => {
                 (false, message!("{} takes the place of the values", Key("color")))
             }
-            Need::Values | Need::Color => {
-                (!is_density || medium == Medium::Svg, message!("density is coloured by its count"))
+            Need::Values | Need::Key => return None,
+            Need::Quantity => {
+                (summary.quantities.range().is_some(), message!("classes have colours of their own"))
             }
+            Need::Range => (
+                !shows_counts || picture.range.is_some(),
+                message!("counts are on a logarithmic scale already, unless they have a {}", Key("range")),
+            ),
+            Need::ColorBar => {
+                (picture.color_bar != Some(false), message!("there is no {}", Key("color-bar")))
+            }
+            Need::Color if !is_density || medium == Medium::Svg => return None,
+            // It takes the place of values, and so leaves the count.
+            Need::Color => (
+                shows_counts && summary.value_range().is_some(),
+                message!("density is coloured by its count"),
+            ),
             Need::Trail => (picture.trail.is_some(), message!("there is no {}", Key("trail"))),
             Need::Bend => {
                 (picture.bend.is_some() || time.bend_from.is_some(), message!("there is no {}", Key("bend")))

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::image::ImageSpec;
-use crate::scene::{Glass, Show, Style, Trail};
+use crate::scene::{Coloring, Glass, Show, Style, Trail};
 use crate::settings::{Bend, PictureSettings, Settings};
 
 impl Settings {
@@ -29,6 +29,11 @@ impl PictureSettings {
         let plain = Style::default();
         Style {
             edges: self.style.unwrap_or(plain.edges),
+            coloring: Coloring {
+                colormap: self.colormap.unwrap_or_default(),
+                range: self.range.map(|range| range.to_array()),
+                log: self.log == Some(true),
+            },
             raster: self.raster.unwrap_or(plain.raster),
             radius_px: self.radius,
             supersampling: self.supersampling,

@@ -3,6 +3,7 @@
 
 mod cameras;
 mod close_up;
+mod colors;
 mod contents;
 mod effects;
 mod explorer;

@@ -61,7 +61,8 @@ impl Shot {
         self.check_solids(!spheres.is_empty())?;
         let (spec, trace) = (self.file.settings.trace_spec(), self.file.settings.trace.clone());
         let show = if spec.sight == Sight::Slice { Show::Slice } else { Show::Wire };
-        let mut frame = Frame { camera3: self.aim, show, style: Style::default(), ..self.frame.clone() };
+        let style = Style { coloring: self.frame.style.coloring, ..Style::default() };
+        let mut frame = Frame { camera3: self.aim, show, style, ..self.frame.clone() };
         let has_floor = trace.floor.unwrap_or(self.file.floor.is_some() || lights.is_empty());
         let usual_floor = self.fit_with_spheres(&mut frame, &spheres, has_floor)?;
 

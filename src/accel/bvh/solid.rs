@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::{Extent, Hierarchy, Node, PARALLEL_ITEMS};
 use crate::accel::clusters::Narrowed;
-use crate::accel::stored_value;
 use crate::error::Result;
 use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::{Bounds, Mesh4, Tetrahedra};
@@ -16,8 +15,7 @@ pub(crate) struct SolidHierarchy {
     pub nodes: Vec<Node>,
     pub tetrahedra: Vec<[u32; 4]>,
     pub vertices: Vec<Vec4>,
-    /// A colour for each tetrahedron. Then, if the mesh has values, the bits of each vertex's excess over
-    /// the least. Then, if it is smooth, two words for each vertex's normal.
+    /// A colour for each tetrahedron. Then, if the mesh has values, the bits of each vertex's stored value. Then, if it is smooth, two words for each vertex's normal.
     pub attributes: Vec<u32>,
     /// Where the values and the normals start in those, if there are any.
     pub first_value: Option<u32>,
@@ -48,9 +46,8 @@ impl SolidHierarchy {
         let mut attributes: Vec<u32> =
             order.iter().map(|&number| solid.paint_of_cell(solid.cell(number)).to_bits()).collect();
         let first_value = mesh.value_range().map(|_| attributes.len() as u32);
-        if let Some([least, _]) = mesh.value_range() {
-            let excess = |vertex: u32| DVec4::splat(mesh.data().values[vertex as usize] - least);
-            attributes.par_extend(ids().map(|id| stored_value(positions.blend(id, excess).x).to_bits()));
+        if mesh.value_range().is_some() {
+            attributes.par_extend(ids().map(|id| positions.stored_value(mesh, id).to_bits()));
         }
         let first_normal = positions.normals(mesh).map(|normal_of| {
             let first = attributes.len() as u32;

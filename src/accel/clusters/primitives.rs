@@ -8,7 +8,7 @@ use super::prefetch::prefetch;
 use crate::accel::normals::{PackedNormal, in_bulk};
 use crate::accel::stored_value;
 use crate::error::Result;
-use crate::mesh::{Color, Filling, Mesh4, Rank, Tetrahedra, circuit};
+use crate::mesh::{AddedVertex, Color, Filling, Mesh4, Rank, Tetrahedra, circuit};
 
 /// A mesh's vertices followed by those that filling added, as the clusters hold them: in f32, about
 /// a centre.
@@ -47,11 +47,28 @@ impl Narrowed<'_> {
         }
     }
 
+    /// Of a mesh that has values. A vertex that filling added has the class of the one that weighs most in it.
+    #[inline]
+    pub fn stored_value(&self, mesh: &Mesh4, id: u32) -> f32 {
+        let excess = |vertex: u32| mesh.data().values[vertex as usize] - mesh.value_origin();
+        stored_value(match self.added(id) {
+            None => excess(id),
+            Some(added) if mesh.data().classes.is_empty() => added.position(|id| DVec4::splat(excess(id))).x,
+            Some(added) => excess(added.vertices[added.weights.max_position()]),
+        })
+    }
+
+    #[inline]
+    fn added(&self, id: u32) -> Option<&AddedVertex> {
+        let added = (id as usize).checked_sub(self.vertices.len())?;
+        Some(&self.filling?.added[added])
+    }
+
     #[inline]
     pub fn blend(&self, id: u32, of_vertex: impl Fn(u32) -> DVec4) -> DVec4 {
-        match ((id as usize).checked_sub(self.vertices.len()), self.filling) {
-            (Some(added), Some(filling)) => filling.added[added].position(of_vertex),
-            _ => of_vertex(id),
+        match self.added(id) {
+            Some(added) => added.position(of_vertex),
+            None => of_vertex(id),
         }
     }
 }
@@ -159,10 +176,8 @@ impl<'a> Primitives<'a> {
         self.vertices.normals(self.mesh).filter(|_| matches!(self.list, List::Tetrahedra(_)))
     }
 
-    /// The value of each vertex, less the mesh's least, if there are values.
+    /// The stored value of each vertex, if there are values.
     pub(super) fn values(&self) -> Option<impl Fn(u32) -> f32> {
-        let [least, _] = self.mesh.value_range()?;
-        let excess = move |vertex: u32| DVec4::splat(self.mesh.data().values[vertex as usize] - least);
-        Some(move |id| stored_value(self.vertices.blend(id, excess).x))
+        self.mesh.value_range().map(|_| |id| self.vertices.stored_value(self.mesh, id))
     }
 }

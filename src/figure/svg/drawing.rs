@@ -4,20 +4,18 @@
 use glam::{DVec3, DVec4};
 use rayon::prelude::*;
 
+use super::colors::{patches, stops, stretches};
 use super::hidden::Occluders;
 use super::order::back_to_front;
 use super::projector::Projector;
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
-use crate::cpu::clip::{Corner, polygon_part};
+use crate::cpu::clip::Corner;
 use crate::error::Result;
 use crate::math::polygon::{fan, is_convex};
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
-use crate::plan::shading::{Shader, surface_color};
-use crate::plan::{DrawMode, NO_DATA, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
-use crate::scene::{Layer, MeshEntry, Placed, Scene};
-
-/// A polygon with values is cut into bands of one colour; the whole colour map has this many.
-const BANDS: f64 = 48.0;
+use crate::plan::shading::{Shader, light_on_values, lit};
+use crate::plan::{ColorScale, DrawMode, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
+use crate::scene::{Layer, MeshEntry, Placed, Scene, Style};
 
 /// In the order in which they are painted.
 #[derive(Default)]
@@ -41,14 +39,16 @@ struct Painter<'a> {
     step: &'a Step,
     placed: &'a Placed,
     entry: &'a MeshEntry,
-    value_range: [f64; 2],
     /// Whether the background is light, which the palette is too pale for.
     on_light: bool,
 }
 
 impl Drawing {
     pub(super) fn of(scene: &Scene, plan: &Plan, projector: &Projector, on_light: bool) -> Result<Self> {
-        let value_range = scene.value_range().unwrap_or_default();
+        let (mut plan, style) =
+            (plan.clone(), Style { light_background: on_light, ..projector.frame.style.clone() });
+        ColorScale::of(scene, &style)?.into_iter().for_each(|scale| plan.color_by(scene, &scale));
+        let plan = &plan;
         let painters = |layers: &'static [Layer]| {
             plan.steps.iter().filter(|step| layers.contains(&step.layer)).flat_map(move |step| {
                 let instances = scene.layer(step.layer);
@@ -58,7 +58,6 @@ impl Drawing {
                     step,
                     placed,
                     entry,
-                    value_range,
                     on_light,
                 })
             })
@@ -80,7 +79,7 @@ impl Drawing {
         drawing.sheets.splice(..0, painters(&[Layer::Faces]).flat_map(|painter| painter.glass()));
 
         for painter in painters(&[Layer::Wires, Layer::Slab, Layer::LoneEdges, Layer::Outlines]) {
-            let segments = painter.segments()?;
+            let segments = stretches(&plan.view.colors, painter.segments()?);
             check_count(drawing.strokes.len() + segments.len(), "lines")?;
             drawing
                 .strokes
@@ -116,13 +115,9 @@ impl Painter<'_> {
     }
 
     fn corners(&self, views: impl Iterator<Item = DVec4>, values: &[f64]) -> Vec<Corner> {
-        let [least, most] = self.value_range;
         let values = if self.entry.mesh.value_range().is_some() { values } else { &[] };
-        let value = |vertex| {
-            values
-                .get(vertex)
-                .map_or(-1.0, |value: &f64| (value - least) / (most - least).max(f64::MIN_POSITIVE))
-        };
+        let value =
+            |vertex| values.get(vertex).map_or(-1.0, |&value| self.plan.encoding.encode(value).into());
         views
             .enumerate()
             .map(|(vertex, place)| self.projector.corner(self.step.layer, place, value(vertex)))
@@ -144,7 +139,12 @@ impl Painter<'_> {
             };
         }
         let (vertices, faces) = (self.entry.vertices().to_vec(), mesh.data().faces.clone());
-        Mesh4::new(MeshData { vertices, faces, ..MeshData::default() })?.section(transform, hyperplane)
+        let (values, classes) = match self.step.params.on_solid {
+            0 => (mesh.data().values.clone(), mesh.data().classes.clone()),
+            _ => Default::default(),
+        };
+        Mesh4::new(MeshData { vertices, faces, values, classes, ..MeshData::default() })?
+            .section(transform, hyperplane)
     }
 
     fn section_corners(&self, section: &Mesh3) -> Vec<Corner> {
@@ -170,9 +170,7 @@ impl Painter<'_> {
         }
         let stroke = |corners: Vec<Corner>| {
             let (first, last, middle) = (corners[0], corners[corners.len() - 1], Corner::mean(&corners));
-            // A stop for each eighth of a colour map.
-            let steps = (8.0 * (first.w_depth - last.w_depth).abs().max((first.value - last.value).abs()))
-                .round() as u32;
+            let steps = stops(&self.plan.view.colors, first, last);
             let colors = match steps {
                 0 => vec![self.stroke_color(&middle)],
                 _ => (0..=steps)
@@ -193,8 +191,7 @@ impl Painter<'_> {
         let (w_depth, depth, tint) =
             (corner.w_depth as f32, self.projector.depth(corner), self.placed.instance.color);
         let shade = |value, tint| self.shader().stroke_color(w_depth, depth, value, tint);
-        let value = if corner.value.is_nan() { NO_DATA } else { corner.value as f32 };
-        let drawn = shade(value, tint.map_or(Color::default(), Color::opaque));
+        let drawn = shade(corner.value as f32, tint.map_or(Color::default(), Color::opaque));
         let by_depth = tint.is_none() && corner.value < 0.0;
         // What the shader leaves of white is how much it dims. Values and outlines keep their own colours.
         let dims = self.step.params.on_solid == 0 && (by_depth || tint.is_some());
@@ -217,7 +214,7 @@ impl Painter<'_> {
         let sheet = |(face, vertices): (usize, &[u32])| {
             let color = self.placed.instance.color.or(data.face_colors.get(face).copied().flatten());
             let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
-            let by_depth = || Ramp::Depth.at(Corner::mean(&outline).w_depth as f32);
+            let by_depth = || Ramp::DEPTH.at(Corner::mean(&outline).w_depth as f32);
             self.sheet(self.projector.polygon(&outline), color.unwrap_or_else(by_depth))
         };
         faces
@@ -241,22 +238,17 @@ impl Painter<'_> {
             let whole = !by_value && is_convex(&points);
             let convex = if whole { vec![vertices.to_vec()] } else { fan(vertices).map(Vec::from).collect() };
             for vertices in convex {
-                let outline = self
-                    .projector
-                    .polygon(&vertices.iter().map(|&vertex| corners[vertex as usize]).collect::<Vec<_>>());
-                if by_value && outline.iter().any(|corner| corner.value.is_nan()) {
-                    sheets.push(self.sheet(outline, surface_color(Color::default(), NO_DATA, light)));
-                } else if by_value {
-                    sheets.extend(bands(&outline).map(|(band, value)| {
-                        self.sheet(band, surface_color(Color::default(), value, light))
-                    }));
+                let own: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
+                if by_value {
+                    patches(&self.plan.view.colors, [own[0], own[1], own[2]], |patch, color| {
+                        sheets.push(
+                            self.sheet(self.projector.polygon(patch), lit(color, light_on_values(light))),
+                        );
+                    });
                 } else {
                     let color = tint.or(section.face_colors.get(face).copied().flatten());
                     sheets.push(
-                        self.sheet(
-                            outline,
-                            surface_color(color.unwrap_or(Color::PLAIN).opaque(), -1.0, light),
-                        ),
+                        self.sheet(self.projector.polygon(&own), lit(color.unwrap_or(Color::PLAIN), light)),
                     );
                 }
             }
@@ -274,16 +266,4 @@ impl Painter<'_> {
     fn sheet(&self, corners: Vec<Corner>, color: Color) -> Sheet {
         Sheet { corners, color: Color::from_vec4(color.to_vec4().with_w(self.step.params.opacity)) }
     }
-}
-
-/// The parts of a polygon between successive levels of its values, each with its own level.
-fn bands(corners: &[Corner]) -> impl Iterator<Item = (Vec<Corner>, f32)> {
-    let levels = corners.iter().map(|corner| (corner.value * BANDS).round() as u32);
-    (levels.clone().min().unwrap_or(1)..=levels.max().unwrap_or(0)).map(|level| {
-        let beyond = |corner: &Corner| corner.value * BANDS - f64::from(level);
-        let band = polygon_part(&polygon_part(corners, |corner| 0.5 + beyond(corner)), |corner| {
-            0.5 - beyond(corner)
-        });
-        (band, (f64::from(level) / BANDS) as f32)
-    })
 }

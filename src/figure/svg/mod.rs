@@ -5,6 +5,7 @@
 //! order from back to front, and strokes lose the parts that those polygons hide. Strokes then go on
 //! top, from far to near.
 
+mod colors;
 mod drawing;
 mod hidden;
 mod order;

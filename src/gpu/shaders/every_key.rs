@@ -31,8 +31,12 @@ fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
     let lists = BOTH.map(|density| Sink::LineList { density });
     let sinks = [&[Sink::Section, Sink::Strokes, Sink::Probe][..], &lists, &rasters].concat();
     let sink_keys = |lanes: &[LaneKey]| {
-        each!(lanes in lanes, sink in sinks, projection in projections, values in BOTH,
-            SinkKey { lanes, sink, projection, values })
+        let mut keys = each!(lanes in lanes, sink in sinks, projection in projections, values in BOTH, hues in BOTH,
+            SinkKey { lanes, sink, projection, values, hues });
+        keys.retain(|key| {
+            !key.hues || (key.values && matches!(key.sink, Sink::Raster(Density | DensityAndDepth)))
+        });
+        keys
     };
     let measures = [Measure::WRange, Measure::SpaceBox, Measure::WRangeAndSpaceBox, Measure::SpaceRadius];
     let frusta: Vec<_> = projections.iter().copied().map(Some).chain([None]).collect();
@@ -55,16 +59,18 @@ fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
 }
 
 fn programs(projections: &[ProjectionKey]) -> Vec<Program> {
-    let attachments = each!(drawn in BOTH, raster_depth in BOTH, raster_color in BOTH, density in BOTH,
-        glass in BOTH, host_depth in BOTH,
-        Attachments { drawn, raster_depth, raster_color, listed_lines: false, density, glass, host_depth });
+    let attachments = each!(drawn in BOTH, raster_depth in BOTH, raster_color in BOTH,
+        density in [(false, 0), (true, 0), (true, 3)], glass in BOTH, host_depth in BOTH,
+        Attachments { drawn, raster_depth, raster_color, listed_lines: false, density: density.0, hue_words: density.1,
+            glass, host_depth });
     let materials = |projection| {
         [
-            vec![Material::Tubes, Material::Surfaces(projection)],
+            vec![Material::Tubes],
+            each!(classes in BOTH, Material::Surfaces { projection, classes }),
             each!(listed in BOTH, Material::Lines { listed }),
-            each!(listed in BOTH, keep_nearest in BOTH, Material::Density { listed, keep_nearest }),
+            each!(listed in BOTH, keep_nearest in BOTH, hues in BOTH, Material::Density { listed, keep_nearest, hues }),
             each!(behind_raster in BOTH, Material::Glow { behind_raster }),
-            each!(behind_raster in BOTH, Material::Glass { projection, behind_raster }),
+            each!(classes in BOTH, behind_raster in BOTH, Material::Glass { projection, classes, behind_raster }),
         ]
         .concat()
     };

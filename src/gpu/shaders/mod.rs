@@ -13,8 +13,8 @@ macro_rules! embed {
 
 /// Every file under `shaders/`, and its text.
 const FILES: &[(&str, &str)] = embed! {
-    "shared/clusters" "shared/color" "shared/grid" "shared/math" "shared/projection" "shared/raster"
-    "shared/raster_buffers" "shared/records" "shared/shading" "shared/view"
+    "shared/clusters" "shared/color" "shared/grid" "shared/hues" "shared/math" "shared/projection"
+    "shared/raster" "shared/raster_buffers" "shared/records" "shared/shading" "shared/view"
     "passes/cull" "passes/cut" "passes/extremes" "passes/lanes" "passes/measure" "passes/occlude" "passes/pose"
     "passes/primitives" "passes/probe" "passes/project" "passes/project_n" "passes/refit" "passes/schedule"
     "passes/segments" "passes/sink" "passes/slice" "passes/transform" "passes/work"

@@ -25,7 +25,8 @@ use crate::gpu::refit::{Blend, Motion};
 use crate::gpu::trace::{Batch, Body, Light, MaterialRecord, World};
 use crate::gpu::workspace::{self, COUNTERS_BYTES, FrameState, POSE_BYTES, ProbeHit};
 use crate::plan::{
-    DrawParams, InstanceRecord, Measured, MeshRecord, Ramp, SectionVertex, TILE, ViewUniforms,
+    ColorMapping, DrawParams, InstanceRecord, Measured, MeshRecord, ROW_LEN, Ramp, SectionVertex, TILE,
+    ViewUniforms,
 };
 use crate::scene::Layer;
 
@@ -193,9 +194,8 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         ("W_RANGE", Measure::WRange as u32),
         ("SPACE_BOX", Measure::SpaceBox as u32),
         ("SPACE_RADIUS", Measure::SpaceRadius as u32),
-        ("DEPTH_RAMP", Ramp::Depth as u32),
-        ("VALUE_RAMP", Ramp::Value as u32),
-        ("DENSITY_RAMP", Ramp::Density as u32),
+        ("DEPTH_RAMP", Ramp::DEPTH.0),
+        ("NO_DATA_COLUMN", ROW_LEN as u32 - 1),
         ("MAX_PIECES", MAX_PIECES as u32),
         ("PRIMITIVE_BITS", CLUSTER_PRIMITIVES.ilog2()),
         ("WORKGROUP", WORKGROUP),
@@ -232,31 +232,32 @@ macro_rules! assert_same_layout {
 #[test]
 fn rust_and_wgsl_structs_have_the_same_layout() {
     let (passes, refit) = (&passes(), &validated("passes/refit").0);
-    assert_same_layout!(passes, encase ViewUniforms: basis anchor clip_from_space shear recede eye bend toward_eye zoom
-        key_light w_limit canvas sample_depth nearness least_value value_scale at slab crossing flat_w steady_radius
+    assert_same_layout!(passes, encase ViewUniforms: basis anchor clip_from_space colors shear recede eye bend toward_eye zoom
+        key_light w_limit canvas sample_depth nearness least_value at slab crossing flat_w steady_radius
         stereographic tolerance pose_all gpu_bounds);
+    assert_same_layout!(passes, encase ColorMapping: place ramp class_slots discrete fixed_counts value_scale);
     assert_same_layout!(passes, encase Measured: center scale w_depth density nearness);
-    assert_same_layout!(passes, encase DrawParams: layer radius depth_bias opacity trail on_solid invert_ramp face_count faces);
+    assert_same_layout!(passes, encase DrawParams: layer radius depth_bias opacity trail on_solid face_count faces);
     assert_same_layout!(passes, encase JobUniforms: params window lanes slots vertices_per_record subdivisions
         record_per_hit accumulate hit_capacity capacity part parts bands);
     assert_same_layout!(refit, encase Motion: center first_vertex vertex_count mesh);
     assert_same_layout!(&validated("passes/project_n").0, encase ProjectionN: blocks recession origin);
     assert_same_layout!(refit, Blend: vertices weights);
     assert_same_layout!(passes, InstanceRecord: center scale angles mesh tint);
-    assert_same_layout!(passes, MeshRecord: mean semi_axes least_value radius edge_count);
+    assert_same_layout!(passes, MeshRecord: mean semi_axes value_origin radius edge_count);
     assert_same_layout!(passes, SectionVertex: position value normal color instance source);
     assert_same_layout!(passes, ProbeHit: point direction instance source layer value space w_depth);
     assert_same_layout!(passes, FrameState: measured probe_hit best_stroke best_surface claimed emitted band extremes
         densest covered log_sum padding);
     let trace = &validated("trace/trace").0;
-    assert_same_layout!(trace, encase World: space_from_clip layer shear spread zoom start_w eye_w unit_length
+    assert_same_layout!(trace, encase World: space_from_clip colors layer shear spread zoom start_w eye_w unit_length
         bodies_center bodies_reach floor_center floor_normal tiles_from_view floor_material up background sky
         floor_fade size exposure bounces light_count);
     assert_same_layout!(trace, encase Light: place color size is_point);
     assert_same_layout!(trace, encase Batch: first_tile sample);
     assert_same_layout!(trace, MaterialRecord: mirror transparency index color);
     assert_same_layout!(trace, Body: bulk_from_view center half_extent material instance radius unit_length
-        first_node first_tetrahedron first_vertex first_color first_value value_place unit_w first_normal);
+        first_node first_tetrahedron first_vertex first_color first_value value_offset unit_w first_normal);
     assert_same_layout!(trace, Node: spans links);
     let sizes = ["Pose", "Stroke", "Counters"].map(|name| layout_of(passes, name).0);
     assert_eq!(sizes, [POSE_BYTES, STROKE_BYTES, COUNTERS_BYTES]);

@@ -2,7 +2,7 @@
 //! anew for each picture.
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use glam::{DVec4, Mat4, Vec2, Vec4};
+use glam::{DVec4, Mat4, Vec4};
 use wgpu::BufferUsages;
 
 use super::material::MaterialRecord;
@@ -38,9 +38,10 @@ pub(in crate::gpu) struct Body {
     pub first_vertex: u32,
     pub first_color: u32,
     pub first_value: u32,
-    pub value_place: Vec2,
+    pub value_offset: f32,
     pub unit_w: f32,
     pub first_normal: u32,
+    padding: u32,
 }
 
 /// A body with its box in the space of rays.
@@ -73,14 +74,12 @@ impl Boxed {
         (id, placed, entry): (InstanceId, &Placed, &MeshEntry),
         solid: &Solid,
         material: Material,
-        [least, most]: [f64; 2],
+        least_value: f64,
         space: &RaySpace,
     ) -> Self {
         let bounds = &entry.bounds;
         let [first_node, first_tetrahedron, first_vertex, first_color] = solid.firsts;
         let [first_value, first_normal] = solid.first_value_and_normal();
-        let per_value = (most - least).recip().min(1e37);
-        let least_place = (entry.mesh.value_range().unwrap_or([least; 2])[0] - least) * per_value;
         let body = Body {
             bulk_from_view: Mat4::from_diagonal(bounds.bulk.semi_axes.recip().as_vec4()),
             half_extent: hierarchy_half_extent(bounds),
@@ -94,7 +93,7 @@ impl Boxed {
             first_color,
             first_value,
             first_normal,
-            value_place: Vec2::new(per_value as f32, least_place as f32),
+            value_offset: (entry.mesh.value_origin() - least_value) as f32,
             ..Body::default()
         };
         let matrix = space.basis * placed.instance.transform.to_affine().matrix;
@@ -122,9 +121,9 @@ impl Bodies {
         scene: &Scene,
         lighting: &Lighting,
         solids: &Solids,
+        least_value: f64,
         space: &RaySpace,
     ) -> Result<Self> {
-        let values = scene.value_range().unwrap_or_default();
         let instances =
             scene.layer(Layer::Solids).filter(|(_, placed, _)| placed.radius > 0.0).map(|instance| {
                 let material = lighting.materials.get(&instance.0).copied().unwrap_or_default();
@@ -132,7 +131,7 @@ impl Bodies {
                     instance,
                     &solids.meshes[&instance.1.instance.mesh],
                     material,
-                    values,
+                    least_value,
                     space,
                 )
             });

@@ -167,7 +167,8 @@ impl Renderer {
     /// again if the scene, the frame or the lighting has changed. Submit between calls, so that no
     /// submission is long enough to trip a driver's watchdog.
     ///
-    /// Rays meet the cells of every instance that shows its slice. The frame's `show` and `style` play no part.
+    /// Rays meet the cells of every instance that shows its slice. Of the frame's `show` and `style`, only the
+    /// colouring plays a part.
     pub fn trace(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -211,7 +212,7 @@ impl Renderer {
             let gpu = &renderer.gpu;
             let film = Film::fit(gpu, old_film, spec.size);
             solids.sync(gpu, scene)?;
-            let bodies = Bodies::new(gpu, scene, lighting, &solids, &space)?;
+            let bodies = Bodies::new(gpu, scene, lighting, &solids, plan.encoding.range[0], &space)?;
 
             let world = World::new(lighting, &spec, &plan, &space, [bodies.center, bodies.reach]);
             let world = uniform(gpu, "world", &encode(&world))?;

@@ -6,8 +6,8 @@ use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 use super::material::MaterialRecord;
 use crate::error::{Result, ensure};
 use crate::math::Projection;
-use crate::plan::{CanvasLimits, Plan};
-use crate::scene::{Frame, Lamp, Layer, Lighting, Scene, Show, Sight, Style, TraceSpec};
+use crate::plan::{CanvasLimits, ColorMapping, Plan};
+use crate::scene::{EdgeStyle, Frame, Lamp, Layer, Lighting, Scene, Show, Sight, Style, TraceSpec};
 
 /// No number that the shader gets is larger, so that products of a few stay finite.
 const GREATEST: f64 = 1e30;
@@ -15,7 +15,15 @@ const GREATEST: f64 = 1e30;
 /// The plan of a picture through the same cameras as a rasterised one, with every instance posed and no steps.
 pub(super) fn plan(scene: &Scene, frame: &Frame, spec: &TraceSpec, limits: CanvasLimits) -> Result<Plan> {
     let show = if spec.sight == Sight::Slice { Show::Slice } else { Show::Wire };
-    let frame = Frame { show, style: Style { supersampling: Some(1), ..Style::default() }, ..*frame };
+    let (coloring, light_background) = (frame.style.coloring, spec.background.is_light());
+    let style = Style {
+        supersampling: Some(1),
+        edges: EdgeStyle::Tubes,
+        coloring,
+        light_background,
+        ..Style::default()
+    };
+    let frame = Frame { show, style, ..*frame };
     ensure!(
         frame.projector().projection() != Projection::Stereographic,
         Unsupported,
@@ -115,6 +123,7 @@ pub(super) fn lights(lighting: &Lighting, space: &RaySpace) -> [Light; Lighting:
 #[derive(Default, ShaderType)]
 pub(in crate::gpu) struct World {
     pub space_from_clip: Mat4,
+    pub colors: ColorMapping,
     pub layer: Vec4,
     pub shear: Vec3,
     pub spread: f32,
@@ -152,6 +161,7 @@ impl World {
         let near_w = space_from_clip.z_axis.w + space_from_clip.w_axis.w;
         let mut world = Self {
             space_from_clip: (space_from_clip / near_w).as_mat4(),
+            colors: view.colors,
             unit_length: unit as f32,
             bodies_center: bodies_center.as_vec4(),
             bodies_reach: bodies_reach.as_vec4(),

@@ -1,0 +1,32 @@
+//! What the colours of a shot's pictures stand for.
+
+use super::Shot;
+use crate::error::Result;
+use crate::plan::{CanvasLimits, ColorScale, DrawMode, Plan};
+use crate::scene::Style;
+
+impl Shot {
+    /// The colours of the values, as pictures on the shot's background have them. `None` if no instance is
+    /// coloured by values.
+    pub fn color_scale(&self) -> Result<Option<ColorScale>> {
+        let light_background = self.frame.style.light_background || self.spec.background.is_light();
+        ColorScale::of(&self.scene, &Style { light_background, ..self.frame.style.clone() })
+    }
+
+    /// The title of the colour bar or the legend.
+    pub fn label(&self) -> &str {
+        self.file.settings.picture.label.as_deref().or(self.value_name.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether a picture of the frame as it is now has density, and the settings ask for a bar of its counts.
+    pub fn wants_count_bar(&self) -> bool {
+        let picture = &self.file.settings.picture;
+        let has_density = || {
+            let plan =
+                Plan::picture(&self.scene, &self.frame, picture.spec().size, false, CanvasLimits::LARGEST);
+            plan.is_ok_and(|plan| plan.steps.iter().any(|step| step.mode == DrawMode::Density))
+        };
+        picture.color_bar.unwrap_or(picture.label.is_some() && !self.scene.summary().shows_values())
+            && has_density()
+    }
+}
