@@ -1,7 +1,7 @@
 //! The room that a scene needs through the whole of an animation.
 //!
 //! A spin moves some of a mesh's axes and leaves the others still, so each vertex stays on a circle or a
-//! sphere: it keeps its still coordinates, and its distance from the origin within the moving axes. A grid
+//! sphere: it keeps its still coordinates, and its distance from the pivot within the moving axes. A grid
 //! over the still axes gathers those spheres into a few bundles, and points are put around each. So a mesh
 //! far from its origin, or one whose w spans a year of seconds, is framed as tightly as any.
 
@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Animation, Spin};
 use crate::error::Result;
-use crate::math::Transform4;
 use crate::mesh::Mesh4;
 use crate::scene::{Instance, MeshEntry, Scene};
 
@@ -34,22 +33,22 @@ impl Animation {
         for (id, placed, entry) in scene.placed().filter(|(.., entry)| entry.vertex_count() > 0) {
             let (instance, spin) = (placed.instance, spins.get(&id));
             let still = spin.map_or(DVec4::ONE, |spin| still_axes(spin));
-            let mesh = match meshes.entry((instance.mesh, still.as_ivec4())) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let points = match self.spins_n.iter().find(|(mesh, _)| *mesh == instance.mesh) {
-                        Some((_, spin)) => ball(spin.framed_radius(entry.mesh_n()?)?),
-                        None => body(entry, still),
-                    };
-                    *new.insert(envelope.add_mesh(Mesh4::from_edges(points, Vec::new())?))
-                }
-            };
-            let rotation = spin.map_or(Ok(instance.transform.rotation), |spin| spin.rotation(0.0))?;
-            envelope.add_instance(Instance {
-                mesh,
-                transform: Transform4 { rotation, ..instance.transform },
-                ..instance
-            })?;
+            let pivot = spin.and_then(|spin| spin.anchor).map_or(DVec4::ZERO, |anchor| anchor.pivot);
+            let mesh =
+                match meshes.entry((instance.mesh, still.as_ivec4(), pivot.to_array().map(f64::to_bits))) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        let points = match self.spins_n.iter().find(|(mesh, _)| *mesh == instance.mesh) {
+                            Some((_, spin)) => {
+                                ball(pivot, pivot.length() + spin.framed_radius(entry.mesh_n()?)?)
+                            }
+                            None => body(entry, still, pivot),
+                        };
+                        *new.insert(envelope.add_mesh(Mesh4::from_edges(points, Vec::new())?))
+                    }
+                };
+            let transform = spin.map_or(Ok(instance.transform), |spin| spin.pose(0.0, instance.transform))?;
+            envelope.add_instance(Instance { mesh, transform, ..instance })?;
         }
         Ok(envelope)
     }
@@ -83,8 +82,8 @@ impl Bundle {
     }
 }
 
-/// Points whose convex hull holds a mesh however its moving axes turn.
-fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
+/// Points whose convex hull holds a mesh however its moving axes turn about a pivot.
+fn body(entry: &MeshEntry, still: DVec4, pivot: DVec4) -> Vec<DVec4> {
     if still == DVec4::ONE {
         return entry.used_vertices().into_owned();
     }
@@ -98,7 +97,7 @@ fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
             let place = (vertex - start) / extent * GRID as f64;
             let square =
                 axes.iter().fold(0, |square, &axis| square * GRID + (place[axis] as usize).min(GRID - 1));
-            let kept = vertex * still;
+            let kept = vertex * still + pivot * (1.0 - still);
             bundles[square] =
                 bundles[square].join(Bundle { low: kept, high: kept, radius: vertex.distance(kept) });
         }
@@ -120,9 +119,9 @@ fn body(entry: &MeshEntry, still: DVec4) -> Vec<DVec4> {
     points
 }
 
-/// Points whose convex hull holds a ball about the origin.
-fn ball(radius: f64) -> Vec<DVec4> {
-    directions(DVec4::ZERO).into_iter().map(|direction| direction * (MARGIN * radius)).collect()
+/// Points whose convex hull holds a ball.
+fn ball(center: DVec4, radius: f64) -> Vec<DVec4> {
+    directions(DVec4::ZERO).into_iter().map(|direction| center + direction * (MARGIN * radius)).collect()
 }
 
 /// Unit vectors spread over the moving axes.

@@ -11,10 +11,10 @@ use std::f64::consts::TAU;
 
 pub use self::bend::{Ease, Space};
 pub use self::rhythm::{Harmonic, Rhythm};
-pub use self::spin::Spin;
+pub use self::spin::{Anchor, Spin};
 pub use self::tour::{SpinN, Tour};
 use crate::error::{Result, ensure};
-use crate::math::{Plane, Transform4};
+use crate::math::Plane;
 use crate::scene::{Frame, InstanceId, MeshId, Scene};
 
 /// What changes in a scene and its frame as time passes. The default changes nothing.
@@ -32,7 +32,7 @@ use crate::scene::{Frame, InstanceId, MeshId, Scene};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Animation {
-    /// Each sets the rotation of one instance.
+    /// Each turns one instance.
     pub spins: Vec<(InstanceId, Spin)>,
     /// Each sets the descent of one N-dimensional mesh.
     pub spins_n: Vec<(MeshId, SpinN)>,
@@ -71,8 +71,7 @@ impl Animation {
         ensure!(seconds.is_finite(), Invalid, "a time of {seconds} seconds is not finite");
         let clock = self.rhythm.clock(seconds);
         for (id, spin) in &self.spins {
-            let transform = Transform4 { rotation: spin.rotation(clock)?, ..scene.instance(*id)?.transform };
-            scene.set_transform(*id, transform)?;
+            scene.set_transform(*id, spin.pose(clock, scene.instance(*id)?.transform)?)?;
         }
         for (id, spin) in &self.spins_n {
             scene.set_descent(*id, &spin.descent(clock)?)?;

@@ -1,4 +1,4 @@
-//! Motion above four dimensions: steady turns, and the grand tour.
+//! Motion in N dimensions: steady turns, and the grand tour.
 //!
 //! The tour is Asimov's torus method. The basis turns in all N(N−1)/2 planes at once, at rates with no
 //! rational relation, so it never repeats and in time comes near every view.
@@ -61,6 +61,8 @@ pub struct SpinN {
     pub start: Descent,
     /// Degrees a second for each of the start's turns, in order. Those past the end stay still.
     pub rates: Vec<f64>,
+    /// The point of the mesh that those turns leave where the start has it. By default its origin.
+    pub pivot: Option<Vec<f64>>,
     /// Turns the camera about its centre.
     pub tour: Option<Tour>,
 }
@@ -71,6 +73,10 @@ impl SpinN {
         let Descent { mut transform, camera } = self.start.clone();
         for (turn, rate) in transform.turns.iter_mut().zip(&self.rates) {
             turn.angle_deg += rate * seconds % 360.0;
+        }
+        if let Some(pivot) = &self.pivot {
+            transform.validate(pivot.len())?;
+            transform.hold(pivot, &self.start.transform);
         }
         let turns = self.tour.map(|tour| tour.turns(camera.dimension(), seconds));
         Ok(Descent { transform, camera: camera.turned(turns.into_iter().flatten())? })
@@ -89,8 +95,13 @@ impl SpinN {
     pub(crate) fn reach(&self, mesh: &MeshN) -> Result<f64> {
         let (Descent { transform, camera }, (center, radius)) = (&self.start, mesh.bounding_sphere());
         transform.validate(mesh.dimension())?;
-        // A mesh spins about its origin, which may be far from it.
-        let pivot = if self.spins() { vec![0.0; center.len()] } else { center.to_vec() };
+        self.descent(0.0)?;
+        // A mesh spins about its pivot, which may be far from it.
+        let pivot = if self.spins() {
+            self.pivot.clone().unwrap_or(vec![0.0; center.len()])
+        } else {
+            center.to_vec()
+        };
         let about_pivot = (distance(center, &pivot) + radius) * transform.max_scale();
         Ok(distance(&transform.transform_point(&pivot), camera.center()) + about_pivot)
     }

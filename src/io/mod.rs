@@ -16,8 +16,8 @@ pub use self::png::write_png;
 #[cfg(feature = "shot")]
 pub(crate) use self::read::read_positions;
 pub use self::read::{
-    Array, Buffer, Counts, Format, GridInfo, Input, Model, ReadOptions, read_grid, read_input, read_model,
-    read_model_from,
+    Array, Buffer, Counts, Format, GridInfo, Input, Model, Paths, ReadOptions, read_grid, read_input,
+    read_model, read_model_from,
 };
 #[cfg(feature = "shot")]
 pub use self::scene_file::SceneFile;

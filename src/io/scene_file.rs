@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::read::Input;
 use crate::error::{Error, Result, ensure};
 use crate::scene::{Floor, Frame, Scene};
 use crate::settings::{
@@ -214,9 +213,8 @@ impl SceneFile {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let of_mesh = |mesh: &MeshSettings| {
             let own = match &mesh.input {
-                Some(input @ (MeshInput::File(Input::Path(_)) | MeshInput::Stdin)) => {
-                    Some(input.name().into())
-                }
+                Some(MeshInput::File(input)) => input.file(),
+                Some(input @ MeshInput::Stdin) => Some(input.name().into()),
                 _ => None,
             };
             own.into_iter().chain(mesh.read_options().files())

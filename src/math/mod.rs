@@ -6,6 +6,8 @@ mod crossing;
 mod euler4;
 mod hyperplane;
 pub(crate) mod ndim;
+#[cfg(feature = "io")]
+pub(crate) mod pca;
 pub(crate) mod polygon;
 mod stretch;
 mod transform4;

@@ -31,7 +31,7 @@ pub use self::tables::{
     AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, NdimSettings,
     OutputSettings, PictureSettings, TraceSettings,
 };
-pub use self::value::{Bend, Setting, SweepRange};
+pub use self::value::{Bend, Pivot, Setting, SweepRange};
 use crate::error::{Error, Result};
 use crate::io::Input;
 

@@ -64,6 +64,8 @@ pub(crate) enum Need {
     Sweep,
     NoSweep,
     Turns,
+    /// Something turns, in four dimensions or more.
+    Pivoting,
     NoHull,
     PlainInstance,
 }

@@ -17,11 +17,17 @@ impl MeshSettings {
     /// Those on disk, but for `values`, which may be a column.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let input = if let Some(MeshInput::File(input)) = &mut self.input { Some(input) } else { None };
-        let inputs = [input, self.edges.as_mut(), self.tets.as_mut(), self.pentatopes.as_mut()];
+        let inputs = [
+            input,
+            self.edges.as_mut(),
+            self.tets.as_mut(),
+            self.pentatopes.as_mut(),
+            self.neighbors.as_mut(),
+        ];
         inputs.into_iter().filter_map(|input| if let Input::Path(path) = input? { Some(path) } else { None })
     }
 
-    /// All but `rescale`, which may span several meshes.
+    /// The stretch of `rescale` comes later, since it may span several meshes.
     pub(crate) fn read_options(&self) -> ReadOptions {
         let folder = self.values.as_ref().and(self.values_folder.clone()).unwrap_or_default();
         let locate = |table: &Option<Input>| match table {
@@ -32,6 +38,11 @@ impl MeshSettings {
             edges: locate(&self.edges),
             tets: locate(&self.tets),
             pentatopes: locate(&self.pentatopes),
+            neighbors: locate(&self.neighbors),
+            paths: self.paths.clone(),
+            pca: self.pca,
+            // Columns are evened out before their components are taken, which only the reader can do.
+            rescale: self.pca.is_some() && self.rescale == Some(true),
             values: self.values.clone(),
             classes: self.classes.unwrap_or_default(),
             columns: self.columns.clone().unwrap_or_default().into(),

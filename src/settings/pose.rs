@@ -33,6 +33,7 @@ impl InstanceSettings {
             phase: self.rotate.unwrap_or_default(),
             rate: self.spin.unwrap_or_default(),
             order: order.into(),
+            anchor: None,
         })
     }
 }

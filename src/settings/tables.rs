@@ -7,11 +7,11 @@ use glam::{DVec2, DVec3, DVec4, UVec2};
 
 use super::declare::settings;
 use super::mesh_input::MeshInput;
-use super::value::{Bend, SweepRange};
+use super::value::{Bend, Pivot, SweepRange};
 use crate::animation::Rhythm;
 use crate::contour::{CutPlane, Layout};
 use crate::headless::Backend;
-use crate::io::Input;
+use crate::io::{Input, Paths};
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
@@ -43,6 +43,10 @@ settings! {
         tets "FILE": Input [NoHull],
         /// A table with five vertex indices a row, and perhaps an attribute.
         pentatopes "FILE": Input [NoHull],
+        /// A table with a row for each vertex, which lists the rows of its neighbours.
+        neighbors "FILE": Input [NoHull],
+        /// Join the rows in order. A missing row starts a new path, and so does a change in COLUMN.
+        paths "COLUMN": Paths [NoHull],
         /// Numbers or labels to colour by: a column's name or number, FILE, or FILE:COLUMN. Of several with
         /// commas between, the first colours and the others go with the section.
         values "SOURCE": Input [Values],
@@ -50,6 +54,8 @@ settings! {
         classes "BOOL": bool [Values],
         /// The table's columns that hold the coordinates, by name or by number from 1.
         columns "X,Y,Z,W": Box<[String]> [],
+        /// Take this many principal components of the columns as the coordinates.
+        pca "N": u32 [],
         /// The tables of indices call the first vertex 1.
         one_based "BOOL": bool [],
         /// Stretch each axis so that the vertices of all meshes together span -1 to 1.
@@ -97,7 +103,7 @@ settings! {
         scale_n "VECTOR": Box<[f64]> [],
         /// After scaling.
         translate_n "VECTOR": Box<[f64]> [],
-        /// The point that lands on the 4D origin (default: the origin; on a tour, the mesh's middle).
+        /// The point that lands on the 4D origin (default: the `pivot`, the middle on a tour, else the origin).
         center_n "VECTOR": Box<[f64]> [],
         /// The view direction, toward the eye: the first axis to be dropped.
         view_n "VECTOR": Box<[f64]> [],
@@ -111,7 +117,7 @@ settings! {
         oblique "BOOL": bool [],
         /// Look straight at a shape's Coxeter plane.
         coxeter "BOOL": bool [],
-        /// A grand tour: turn the view smoothly through every direction.
+        /// A grand tour: turn the view smoothly through every direction, about the middle. Also in 4D.
         tour "BOOL": bool [Clock],
         /// Degrees a second; implies `tour` (default: 15).
         tour_speed "DEGREES": f64 [Clock],
@@ -127,6 +133,8 @@ settings! {
         spin "ANGLES": Euler4 [Clock],
         /// The order in which the turns act (default: zw,yw,xw,xz,yz,xy).
         order "PLANES": Box<[Plane]> [Turns],
+        /// What the turns go about, in place of the origin: middle, or a point of the mesh.
+        pivot "POINT": Pivot [Pivoting],
         /// Along the world's axes, after the turns; one number scales all four.
         scale "X,Y,Z,W": Box<[f64]> [],
         /// After scaling.

@@ -17,7 +17,7 @@ use crate::choice::choose;
 use crate::contour::{CutPlane, Layout};
 use crate::error::{Error, Result, ensure};
 use crate::headless::Backend;
-use crate::io::Input;
+use crate::io::{Input, Paths};
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
 use crate::mesh::Color;
@@ -47,6 +47,17 @@ pub enum Bend {
     Preset(Space),
     /// By the coefficient itself.
     Number(f64),
+}
+
+/// What a mesh turns about.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pivot {
+    /// The mean of its vertices.
+    Middle,
+    /// The mean of the vertices of all 4D meshes, so that they turn as one.
+    Scene,
+    /// A point, in its coordinates.
+    Point(Box<[f64]>),
 }
 
 /// How far the hyperplane sweeps.
@@ -158,6 +169,37 @@ impl Setting for bool {
 
     fn text(&self) -> String {
         self.to_string()
+    }
+}
+
+impl Setting for Pivot {
+    fn parse(text: &str) -> Result<Self> {
+        let point = || <Box<[f64]>>::parse(text).ok().filter(|point| point.len() >= 4).map(Self::Point);
+        let named = choose(text, &[("middle", true), ("scene", false)]).ok();
+        let named = named.map(|is_own| if is_own { Self::Middle } else { Self::Scene });
+        expected(named.or_else(point), text, "`middle`, `scene` or a point such as 1,2,3,4")
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Middle => "middle".into(),
+            Self::Scene => "scene".into(),
+            Self::Point(point) => joined(point),
+        }
+    }
+}
+
+/// A switch, or a column.
+impl Setting for Paths {
+    const IS_SWITCH: bool = true;
+
+    fn parse(text: &str) -> Result<Self> {
+        Ok(bool::parse(text)
+            .map_or_else(|_| Self::By(text.into()), |on| if on { Self::Rows } else { Self::Off }))
+    }
+
+    fn text(&self) -> String {
+        if let Self::By(column) = self { column.clone() } else { (*self == Self::Rows).text() }
     }
 }
 

@@ -1,50 +1,73 @@
 //! From the settings of meshes and instances to a scene and its spins.
 
+use glam::DVec4;
 use rustc_hash::FxHashMap;
 
 use super::Shot;
 use super::loaded::{Geometry, Loaded, LoadedMesh};
+use super::pivot::for_touring;
+use crate::animation::Anchor;
 use crate::error::Result;
+use crate::mesh::cached;
 use crate::scene::{Instance, MeshId, Scene};
+use crate::settings::{InstanceSettings, NdimSettings, Pivot};
 
 impl Shot {
     /// Puts the meshes into the scene, and adds the instances and their spins.
     pub(super) fn populate(&mut self, loaded: &Loaded) -> Result<()> {
         (self.scene, self.stretches) = (Scene::of_family(loaded.family.clone()), loaded.stretches.clone());
-        if loaded.meshes.iter().all(|mesh| matches!(mesh.geometry, Geometry::Four(_))) {
+        // Beside meshes of more dimensions, a 4D one stays out of the scene's tour.
+        let is_4d = loaded.meshes.iter().all(|mesh| matches!(mesh.geometry, Geometry::Four(_)));
+        let (all_tour, middle) = (is_4d && self.file.settings.ndim.tours(), loaded.middle());
+        if is_4d && !all_tour {
             self.file.settings.ndim.check_unused()?;
         }
         for mesh in &loaded.meshes {
-            let id = self.add_loaded(mesh).map_err(|error| error.in_file(&mesh.name))?;
+            let id = self.add_loaded(mesh, all_tour, middle).map_err(|error| error.in_file(&mesh.name))?;
             self.meshes.push((mesh.name.clone(), id));
         }
 
         let ids: FxHashMap<_, _> = self.meshes.iter().map(|(name, id)| (name.as_str(), *id)).collect();
         for settings in &self.file.instances {
             let plain = Instance::new(ids[self.file.mesh_of(settings)?]);
+            let (mut transform, mut spin) = (settings.transform()?, settings.spin()?);
+            if let Some(pivot) = &settings.pivot {
+                let pivot = self.pivot_point(pivot, plain.mesh, middle)?;
+                spin.anchor = Some(Anchor { pivot, translation: transform.translation });
+                transform = spin.pose(0.0, transform)?;
+            }
             let id = self.scene.add_instance(Instance {
-                transform: settings.transform()?,
+                transform,
                 color: settings.color,
                 show: settings.show.unwrap_or(plain.show),
                 visible: settings.visible.unwrap_or(plain.visible),
                 ..plain
             })?;
-            let spin = settings.spin()?;
             self.animation.spins.extend(spin.turns().then_some((id, spin)));
         }
         Ok(())
     }
 
-    fn add_loaded(&mut self, loaded: &LoadedMesh) -> Result<MeshId> {
+    fn add_loaded(&mut self, loaded: &LoadedMesh, all_tour: bool, middle: DVec4) -> Result<MeshId> {
         self.value_name = self.value_name.take().or_else(|| loaded.value_name.clone());
         let own = self.file.meshes[&loaded.name].ndim.clone();
-        match loaded.geometry.clone() {
-            Geometry::More(mesh) => self.add_mesh_n(mesh, own),
+        let mesh = match &loaded.geometry {
+            Geometry::More(mesh) => mesh.clone(),
+            Geometry::Four(mesh) if own.as_ref().map_or(all_tour, NdimSettings::tours) => {
+                cached(&loaded.toured, || for_touring(mesh)).clone()?
+            }
             Geometry::Four(mesh) => {
                 own.unwrap_or_default().check_unused()?;
-                Ok(self.scene.add_mesh(mesh))
+                return Ok(self.scene.add_mesh(mesh.clone()));
             }
-        }
+        };
+        // A mesh's instances share its descent, so the first pivot among them serves for that.
+        let shows_it =
+            |instance: &&InstanceSettings| self.file.mesh_of(instance).is_ok_and(|name| name == loaded.name);
+        let pivot = self.file.instances.iter().filter(shows_it).find_map(|instance| instance.pivot.clone());
+        let pivot = pivot.or((all_tour && self.file.meshes.len() > 1).then_some(Pivot::Scene));
+        let pivot = pivot.map(|pivot| pivot.in_mesh_n(&mesh, middle)).transpose()?.flatten();
+        self.add_mesh_n(mesh, own, pivot)
     }
 
     pub(super) fn name_of(&self, mesh: MeshId) -> &str {

@@ -221,6 +221,12 @@ impl Review<'_> {
             Need::Turns => {
                 (instance.rotate.is_some() || instance.spin.is_some(), message!("there are no turns"))
             }
+            Need::Pivoting => (
+                instance.rotate.is_some()
+                    || instance.spin.is_some()
+                    || shot.meshes.iter().any(|(_, id)| shot.scene.mesh_n(*id).is_ok()),
+                message!("there are no turns"),
+            ),
             Need::NoHull => (
                 shot.file.meshes.values().any(|mesh| mesh.hull != Some(true)),
                 message!("{} keeps only the vertices", Key("hull")),

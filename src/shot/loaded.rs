@@ -1,6 +1,6 @@
 //! The meshes of a scene file, read and ready for any number of shots.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::source::Source;
 use crate::error::Result;
@@ -28,6 +28,8 @@ pub(super) struct LoadedMesh {
     pub geometry: Geometry,
     pub value_name: Option<String>,
     pub axis_names: Vec<String>,
+    /// A 4D mesh in the form that a tour turns, once a shot has needed that.
+    pub toured: OnceLock<Result<Arc<MeshN>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +62,13 @@ impl Loaded {
             Source::File(model) => Geometry::Four(model.mesh.into()),
         };
         let axis_names = axis_names.unwrap_or_default();
-        self.meshes.push(LoadedMesh { name: name.into(), geometry, value_name, axis_names });
+        self.meshes.push(LoadedMesh {
+            name: name.into(),
+            geometry,
+            value_name,
+            axis_names,
+            toured: OnceLock::new(),
+        });
         Ok(())
     }
 }

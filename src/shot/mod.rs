@@ -18,6 +18,7 @@ mod ndim;
 mod orbit;
 mod overrides;
 mod picture;
+mod pivot;
 #[cfg(feature = "export")]
 mod series;
 mod source;

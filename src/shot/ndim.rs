@@ -20,10 +20,15 @@ const FACE_ON_FOV_DEG: f64 = 0.05;
 
 impl Shot {
     /// Adds a mesh as its own table says, or else the scene's, with its motion.
-    pub(super) fn add_mesh_n(&mut self, mesh: Arc<MeshN>, own: Option<NdimSettings>) -> Result<MeshId> {
+    pub(super) fn add_mesh_n(
+        &mut self,
+        mesh: Arc<MeshN>,
+        own: Option<NdimSettings>,
+        pivot: Option<Vec<f64>>,
+    ) -> Result<MeshId> {
         let scene_wide = &self.file.settings;
         let settings = own.as_ref().unwrap_or(&scene_wide.ndim);
-        let spin = settings.spin(&mesh)?;
+        let spin = settings.spin(&mesh, pivot)?;
         let id = self.scene.add_mesh_n(mesh, &spin.start)?;
         self.animation.spins_n.extend(spin.turns().then_some((id, spin)));
         if settings.coxeter == Some(true) {
@@ -42,31 +47,39 @@ impl Shot {
 impl NdimSettings {
     /// For settings that found no mesh to act on.
     pub(super) fn check_unused(&self) -> Result<()> {
-        let Some(setting) = Settings { ndim: self.clone(), ..Settings::default() }.given().next() else {
+        let ndim = Self { tour: None, tour_speed: None, ..self.clone() };
+        let Some(setting) = Settings { ndim, ..Settings::default() }.given().next() else {
             return Ok(());
         };
         let key = Key(&setting.key);
         Err(Error::Invalid(message!("{key} needs a mesh of more than four dimensions, such as hypercube:6")))
     }
 
-    fn spin(&self, mesh: &MeshN) -> Result<SpinN> {
+    pub(super) fn tours(&self) -> bool {
+        self.tour.unwrap_or(self.tour_speed.is_some())
+    }
+
+    fn spin(&self, mesh: &MeshN, pivot: Option<Vec<f64>>) -> Result<SpinN> {
         let dimension = mesh.dimension();
         let (turns, rates) = self.turns()?.into_iter().unzip();
-        let transform = TransformN {
+        let mut transform = TransformN {
             turns,
             scale: one_or_each(Key("scale-n"), self.scale_n.as_deref().unwrap_or(&[1.0]), dimension)?,
             translation: self.translate_n.as_deref().map_or(vec![0.0; dimension], Vec::from),
         };
         transform.validate(dimension)?;
+        if let Some(pivot) = &pivot {
+            transform.hold(pivot, &TransformN { turns: Vec::new(), ..transform.clone() });
+        }
         let speed_deg = self.tour_speed.unwrap_or(Tour::default().speed_deg);
-        let tour =
-            self.tour.unwrap_or(self.tour_speed.is_some()).then_some(Tour { speed_deg, period_s: None });
-        let middle = tour.map(|_| transform.transform_point(mesh.bounding_sphere().0));
+        let tour = self.tours().then_some(Tour { speed_deg, period_s: None });
+        let middle = pivot.as_deref().or(tour.map(|_| mesh.bounding_sphere().0));
+        let middle = middle.map(|point| transform.transform_point(point));
         let mut camera = self.basis(mesh)?;
         if let Some(center) = self.center_n.as_deref().or(middle.as_deref()) {
             camera = camera.with_center(center)?;
         }
-        let mut spin = SpinN { start: Descent { transform, camera }, rates, tour };
+        let mut spin = SpinN { start: Descent { transform, camera }, rates, pivot, tour };
         let eyes = self.eyes(dimension - 4, spin.reach(mesh)?)?;
         spin.start.camera = spin.start.camera.with_eyes(&eyes)?;
         Ok(spin)

@@ -4,10 +4,10 @@ use crate::error::{Result, ensure};
 use crate::io::SceneFile;
 use crate::message::Key;
 use crate::scene::Show;
-use crate::settings::{InstanceSettings, MeshSettings, Settings, Table};
+use crate::settings::{InstanceSettings, MeshSettings, Pivot, Settings, Table};
 
 /// An override also unsets the file's keys that would keep it from having its effect.
-const DISPLACED: [(&str, &[&str]); 13] = [
+const DISPLACED: [(&str, &[&str]); 15] = [
     ("at", &["sweep", "sweep-period", "layer"]),
     ("sweep", &["at", "layer"]),
     ("loop", &["frames"]),
@@ -15,6 +15,8 @@ const DISPLACED: [(&str, &[&str]); 13] = [
     ("rescale", &["rescale"]),
     ("edges", &["hull"]),
     ("tets", &["hull"]),
+    ("neighbors", &["hull"]),
+    ("paths", &["hull"]),
     ("coxeter", &["view-n", "up-n"]),
     ("oblique", &["view-n", "up-n", "coxeter"]),
     ("view-n", &["coxeter", "oblique"]),
@@ -25,7 +27,7 @@ const DISPLACED: [(&str, &[&str]); 13] = [
 
 impl SceneFile {
     /// The same scene, with these settings in place of its own. Those for reading go to every mesh, and those
-    /// of the pose to every instance; `rescale`, `scale` and `translate` act on the scene as a whole.
+    /// of the pose to every instance; `rescale`, `pivot`, `scale` and `translate` act on the scene as a whole.
     pub fn with(mut self, overrides: &Settings) -> Self {
         self.list_instances();
         let is_given = |key: &str| overrides.given().any(|setting| setting.key == key);
@@ -45,7 +47,11 @@ impl SceneFile {
                 mesh.values_folder.clone_from(&overrides.mesh.values_folder);
             }
         }
-        self.instances.iter_mut().for_each(|instance| override_pose(instance, &overrides.instance));
+        let mut pose = overrides.instance.clone();
+        if self.meshes.len() > 1 && pose.pivot == Some(Pivot::Middle) {
+            pose.pivot = Some(Pivot::Scene);
+        }
+        self.instances.iter_mut().for_each(|instance| override_pose(instance, &pose));
         self.settings.take_from(overrides);
         self.overrides.take_from(overrides);
         self.overrides.output.unset = (!unset.is_empty()).then(|| unset.into());

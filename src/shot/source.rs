@@ -108,7 +108,8 @@ impl SceneFile {
         };
         let (mut sources, mut told, mut whole) = (Vec::new(), Vec::new(), Stretch::default());
         for (name, mesh) in &self.meshes {
-            let mut source = mesh.read(name)?;
+            let rescale = Some(as_one || mesh.rescale == Some(true));
+            let mut source = MeshSettings { rescale, ..mesh.clone() }.read(name)?;
             if as_one {
                 cover(&mut whole, mesh, &source);
             } else if mesh.rescale == Some(true) {
@@ -132,7 +133,7 @@ impl SceneFile {
 }
 
 fn tell(stretch: &Stretch) -> Option<Warning> {
-    let &[min, max] = stretch.0.get(3).filter(|[min, max]| min < max)?;
+    let &[min, max] = stretch.0.get(3).filter(|&&[min, max]| min < max && [min, max] != [-1.0, 1.0])?;
     let (rescale, at) = (Key("rescale"), Key("at"));
     Some(warning!(
         Assumed,

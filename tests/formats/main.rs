@@ -2,6 +2,7 @@
 
 mod arrays;
 mod axes;
+mod classes;
 mod damage;
 mod foreign;
 mod fourdo;
@@ -11,7 +12,10 @@ mod inputs;
 mod mesh3d;
 mod missing;
 mod npy;
+mod npz;
 mod off;
+mod paths;
+mod pca;
 mod round_trip;
 mod spacetime;
 mod support;

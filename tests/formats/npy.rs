@@ -74,6 +74,6 @@ fn what_is_not_a_table_of_numbers_is_refused() {
     assert_refused(try_read(npy("'|O'", false, "1, 4", [0; 32])), &["Python objects"]);
     assert_refused(try_read(npy("'<c8'", false, "1, 4", [0; 32])), &["`<c8`"]);
     assert_refused(try_read(npy("[('x', '<f8')]", false, "4,", [0; 32])), &["records"]);
-    assert_refused(try_read(npy("'|u1'", false, "2, 2, 4", [0; 16])), &["[2, 2, 4]", "reshape"]);
+    assert_refused(try_read(npy("'|u1'", false, "2, 2, 1, 1, 4", [0; 16])), &["[2, 2, 1, 1, 4]", "reshape"]);
     assert_refused(try_read(npy("'|u1'", false, "1, 4", [0; 5])), &["more bytes"]);
 }

@@ -87,7 +87,7 @@ fn what_cannot_be_done_is_said() {
         ("info wide.off", "the limit is 24"),
         ("render in.off --coxeter -o out.png", "for the shapes"),
         ("render in.off --hull -o out.png", "needs a 4D mesh"),
-        ("render tesseract --tour -o out.png", "more than four"),
+        ("render tesseract --oblique -o out.png", "more than four"),
     ] {
         assert!(folder.run(arguments, 1)[1].contains(part), "{arguments}");
     }

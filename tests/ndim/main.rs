@@ -4,6 +4,7 @@ mod cameras;
 #[cfg(feature = "cli")]
 mod command;
 mod passes;
+mod pivot;
 mod reference;
 mod settings;
 mod shapes;

@@ -122,5 +122,5 @@ fn a_bad_setting_is_named() {
     ] {
         assert_refused(load("hypercube:6", ndim, ""), part);
     }
-    assert_refused(load("tesseract", "tour = true", ""), "more than four");
+    assert_refused(load("tesseract", "oblique = true", ""), "more than four");
 }

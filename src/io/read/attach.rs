@@ -17,6 +17,16 @@ pub(super) fn indices(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
         let edges = elements(input, draft, options)?;
         append(&mut draft.data.edges, edges);
     }
+    if let Some(input) = &options.neighbors {
+        let read =
+            |table: Table<i32>, draft: &mut Draft| table::neighbors::read(table, draft, options.one_based);
+        let edges = with_table(&options.locate(input), draft, read)?;
+        let is_mixed = !draft.data.edges.is_empty();
+        append(&mut draft.data.edges, edges);
+        if is_mixed {
+            draft.drop_repeated_edges();
+        }
+    }
     if let Some(input) = &options.tets {
         let tetrahedra = elements(input, draft, options)?;
         let colors = &mut draft.data.cell_colors;

@@ -36,7 +36,6 @@ impl<'a> Content<'a> {
         if bytes.starts_with(GZIP_MAGIC) {
             return Self::of_gzip(bytes.chain(stream));
         }
-        refuse_archive(&bytes)?;
         Self::of_rest(bytes, stream, size)
     }
 
@@ -70,24 +69,10 @@ impl<'a> Content<'a> {
         if bytes.starts_with(GZIP_MAGIC) {
             return Self::of_gzip(*bytes);
         }
-        refuse_archive(bytes)?;
         let Some(array) = bytes.strip_prefix(NPY_MAGIC) else { return Ok(Self::Bytes((*bytes).into())) };
         *bytes = array;
         Ok(Self::Array(ArraySource::Npy(bytes)))
     }
-}
-
-fn refuse_archive(start: &[u8]) -> Result<()> {
-    for (magic, kind) in
-        [(&b"PK\x03\x04"[..], "a zip archive, as .npz and .xlsx are"), (b"\x1f\x8b", "gzipped")]
-    {
-        ensure!(
-            !start.starts_with(magic),
-            Invalid,
-            "the file is {kind}; unpack it, or save it as .npy or CSV"
-        );
-    }
-    Ok(())
 }
 
 /// If the bytes start with a NIfTI header.

@@ -16,7 +16,7 @@ pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
                 array if array.shape().len() == 4 => {
                     level_sets::of_samples(&Samples::of_array(array)?, options)
                 }
-                array => table::vertices::read(array.table(&|_| false)?, Format::Npy, options),
+                array => table::vertices::of_array(array, options),
             };
         }
         Content::Bytes(bytes) if let Some(version) = nifti_version(&bytes) => {
@@ -46,7 +46,7 @@ pub(super) fn read(content: Content, options: &ReadOptions) -> Result<Draft> {
     let unknown = || foreign::error("not a known format, and has no rows of numbers");
     let table = table::csv::read(&text, &|_| false)?.ok_or_else(unknown)?;
     foreign::refuse_sections(table.preamble(), table.rows())?;
-    table::vertices::read(table, Format::Csv, options)
+    table::vertices::read(table, Format::Csv, &[], options)
 }
 
 /// Looks for a keyword at the start of a line, past any title, and gives up at a row of numbers.

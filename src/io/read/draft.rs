@@ -125,6 +125,9 @@ impl Draft {
         if !blank.is_empty() && needs_more(self.data.vertices.len()) {
             spread(&mut self.data.vertices, 1, &blank, DVec4::NAN);
             self.fields.iter_mut().for_each(|field| spread(&mut field.values, 1, &blank, f64::NAN));
+            for end in self.data.edges.as_flattened_mut() {
+                *end += blank.partition_point(|&above| above <= *end as usize) as u32;
+            }
             spread(&mut self.coordinates, self.dimension, &blank, f64::NAN);
             self.first_gap.get_or_insert_with(|| "they are empty".into());
             return;

@@ -15,12 +15,13 @@ use crate::message::Key;
 pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     let (format, dimension) = (draft.format, draft.dimension);
     let is_table = matches!(format, Format::Csv | Format::Npy);
-    ensure!(
-        is_table || options.columns.is_empty(),
-        Invalid,
-        "{} is for tables, and this is {format}",
-        Key("columns")
-    );
+    for (key, is_given) in [
+        ("columns", !options.columns.is_empty()),
+        ("paths", options.asks_for_paths()),
+        ("pca", options.pca.is_some()),
+    ] {
+        ensure!(is_table || !is_given, Invalid, "{} is for tables, and this is {format}", Key(key));
+    }
     if draft.grid.is_none() {
         options.check_for_mesh()?;
         attach::indices(&mut draft, options)?;

@@ -5,11 +5,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::archive;
 use super::array::Array;
 use super::content::{ArraySource, Content};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
 /// A file on disk or in memory, or an array. Strings and paths convert into one on disk.
+///
+/// `:NAME` after the path or the name of an `.npz` archive chooses one of its arrays.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Input {
     /// A file on disk.
@@ -35,11 +38,29 @@ impl Input {
         }
     }
 
+    /// The file on disk that is read, without the name of any array or column in it.
+    pub fn file(&self) -> Option<PathBuf> {
+        let Self::Path(path) = self else { return None };
+        Some(self.split().map_or_else(|| path.clone(), |(file, _)| file.name().into()))
+    }
+
+    fn is_archive(&self) -> bool {
+        match self {
+            Self::Path(path) => archive::is_at(path),
+            Self::Memory { bytes, .. } => archive::starts(bytes),
+            Self::Array(_) => false,
+        }
+    }
+
     /// The file, if it exists, and what follows its name after a colon.
     pub(super) fn split(&self) -> Option<(Self, Option<&str>)> {
         let text = self.name().to_str().unwrap_or_default();
         let Self::Path(path) = self else {
-            return Some((self.clone(), text.rsplit_once(':').map(|(_, part)| part)));
+            let part = match text.rsplit_once(".npz") {
+                Some((_, rest)) if self.is_archive() => rest.strip_prefix(':'),
+                _ => text.rsplit_once(':').map(|(_, part)| part),
+            };
+            return Some((self.clone(), part));
         };
         let cuts = text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
         let mut cuts = [(path.as_path(), None)].into_iter().chain(cuts);
@@ -48,23 +69,49 @@ impl Input {
 
     /// The tables that this names, each with the columns that are asked for. None if there is no such file.
     pub(super) fn tables(&self) -> Vec<(Self, Option<String>)> {
-        Vec::from_iter(self.split().map(|(file, part)| (file, part.map(String::from))))
+        let Some((file, part)) = self.split() else { return Vec::new() };
+        let Some(part) = part.filter(|_| file.is_archive()) else {
+            return vec![(file, part.map(String::from))];
+        };
+        let whole = self.name().to_string_lossy();
+        let array = |name: &str| {
+            let name = format!("{}{}", &whole[..whole.len() - part.len()], name.trim());
+            if let Self::Memory { bytes, .. } = self {
+                Self::Memory { name, bytes: bytes.clone() }
+            } else {
+                name.into()
+            }
+        };
+        match part.split_once(':') {
+            Some((name, columns)) => vec![(array(name), Some(columns.into()))],
+            None => part.split(',').map(|name| (array(name), None)).collect(),
+        }
     }
 
     /// What to call a field that comes from here and has no heading.
     pub(super) fn stem(&self) -> String {
-        self.name().file_stem().unwrap_or_default().to_string_lossy().into()
+        match self.split() {
+            Some((file, Some(array))) if file.is_archive() => array.into(),
+            _ => self.name().file_stem().unwrap_or_default().to_string_lossy().into(),
+        }
     }
 
     /// Hands the content to `read`, and names this input in any error that is not about another.
     pub(super) fn open<T>(&self, read: impl FnOnce(Content) -> Result<T>) -> Result<T> {
-        let open = || match self {
+        let (file, part) = self.split().unwrap_or((self.clone(), None));
+        let open = || match &file {
+            Self::Path(path) if archive::is_at(path) => archive::open(File::open(path)?, part, read),
             Self::Path(path) => {
+                ensure!(
+                    part.is_none(),
+                    Invalid,
+                    "a name may follow only an .npz archive, and this file is none"
+                );
                 let mut file = File::open(path)?;
                 let size = file.metadata()?.len();
-                read(Content::of_stream(&mut file, size)?)
+                archive::unpack(Content::of_stream(&mut file, size)?, None, read)
             }
-            Self::Memory { bytes, .. } => read(Content::of_memory(&mut &**bytes)?),
+            Self::Memory { bytes, .. } => archive::unpack(Content::of_memory(&mut &**bytes)?, part, read),
             Self::Array(array) => read(Content::Array(ArraySource::Memory(array))),
         };
         open().map_err(|error| error.or_in_file(self.name()))

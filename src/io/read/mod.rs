@@ -1,5 +1,6 @@
 //! Readers. The content of a file chooses among them, never its name.
 
+mod archive;
 mod array;
 mod attach;
 mod content;
@@ -36,7 +37,7 @@ use draft::Draft;
 use finish::finish;
 pub use input::Input;
 pub use model::{Counts, Format, GridInfo, Model};
-pub use options::ReadOptions;
+pub use options::{Paths, ReadOptions};
 pub(crate) use positions::read_positions;
 
 use crate::contour::Grid4;
@@ -73,7 +74,9 @@ pub fn read_input(input: &Input, options: &ReadOptions) -> Result<Model> {
 /// # Ok::<(), hyperslice::Error>(())
 /// ```
 pub fn read_model_from(mut input: impl Read, options: &ReadOptions) -> Result<Model> {
-    finish(detect::read(Content::of_stream(&mut input, 0)?, options)?, options)
+    archive::unpack(Content::of_stream(&mut input, 0)?, None, |content| {
+        finish(detect::read(content, options)?, options)
+    })
 }
 
 /// Does for a borrowed grid what reading does for a 4D array. `colors` takes the place of the option `values`.

@@ -18,17 +18,24 @@ pub struct ReadOptions {
     pub tets: Option<Input>,
     /// A table with five vertex indices a row, and perhaps an attribute after them.
     pub pentatopes: Option<Input>,
+    /// A table with a row for each vertex, which lists the rows of its neighbours.
+    pub neighbors: Option<Input>,
+    /// Which rows of a table to join in order. By default only an array of three axes is paths.
+    pub paths: Option<Paths>,
     /// A number or a class for each vertex: the name or number of a column in the table of vertices or, where
     /// there is no such column, a table of its own. `:COLUMN` after a table's path or name chooses in that
     /// table. Of several with commas between, the first gives the mesh's values and the others its fields.
     pub values: Option<Input>,
     /// Whether the values are classes even if they are numbers. Text and booleans always are.
     pub classes: bool,
-    /// Where the relative paths of those four start. Empty for the working folder.
+    /// Where the relative paths of those tables start. Empty for the working folder.
     pub folder: PathBuf,
     /// The columns that hold x, y, z and w, by name or by number from 1. May be left empty where
     /// the table leaves no doubt.
     pub columns: Vec<String>,
+    /// Takes so many principal components of those columns as the coordinates. With `rescale`, the columns are
+    /// stretched before, as the components are after.
+    pub pca: Option<u32>,
     /// Whether the tables of indices call the first vertex 1.
     pub one_based: bool,
     /// Whether to stretch each axis so that the vertices span −1 to 1 on it.
@@ -46,14 +53,25 @@ pub struct ReadOptions {
     pub layout: Option<Layout>,
 }
 
+/// Which rows of a table are joined into paths.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Paths {
+    /// None, even in an array of three axes.
+    Off,
+    /// Each to the next, up to a missing row.
+    Rows,
+    /// The same, but a change in the column of this name or number also starts a new path.
+    By(String),
+}
+
 impl ReadOptions {
     /// The files on disk that these options read. A file that `values` names is among them even if a
     /// column of that name is then read in its place.
     pub fn files(&self) -> Vec<PathBuf> {
-        let indices = [&self.edges, &self.tets, &self.pentatopes].into_iter().flatten();
+        let indices = [&self.edges, &self.tets, &self.pentatopes, &self.neighbors].into_iter().flatten();
         let values = self.value_sources().into_iter().flat_map(|source| source.tables);
         let inputs = indices.map(|input| self.locate(input)).chain(values.map(|(input, _)| input));
-        inputs.filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None }).collect()
+        inputs.filter_map(|input| input.file()).collect()
     }
 
     pub(super) fn check_for_grid(&self) -> Result<()> {
@@ -85,9 +103,14 @@ impl ReadOptions {
     /// Whether any table may come with the main file.
     pub(super) fn has_tables(&self) -> bool {
         self.edges.is_some()
+            || self.neighbors.is_some()
             || self.tets.is_some()
             || self.pentatopes.is_some()
             || self.value_sources().iter().any(|source| !source.tables.is_empty())
+    }
+
+    pub(super) fn asks_for_paths(&self) -> bool {
+        self.paths.as_ref().is_some_and(|paths| *paths != Paths::Off)
     }
 
     pub(super) fn locate(&self, input: &Input) -> Input {

@@ -98,6 +98,12 @@ impl TransformN {
         (0..point.len()).map(|axis| turned[axis] * self.scale[axis] + self.translation[axis]).collect()
     }
 
+    /// Changes the translation, so that a point lands where another transform puts it.
+    pub(crate) fn hold(&mut self, point: &[f64], other: &Self) {
+        let (now, wanted) = (self.transform_point(point), other.transform_point(point));
+        (0..point.len()).for_each(|axis| self.translation[axis] += wanted[axis] - now[axis]);
+    }
+
     /// Multiplies a matrix, from the right, by the rotation and scale.
     pub(super) fn pull_back(&self, rows: &mut [Vec<f64>]) {
         for row in rows.iter_mut() {

@@ -43,7 +43,12 @@ pub fn choose(table: &Table<f64>, spare: &[usize], values: &[usize]) -> Result<(
         "it is not plain which columns are the coordinates, among {}; choose them, as in {}{}",
         table.list(&table.columns_where(|column| !column.is_text)),
         Key("columns").set(Vec::from_iter(axes.iter().chain(fourth.first()).map(spell)).join(",")),
-        if is_transposed { ", or transpose the table if each of its 4 rows is an axis" } else { "" }
+        match (is_transposed, count > MAX_DIMENSION) {
+            (true, _) => ", or transpose the table if each of its 4 rows is an axis".into(),
+            (_, true) =>
+                format!(", or take the leading components of all {count} with {}", Key("pca").set(4)),
+            _ => String::new(),
+        }
     )))
 }
 

@@ -25,14 +25,16 @@ pub(super) fn parse_all<T: Cell>(layout: Layout<'_>, columns: Vec<Column>) -> Re
     // A few pieces at a time, so that they are still in the cache when they are joined.
     for batch in pieces(&layout).chunks(4 * rayon::current_num_threads()) {
         let parsed = batch.par_iter().map(|piece| parse::<T>(&layout, &table.columns, piece.clone()));
-        for (cells, blank_rows) in in_order(parsed)? {
+        for Piece { cells, blank_rows, blank_lines } in in_order(parsed)? {
             let above = table.rows();
             table.blank_rows.extend(blank_rows.iter().map(|row| above + row));
+            table.blank_lines.extend(blank_lines.iter().map(|row| above + row));
             reserve(&mut table.cells, cells.len())?;
             table.cells.extend_from_slice(&cells);
         }
         meter.advance(batch.iter().map(|piece| piece.len() as u64).sum());
     }
+    table.blank_lines.dedup();
     // A column may have no numbers in the first rows only.
     for column in table.columns_where(|column| column.is_text) {
         let vote = |cell: T| if cell.is_bad() { -1 } else { isize::from(!cell.into().is_nan()) };
@@ -94,13 +96,22 @@ fn pieces(layout: &Layout) -> Vec<Range<usize>> {
     pieces
 }
 
-/// The cells of a piece, and its blank rows.
-fn parse<T: Cell>(layout: &Layout, columns: &[Column], piece: Range<usize>) -> Result<(Vec<T>, Vec<usize>)> {
+/// What some of the text adds to its table.
+struct Piece<T> {
+    cells: Vec<T>,
+    blank_rows: Vec<usize>,
+    blank_lines: Vec<usize>,
+}
+
+fn parse<T: Cell>(layout: &Layout, columns: &[Column], piece: Range<usize>) -> Result<Piece<T>> {
     const UNKNOWN: &str = "the file is damaged, or not a known format";
     let (dialect, width) = (layout.dialect, columns.len());
-    let (mut cells, mut blank_rows) = (Vec::new(), Vec::new());
+    let (mut cells, mut blank_rows, mut blank_lines) = (Vec::new(), Vec::new(), Vec::new());
     let fault = dialect.find_record(&layout.text.as_bytes()[piece.clone()], |offset, record| {
         let start = cells.len();
+        if ends_in_blank_line(&layout.text.as_bytes()[..piece.start + offset]) {
+            blank_lines.push(start / width);
+        }
         if !dialect.is_row(record) {
             let is_blank = dialect.delimiter != b' ' && record.len() >= width && record.as_slice().is_empty();
             blank_rows.extend(is_blank.then_some(start / width));
@@ -118,9 +129,17 @@ fn parse<T: Cell>(layout: &Layout, columns: &[Column], piece: Range<usize>) -> R
         let mostly_padding = cells.len() / 16 > piece.len();
         (mostly_padding || !fits(layout, columns, record)).then(|| (offset, dialect.fields(record).count()))
     });
-    let Some((offset, count)) = fault else { return Ok((cells, blank_rows)) };
+    let Some((offset, count)) = fault else { return Ok(Piece { cells, blank_rows, blank_lines }) };
     let message = message!("the table has {width} columns, but this row has {count}; {UNKNOWN}");
     Err(Error::Syntax { line: layout.line(piece.start + offset), message })
+}
+
+#[inline]
+fn ends_in_blank_line(text: &[u8]) -> bool {
+    let [.., before, end] = text else { return false };
+    before.is_ascii_whitespace()
+        && text.iter().rev().take_while(|byte| byte.is_ascii_whitespace()).filter(|byte| *byte == end).count()
+            > 1
 }
 
 /// The number in a field that ends in a comment.

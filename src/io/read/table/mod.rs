@@ -13,8 +13,10 @@ pub(super) mod indices;
 mod labels;
 mod layout;
 mod ndarray;
+pub(super) mod neighbors;
 mod npy;
 mod number;
+mod paths;
 mod roles;
 mod scalar;
 mod strided;
@@ -43,6 +45,8 @@ pub struct Table<'a, T> {
     columns: Vec<Column>,
     /// For each row of nothing but empty cells, the number of other rows above it.
     blank_rows: Vec<usize>,
+    /// The same for lines with nothing on them, once for each run of those.
+    blank_lines: Vec<usize>,
     /// Where the cells came from, if from text.
     origin: Option<layout::Layout<'a>>,
     /// The same, if from memory.
@@ -171,9 +175,19 @@ impl<T: Cell> Table<'_, T> {
         Error::Invalid(message!("{shown} at [{row}, {column}] {complaint}"))
     }
 
-    /// The cells of some columns, row after row. Nothing is copied if that is the whole table.
-    fn select(self, columns: &[usize]) -> Result<Vec<T>> {
+    /// The cells of some columns, row after row. No more memory is needed if those are in order.
+    fn select(mut self, columns: &[usize]) -> Result<Vec<T>> {
         if columns.iter().copied().eq(0..self.columns.len()) {
+            return Ok(self.cells);
+        }
+        if columns.is_sorted_by(|a, b| a < b) {
+            let (rows, width, kept) = (self.rows(), self.columns.len(), columns.len());
+            for row in 0..rows {
+                for (place, column) in columns.iter().enumerate() {
+                    self.cells[row * kept + place] = self.cells[row * width + column];
+                }
+            }
+            self.cells.truncate(rows * kept);
             return Ok(self.cells);
         }
         let mut cells = Vec::new();

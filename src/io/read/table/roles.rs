@@ -1,8 +1,9 @@
 //! What each column of the main table is for.
 
-use super::super::ReadOptions;
+use super::super::{Paths, ReadOptions};
 use super::{Table, axes};
 use crate::error::{Result, ensure};
+use crate::math::ndim::MAX_DIMENSION;
 use crate::mesh::Field;
 use crate::message::{Key, Warning};
 
@@ -12,6 +13,8 @@ pub struct Roles {
     /// Whether the last axis is w, however few come before it.
     pub has_w: bool,
     pub ids: Option<usize>,
+    /// The column in which a change starts a path.
+    pub path: Option<usize>,
     pub fields: Vec<Field>,
     /// The entries of the option `values` that are columns here.
     pub value_columns: Vec<String>,
@@ -24,23 +27,26 @@ impl Roles {
         let mut values;
         (roles.value_columns, values) = named_values(table, options)?.into_iter().unzip::<_, _, _, Vec<_>>();
         roles.axes = options.columns.iter().map(|name| table.find(name, key)).collect::<Result<_>>()?;
+        if let Some(Paths::By(name)) = &options.paths {
+            roles.path = Some(table.find(name, Key("paths"))?);
+        }
         let mut free = Vec::from_iter(0..table.columns.len());
         free.retain(|at| !values.contains(at));
-        let is_guessed = options.classes && options.values.is_none();
-        if is_guessed {
+        if options.classes && options.values.is_none() {
             let unused = Vec::from_iter(free.iter().copied().filter(|at| !roles.axes.contains(at)));
             values.extend(table.likely_classes(&unused));
             free.retain(|at| !values.contains(at));
         }
         let mut spare = free.clone();
-        spare.retain(|&at| !table.columns[at].is_text && table.columns[at].id_rank().is_none());
+        spare.retain(|&at| {
+            !table.columns[at].is_text && table.columns[at].id_rank().is_none() && Some(at) != roles.path
+        });
         let counter = counter(table, &spare, &roles.axes);
         spare.retain(|&column| Some(column) != counter);
-        roles.ids = table.id_column().or(counter);
+        roles.ids = table.id_column().or(counter).filter(|&at| Some(at) != roles.path);
 
         if roles.axes.is_empty() {
-            (roles.axes, roles.has_w) = axes::choose(table, &spare, &values)?;
-            spare.retain(|column| !roles.axes.contains(column));
+            roles.choose_axes(table, &mut spare, &values, options)?;
             if options.values.is_none() && values.is_empty() {
                 if spare.len() == 1 && table.check(&spare).is_ok() {
                     values.append(&mut spare);
@@ -48,7 +54,9 @@ impl Roles {
                     (values, roles.fields) = (vec![column], vec![field]);
                 }
             }
-            let is_evident = axes::are_evident(table, &roles.axes, roles.has_w, &values);
+            let aside = [&values, roles.path.as_slice()].concat();
+            let is_evident =
+                options.pca.is_some() || axes::are_evident(table, &roles.axes, roles.has_w, &aside);
             if !is_evident || !spare.is_empty() || counter.is_some() {
                 let others = [("ids", counter.as_slice()), ("values", &values), ("unused", &spare)];
                 let others = others.iter().filter(|(_, columns)| !columns.is_empty());
@@ -58,10 +66,34 @@ impl Roles {
                 roles.warnings.push(warning!(Assumed, "{axes}{others}; {key} chooses other axes"));
             }
         }
-        ensure!(roles.axes.len() >= 2, Invalid, "{key} needs a column for each axis, such as x,y,z,w");
+        check_dimension(roles.axes.len(), options.pca)?;
         roles.check_times(table)?;
         roles.read_fields(table, &values, options)?;
         Ok(roles)
+    }
+
+    /// Takes the axes out of the `spare` columns.
+    fn choose_axes(
+        &mut self,
+        table: &Table<f64>,
+        spare: &mut Vec<usize>,
+        values: &[usize],
+        options: &ReadOptions,
+    ) -> Result<()> {
+        if options.pca.is_some() {
+            self.axes = std::mem::take(spare);
+            return Ok(());
+        }
+        let choose = |spare: &[usize]| axes::choose(table, spare, &[values, self.path.as_slice()].concat());
+        // Along paths, a clock beside four or more other columns only tells the steps apart.
+        let state = Vec::from_iter(spare.iter().copied().filter(|&at| !table.columns[at].is_time()));
+        let has_clock = options.asks_for_paths() && (4..=MAX_DIMENSION).contains(&state.len());
+        (self.axes, self.has_w) = match choose(spare) {
+            Err(_) if has_clock && state.len() < spare.len() => choose(&state).unwrap_or((state, false)),
+            chosen => chosen?,
+        };
+        spare.retain(|column| !self.axes.contains(column));
+        Ok(())
     }
 
     fn check_times(&mut self, table: &Table<f64>) -> Result<()> {
@@ -90,6 +122,32 @@ impl Roles {
         }
         Ok(())
     }
+}
+
+fn check_dimension(columns: usize, components: Option<u32>) -> Result<()> {
+    let pca = Key("pca");
+    let Some(count) = components.map(|count| count as usize) else {
+        ensure!(columns >= 2, Invalid, "{} needs a column for each axis, such as x,y,z,w", Key("columns"));
+        ensure!(
+            columns <= MAX_DIMENSION,
+            TooLarge,
+            "{columns} dimensions are too many; the limit is {MAX_DIMENSION}, and {} takes the leading components",
+            pca.set(4)
+        );
+        return Ok(());
+    };
+    ensure!(
+        (2..=MAX_DIMENSION).contains(&count),
+        Invalid,
+        "{pca} takes 2 to {MAX_DIMENSION} components, not {count}"
+    );
+    ensure!(
+        count <= columns,
+        Invalid,
+        "{} needs as many columns of numbers, and there are {columns}",
+        pca.set(count)
+    );
+    Ok(())
 }
 
 /// The entries of `values` that are columns of this table, and those columns.

@@ -4,15 +4,37 @@ use super::super::draft::Draft;
 use super::super::{Format, ReadOptions};
 use super::ids::Ids;
 use super::roles::Roles;
-use super::{Cell, Table, into_rows};
-use crate::error::Result;
+use super::{Cell, NdArray, Table, into_rows, paths};
+use crate::error::{Result, ensure};
+use crate::math::ndim::MAX_DIMENSION;
+use crate::math::pca::{Components, components};
+use crate::message::Key;
 
-pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Result<Draft> {
+/// An array of three axes is paths, their steps and the columns.
+pub fn of_array(array: NdArray, options: &ReadOptions) -> Result<Draft> {
+    let shape = array.shape();
+    let [paths, steps, width] = *shape else {
+        return read(array.table(&|_| false)?, Format::Npy, &[], options);
+    };
+    ensure!(
+        width <= MAX_DIMENSION || options.pca.is_some() || !options.columns.is_empty(),
+        Invalid,
+        "the shape {shape:?} is {paths} paths of {steps} steps in {width} dimensions, and the limit is \
+         {MAX_DIMENSION}; swap the last two axes if the steps come last, or take components with {}",
+        Key("pca").set(4)
+    );
+    read(array.table_over(2, &|_| false)?, Format::Npy, &[paths, steps], options)
+}
+
+/// `shape` is [that of the draft](Draft::shape).
+pub fn read(mut table: Table<f64>, format: Format, shape: &[usize], options: &ReadOptions) -> Result<Draft> {
     if table.columns.len() > 4 {
         table.mark_unique_columns();
     }
-    let Roles { axes, has_w, ids, fields, value_columns, warnings } = Roles::of(&table, options)?;
-    let mut draft = Draft::new(format, if has_w { 4 } else { axes.len() });
+    let Roles { axes, has_w, ids, path, fields, value_columns, warnings } = Roles::of(&table, options)?;
+    let width = options.pca.map_or(axes.len(), |count| count as usize);
+    let mut draft = Draft::new(format, if has_w { 4 } else { width });
+    draft.shape = shape.into();
     draft.warnings = table.warnings.drain(..).chain(warnings).collect();
     (draft.fields, draft.value_columns, draft.blank_rows) =
         (fields, value_columns, table.blank_rows.split_off(0));
@@ -25,8 +47,24 @@ pub fn read(mut table: Table<f64>, format: Format, options: &ReadOptions) -> Res
         let gap = table.find_cell(&axes, f64::is_nan);
         draft.first_gap = gap.map(|at| table.error(at, "is the first").message());
     }
-    draft.axis_names = axis_names(axes.iter().map(|&at| table.columns[at].name.clone()).collect(), has_w);
-    add_vertices(&mut draft, table.select(&axes)?, axes.len(), has_w)?;
+    if options.asks_for_paths() || (options.paths.is_none() && !shape.is_empty()) {
+        paths::join(&table, path, if draft.first_gap.is_some() { &axes } else { &[] }, &mut draft)?;
+    }
+    let mut names: Vec<_> = axes.iter().map(|&at| table.columns[at].name.clone()).collect();
+    let mut cells = table.select(&axes)?;
+    if options.pca.is_some() {
+        let Components { scores, share } = components(cells, axes.len(), width, options.rescale)?;
+        (cells, names) = (scores, (1..=width).map(|number| format!("PC{number}")).collect());
+        let (columns, percent) = (axes.len(), 100.0 * share);
+        let evened = if options.rescale { "rescaled " } else { "" };
+        let held = warning!(
+            LeftOut,
+            "{width} components hold {percent:.1}% of the variance of the {columns} {evened}columns"
+        );
+        draft.warnings.extend((width < columns).then_some(held));
+    }
+    draft.axis_names = axis_names(names, has_w);
+    add_vertices(&mut draft, cells, width, has_w)?;
     Ok(draft)
 }
 
