@@ -43,7 +43,7 @@ pub fn convert<T: Cell, E: Entries<T>>(entries: E, kind: &TypeStr) -> Result<E::
         (TypeChar::Uint, 4) => read_as!(u32, T::from_integer),
         (TypeChar::Uint, 8) => read_as!(u64, unsigned),
         (TypeChar::Object, _) => Err(Error::Invalid(message!(
-            "the array holds Python objects; save numbers with `.astype(float)`, and labels with `.astype(str)`"
+            "the array holds Python objects; before saving, convert the NumPy array with `.astype(float)` or `.astype(str)`"
         ))),
         _ => Err(unsupported(format_args!("the type `{kind}`"))),
     }
