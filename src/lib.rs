@@ -65,7 +65,7 @@ mod shot;
 pub use contour::{Contours, CutPlane, Grid4, Layout, Sample};
 pub use error::{Error, Result};
 #[cfg(feature = "shot")]
-pub use figure::ColorBar;
+pub use figure::Annotation;
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 #[cfg(feature = "headless")]
 pub use headless::{Backend, Counts, Geometry, Headless, PendingImage, request_device};

@@ -1,6 +1,6 @@
 //! Vector pictures and annotation.
 
-mod colorbar;
+pub(crate) mod annotation;
 pub(crate) mod svg;
 
-pub use colorbar::ColorBar;
+pub use annotation::Annotation;

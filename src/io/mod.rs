@@ -24,6 +24,8 @@ pub use self::scene_file::SceneFile;
 #[cfg(feature = "export")]
 pub use self::write::Output;
 #[cfg(feature = "shot")]
+pub(crate) use self::write::write_drawing;
+#[cfg(feature = "shot")]
 pub use self::write::{Captions, write_svg};
 pub use self::write::{MeshFormat, write_4off, write_mesh3, write_table, write_vtu};
 #[cfg(feature = "export")]

@@ -36,6 +36,15 @@ impl Stretch {
             .for_each(|normal| *normal = (normal.as_dvec4() * halves).normalize_or_zero().as_vec4());
     }
 
+    /// The offset and the scale that take a coordinate on an axis back from where [`apply`](Self::apply) put it.
+    pub fn undone(&self, axis: usize) -> (f64, f64) {
+        match self.0.get(axis) {
+            Some(&[min, max]) if max > min => (min.midpoint(max), 0.5 * (max - min)),
+            Some(&[min, max]) if max == min => (min, 1.0),
+            _ => (0.0, 1.0),
+        }
+    }
+
     /// Maps those coordinates onto −1 to 1, or onto 0 where an axis has one value only.
     pub fn apply(&self, points: &mut [f64], width: usize, axes: usize) {
         for point in points.chunks_exact_mut(width) {

@@ -37,7 +37,7 @@ impl Scene {
     }
 
     /// The greatest of each of some quantities over the visible vertices, given in view coordinates.
-    pub(super) fn greatest<const N: usize>(
+    pub(crate) fn greatest<const N: usize>(
         &self,
         camera: &Camera4,
         exact: bool,

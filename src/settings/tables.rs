@@ -238,6 +238,10 @@ settings! {
         color_bar "BOOL": bool [Rasteriser, Key],
         /// The title of the colour bar or the legend (default: the name of the values).
         label "TEXT": String [Rasteriser, Key, ColorBar],
+        /// A box with ticks around a section, or a rosette of the variables beside a projection.
+        axes "BOOL": bool [Rasteriser],
+        /// A line at the top left, in which {at} and {time} stand for their values (default: with `axes`, those two).
+        caption "TEXT": String [Rasteriser],
         /// The title of an SVG.
         title "TEXT": String [Svg],
     }

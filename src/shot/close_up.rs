@@ -6,10 +6,21 @@ use super::Shot;
 use super::unseen::misses;
 use crate::error::Result;
 use crate::headless::{Headless, block_on};
-use crate::math::{Camera4, Transform4};
+use crate::math::{Camera3, Camera4, Transform4};
 use crate::mesh::Mesh4;
 use crate::plan::{SectionKind, SectionVertex};
 use crate::scene::{Frame, Layer, Scene, Show};
+
+/// How the latest picture was framed.
+#[derive(Debug, Default)]
+pub(super) struct CloseUp {
+    /// If it is not the frame's own.
+    pub camera3: Option<Camera3>,
+    /// Of the section, in the chart's coordinates, if the box closes in on it.
+    pub limits: Option<[DVec4; 2]>,
+    /// Whether each side of the box has a scale of its own.
+    pub is_stretched: bool,
+}
 
 impl Shot {
     /// The frame of a picture. A section alone is framed closely, unless the scene moves, or the
@@ -18,6 +29,11 @@ impl Shot {
         self.frame_once()?;
         let mut frame = self.frame.clone();
         let corners = self.look_at_section(&frame, headless)?;
+        self.close_up = CloseUp::default();
+        self.close_up.camera3 = self.frame_box(&frame, &corners);
+        if let Some(camera3) = self.close_up.camera3 {
+            return Ok(Frame { camera3, ..frame });
+        }
 
         let (settings, style, time) = (&self.file.settings.camera3, &frame.style, &self.animation);
         let moves = time.turns() || time.bend.is_some();
@@ -36,6 +52,7 @@ impl Shot {
         let mut flat = Frame { camera4: Camera4::default(), camera3: self.aim, ..frame.clone() };
         flat.fit_camera3(&Scene::single(points, Transform4::IDENTITY)?.0, self.spec.aspect());
         frame.camera3 = settings.adjusted(flat.camera3, style.bend);
+        self.close_up.camera3 = Some(frame.camera3);
         Ok(frame)
     }
 

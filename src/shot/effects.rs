@@ -65,6 +65,7 @@ impl Shot {
         let (show, steps) = match purpose.task {
             Task::Render | Task::View => {
                 self.frame_once()?;
+                self.warn_of_annotation(purpose.medium == Medium::Svg);
                 let plan =
                     Plan::picture(&self.scene, &self.frame, self.spec.size, false, CanvasLimits::LARGEST)?;
                 (self.frame.show, plan.steps)
@@ -122,7 +123,7 @@ impl Review<'_> {
         let is_density =
             !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
         let summary = shot.scene.summary();
-        let shows_counts = draws(&[DrawMode::Density]) && medium == Medium::Pixels && !summary.shows_values();
+        let shows_counts = draws(&[DrawMode::Density]) && !summary.shows_values();
 
         let (is_met, reason) = match need {
             Need::Camera | Need::Image | Need::Rasteriser | Need::Tracer | Need::Geometry | Need::File => {
@@ -203,7 +204,7 @@ impl Review<'_> {
             Need::ColorBar => {
                 (picture.color_bar != Some(false), message!("there is no {}", Key("color-bar")))
             }
-            Need::Color if !is_density || medium == Medium::Svg => return None,
+            Need::Color if !is_density => return None,
             // It takes the place of values, and so leaves the count.
             Need::Color => (
                 shows_counts && summary.value_range().is_some(),
@@ -251,10 +252,6 @@ impl Review<'_> {
             "the scene's spheres are left out: only tracing shows them".into(),
         );
 
-        warn_if(
-            medium == Medium::Svg && self.settings.picture.style == Some(EdgeStyle::Density),
-            message!("an SVG has no {}, and draws thin lines in its place", Key("style").set("density")),
-        );
         let shows = |own: Show| (self.show.wire() && own.wire()) || (self.show.slice() && own.slice());
         warn_if(
             task != Task::Convert

@@ -1,13 +1,12 @@
-//! Makes a shot ready for pictures: what it shows, its colour bar and its cameras.
+//! Makes a shot ready for pictures: what it shows, its annotation and its cameras.
 
 use glam::UVec2;
 
 use super::Shot;
 use super::source::check_filling;
 use crate::error::{Error, Result, ensure};
-use crate::figure::ColorBar;
 use crate::message::Key;
-use crate::scene::{EdgeStyle, Frame, Instance, Layer, MeshEntry, Placed, Scene, Show};
+use crate::scene::{Frame, Instance, Scene, Show};
 use crate::settings::Camera3Settings;
 
 /// A scene that needs this many times its own radius to turn in is little more than a dot.
@@ -20,6 +19,7 @@ impl Shot {
         }
         self.check_glass_faces()?;
         self.spare_unfillable()?;
+        self.chart = (self.file.settings.picture.axes == Some(true)).then(|| self.chart()).transpose()?;
         self.resize(self.file.settings.picture.spec().size);
         // The cameras suit the bend that is eased toward.
         let mut frame = self.frame.clone();
@@ -31,32 +31,11 @@ impl Shot {
         Ok(())
     }
 
-    /// Sets the size of the whole picture, and shares it between the scene and the colour bar. The cameras
+    /// Sets the size of the whole picture, and shares it between the scene and the annotation. The cameras
     /// stay as they are.
     pub fn resize(&mut self, size: UVec2) {
         self.file.settings.picture.size = Some(size);
-        let (whole, range) = (self.file.settings.picture.spec(), self.color_bar_range());
-        let name = self.value_name.as_deref().unwrap_or_default();
-        self.color_bar = range.and_then(|range| ColorBar::new(range, name, whole));
-        self.spec = self.color_bar.as_ref().map_or(whole, ColorBar::picture);
-        if range.is_some() && self.color_bar.is_none() {
-            self.warn([warning!(LeftOut, "the picture is too small for a colour bar")]);
-        }
-    }
-
-    /// The ends of the colour bar, if a picture of the frame as it is now has one.
-    pub fn color_bar_range(&self) -> Option<[f64; 2]> {
-        let wanted = self.file.settings.picture.color_bar != Some(false);
-        self.scene.value_range().filter(|_| wanted && self.shows_values())
-    }
-
-    pub(super) fn shows_values(&self) -> bool {
-        let by_value = |(_, placed, entry): (_, &Placed, &MeshEntry)| {
-            placed.instance.visible && placed.instance.color.is_none() && entry.mesh.value_range().is_some()
-        };
-        // Density is coloured by its count.
-        (self.frame.show.slice() && self.scene.layer(Layer::Solids).any(by_value))
-            || (self.frame.style.edges != EdgeStyle::Density && self.scene.placed().any(by_value))
+        self.spec.size = self.layout(&self.frame, None).viewport;
     }
 
     /// Fits both cameras of a frame to the whole animation. Returns the room that this needs, if it is not

@@ -3,8 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::source::Source;
+use super::variables::Variable;
 use crate::error::Result;
 use crate::io::SceneFile;
+use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshN};
 use crate::message::Warning;
 use crate::scene::Family;
@@ -28,6 +30,7 @@ pub(super) struct LoadedMesh {
     pub geometry: Geometry,
     pub value_name: Option<String>,
     pub axis_names: Vec<String>,
+    pub variables: Vec<Variable>,
     /// A 4D mesh in the form that a tour turns, once a shot has needed that.
     pub toured: OnceLock<Result<Arc<MeshN>>>,
 }
@@ -40,33 +43,35 @@ pub(super) enum Geometry {
 
 impl Loaded {
     pub fn read(file: &SceneFile) -> Result<Self> {
-        let (sources, stretches) = file.read_meshes()?;
+        let (sources, each_stretch, stretches) = file.read_meshes()?;
         let mut loaded = Self { stretches, ..Self::default() };
-        for ((name, settings), source) in file.meshes.iter().zip(sources) {
-            loaded.add(name, settings, source).map_err(|error| error.in_file(name))?;
+        for (((name, settings), source), stretch) in file.meshes.iter().zip(sources).zip(&each_stretch) {
+            loaded.add(name, settings, source, stretch).map_err(|error| error.in_file(name))?;
         }
         Ok(loaded)
     }
 
-    fn add(&mut self, name: &str, settings: &MeshSettings, source: Source) -> Result<()> {
+    fn add(&mut self, name: &str, settings: &MeshSettings, source: Source, stretch: &Stretch) -> Result<()> {
         let (mut value_name, mut axis_names) = (settings.value_name.clone(), settings.axis_names.clone());
         if let Source::File(model) = &source {
             self.warnings.extend(model.warnings.iter().map(|warning| warning.clone().about(name)));
             value_name = value_name.or_else(|| model.value_name.clone());
             axis_names = axis_names.or_else(|| Some(model.axis_names.clone()));
         }
+        let axis_names = axis_names.unwrap_or_default();
+        let variables = Variable::all(source.coordinates().0, &axis_names, stretch);
         let geometry = match source {
             Source::Shape(mesh) => Geometry::Four(mesh),
             Source::ShapeN(mesh) => Geometry::More(mesh),
             Source::File(model) if model.dimension > 4 => Geometry::More(model.into_mesh_n()?.into()),
             Source::File(model) => Geometry::Four(model.mesh.into()),
         };
-        let axis_names = axis_names.unwrap_or_default();
         self.meshes.push(LoadedMesh {
             name: name.into(),
             geometry,
             value_name,
             axis_names,
+            variables,
             toured: OnceLock::new(),
         });
         Ok(())

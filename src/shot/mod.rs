@@ -1,6 +1,7 @@
 //! From settings to a framed scene, and from that to pictures, sections and films. Every host goes through
 //! here, so the same settings give the same bytes in all of them.
 
+mod annotate;
 mod cameras;
 mod close_up;
 mod colors;
@@ -19,6 +20,7 @@ mod orbit;
 mod overrides;
 mod picture;
 mod pivot;
+mod section_box;
 #[cfg(feature = "export")]
 mod series;
 mod source;
@@ -27,9 +29,11 @@ mod time;
 mod trace;
 mod turntable;
 mod unseen;
+mod variables;
 
 use rustc_hash::FxHashMap;
 
+use self::close_up::CloseUp;
 pub use self::explorer::Explorer;
 #[cfg(feature = "export")]
 pub use self::export::{Export, TraceEffort};
@@ -38,9 +42,9 @@ pub use self::orbit::Orbit;
 pub use self::source::Source;
 pub use self::stage::Stage;
 pub use self::trace::TraceSetup;
+use self::variables::{Chart, Variable};
 use crate::animation::Animation;
 use crate::error::Result;
-use crate::figure::ColorBar;
 use crate::image::ImageSpec;
 use crate::io::SceneFile;
 use crate::math::{Camera3, Camera4, Hyperplane};
@@ -73,10 +77,8 @@ pub struct Shot {
     pub scene: Scene,
     /// The cameras and the style of pictures. Its `at` follows from the [hyperplane](Self::hyperplane).
     pub frame: Frame,
-    /// The size and background to render with. It leaves out the strip of the colour bar.
+    /// The size and background to render with. It leaves out the strips of the [annotation](Self::annotation).
     pub spec: ImageSpec,
-    /// To [attach](ColorBar::attach) to each picture, where values are shown.
-    pub color_bar: Option<ColorBar>,
     /// What [`seek`](Self::seek) changes. Its sweep is measured as the hyperplane is.
     pub animation: Animation,
     /// Each mesh's name.
@@ -99,6 +101,10 @@ pub struct Shot {
     described: FxHashMap<InstanceId, Instance>,
     /// What rescaling or a level set made of `at`, to be said if anything is cut.
     stretches: Vec<Warning>,
+    variables: FxHashMap<MeshId, Vec<Variable>>,
+    /// What the axes measure, once a shot that has them is framed.
+    chart: Option<Chart>,
+    close_up: CloseUp,
 }
 
 impl SceneFile {
@@ -139,7 +145,6 @@ impl Shot {
                 style,
             },
             spec: settings.picture.spec(),
-            color_bar: None,
             animation: settings.animation()?,
             meshes: Vec::new(),
             value_name: None,
@@ -154,6 +159,9 @@ impl Shot {
             only_still: None,
             described: FxHashMap::default(),
             stretches: Vec::new(),
+            variables: FxHashMap::default(),
+            chart: None,
+            close_up: CloseUp::default(),
             file,
         };
         // Planning the empty scene finds a bad size, lens or style before the slow part.

@@ -16,7 +16,7 @@ use crate::scene::MeshId;
 use crate::settings::{Camera3Settings, NdimSettings, Settings};
 
 /// So long a lens is parallel to within a pixel.
-const FACE_ON_FOV_DEG: f64 = 0.05;
+pub(super) const FACE_ON_FOV_DEG: f64 = 0.05;
 
 impl Shot {
     /// Adds a mesh as its own table says, or else the scene's, with its motion.

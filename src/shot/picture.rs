@@ -5,15 +5,16 @@ use glam::Vec2;
 use super::Shot;
 use super::effects::{Medium, Purpose};
 use crate::error::{Result, ensure};
+use crate::figure::svg;
 use crate::gpu::Probe;
 use crate::headless::{Backend, Headless};
 use crate::image::Image;
-use crate::io::{Captions, write_svg};
+use crate::io::{Captions, write_drawing};
 use crate::scene::Frame;
 use crate::settings::Task;
 
 impl Shot {
-    /// The picture of this moment, with its colour bar.
+    /// The picture of this moment, with its annotation.
     pub fn picture(&mut self, headless: &mut Headless) -> Result<Image> {
         self.prepare_for(Purpose::still(Task::Render, Medium::Pixels))?;
         let frame = self.still_frame(headless)?;
@@ -45,8 +46,8 @@ impl Shot {
             self.prepare_for(Purpose { is_film, ..Purpose::still(Task::Render, Medium::Pixels) })?;
         }
         let frame = &self.still_frame(headless)?;
-        if pixel.x >= self.spec.size.x as f32 {
-            // On the colour bar.
+        if pixel.cmpge(self.spec.size.as_vec2()).any() {
+            // On a strip of the annotation.
             return Ok(None);
         }
         let found = headless.probe(
@@ -70,18 +71,17 @@ impl Shot {
         frame: &Frame,
         headless: &mut Headless,
     ) -> Result<impl FnOnce() -> Result<Image> + use<>> {
-        let (pending, bar) = (headless.start_render(&self.scene, frame, self.spec)?, self.color_bar.clone());
-        Ok(move || pending.wait().map(|picture| bar.map(|bar| bar.attach(&picture)).unwrap_or(picture)))
+        let pending = headless.start_render(&self.scene, frame, self.spec)?;
+        let annotation = self.annotation_with(frame, None);
+        Ok(move || pending.wait().map(|picture| annotation.attach(picture)))
     }
 
     pub(super) fn draw_svg(&mut self, frame: &Frame) -> Result<Vec<u8>> {
-        let captions = Captions {
-            title: self.file.settings.picture.title.as_deref(),
-            color_bar: self.color_bar.as_ref(),
-        };
-        let mut document = Vec::new();
-        let warnings = write_svg(&mut document, &self.scene, frame, self.spec, captions)?;
+        let (drawing, warnings) = svg::draw(&self.scene, frame, self.spec)?;
         self.warn(warnings);
-        Ok(document)
+        let (annotation, mut document) = (self.annotation_with(frame, None), Vec::new());
+        let captions =
+            Captions { title: self.file.settings.picture.title.as_deref(), annotation: Some(&annotation) };
+        write_drawing(&mut document, &drawing, self.spec, captions).map(|()| document)
     }
 }

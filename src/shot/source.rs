@@ -94,11 +94,11 @@ pub(super) fn check_filling(mesh: &Mesh4) -> Result<()> {
 impl SceneFile {
     /// Reads or makes each mesh, in the order of their names.
     pub fn sources(&self) -> Result<Vec<Source>> {
-        self.read_meshes().map(|(sources, _)| sources)
+        self.read_meshes().map(|(sources, ..)| sources)
     }
 
-    /// Also says what each stretch made of w.
-    pub(super) fn read_meshes(&self) -> Result<(Vec<Source>, Vec<Warning>)> {
+    /// Also gives the stretch of each, and says what the stretches made of w.
+    pub(super) fn read_meshes(&self) -> Result<(Vec<Source>, Vec<Stretch>, Vec<Warning>)> {
         let as_one = self.settings.mesh.rescale == Some(true);
         // The depth of an extrusion is given in the stretched units.
         let axes = |mesh: &MeshSettings, source: &Source| mesh.extrude.map_or(source.coordinates().0, |_| 3);
@@ -107,28 +107,33 @@ impl SceneFile {
             stretch.cover(coordinates, width, axes(mesh, source));
         };
         let (mut sources, mut told, mut whole) = (Vec::new(), Vec::new(), Stretch::default());
+        let mut stretches = Vec::new();
         for (name, mesh) in &self.meshes {
             let rescale = Some(as_one || mesh.rescale == Some(true));
             let mut source = MeshSettings { rescale, ..mesh.clone() }.read(name)?;
+            let mut own = Stretch::default();
             if as_one {
                 cover(&mut whole, mesh, &source);
             } else if mesh.rescale == Some(true) {
-                let (mut own, axes) = (Stretch::default(), axes(mesh, &source));
+                let axes = axes(mesh, &source);
                 cover(&mut own, mesh, &source);
                 told.extend(tell(&own).map(|warning| warning.about(name)));
                 source = source.stretched(&own, axes)?;
             }
             sources.push(source);
+            stretches.push(own);
         }
         if as_one {
             told.extend(tell(&whole));
+            stretches.clear();
             let stretch = |(source, mesh): (Source, _)| {
                 let axes = axes(mesh, &source);
+                stretches.push(Stretch(whole.0[..axes].into()));
                 source.stretched(&whole, axes)
             };
             sources = sources.into_iter().zip(self.meshes.values()).map(stretch).collect::<Result<_>>()?;
         }
-        Ok((sources, told))
+        Ok((sources, stretches, told))
     }
 }
 

@@ -53,7 +53,10 @@ fn one_shot_gives_every_file_that_the_command_gives() {
         shot.save(task, &own, headless).unwrap();
         assert!(fs::read(own).unwrap() == fs::read(shell.path(&name)).unwrap(), "{name}");
     }
-    assert!(shot.color_bar.is_some() && shot.picture(&mut cpu).unwrap() == shell.png("render.png"));
+    assert!(
+        !shot.annotation(&shot.frame).is_empty()
+            && shot.picture(&mut cpu).unwrap() == shell.png("render.png")
+    );
     assert!(shot.trace(&mut gpu).unwrap().image == shell.png("trace.png"));
     assert_eq!(shot.svg().unwrap(), shell.read("render.svg"));
     assert_eq!(shot.crossings().unwrap().vertices, shell.points("slice.csv"));

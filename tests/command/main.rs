@@ -1,6 +1,7 @@
 //! The real command, run as a user would run it, and the library calls that only it uses.
 #![cfg(feature = "cli")]
 
+mod axes;
 mod color_bar;
 mod exploring;
 mod failures;

@@ -1,12 +1,13 @@
 //! SVG, against the passes.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use hyperslice::glam::{DVec2, DVec3};
 use hyperslice::io::SceneFile;
 use hyperslice::{Backend, Color, Headless, Image};
 
 use crate::shell::{Shell, finish, inked, numbers};
 
-fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
+pub fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
     element.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap()
 }
 
@@ -160,9 +161,26 @@ fn a_title_stays_text() {
 fn what_an_svg_cannot_show_is_said() {
     let shell = Shell::new();
     shell.fail("render tesseract --at 0 --bend elliptic -o out.svg", 1, &["world bending"]);
-    shell.fail("render lattice:28 -o out.svg", 1, &["2370816 edges", "MB"]);
     assert!(shell.files().is_empty());
     assert!(shell.run("render tesseract --trail 5 -o out.svg").err.contains("no light trail"));
+}
+
+#[test]
+fn too_many_lines_are_one_image_under_text() {
+    let shell = Shell::new();
+    for flags in ["lattice:28 --style lines", "lattice:6 --style density"] {
+        let line = format!("{flags} --axes --size 400x300");
+        shell.run(&format!("render {line} -o out.svg"));
+        let (svg, picture) = (shell.read("out.svg"), shell.picture(&line));
+        assert_eq!((svg.matches("<image ").count(), shapes(&svg, "line").count()), (1, 0));
+        assert!(svg.find("<image ") < svg.find(">w</text>"));
+
+        let data = attribute(&svg, "xlink:href").strip_prefix("data:image/png;base64,").unwrap();
+        shell.write("inside.png", BASE64_STANDARD.decode(data).unwrap());
+        let inside = shell.png("inside.png");
+        assert!(inked(&inside).len() > 5000);
+        assert!(inked(&inside).iter().all(|at| inside.pixel(at.x, at.y) == picture.pixel(at.x, at.y)));
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ assert_shareable!(
     Mesh3,
     Volume3
 );
-assert_shareable!(Headless, PendingImage, Geometry, Image, Error, Warning, Message, Progress, ColorBar);
+assert_shareable!(Headless, PendingImage, Geometry, Image, Error, Warning, Message, Progress, Annotation);
 assert_shareable!(Shot, Source, Explorer, Export, settings::Settings, animation::Animation, ndim::MeshN);
 assert_shareable!(trace::Tracer, trace::Traced, trace::TraceSetup, trace::Lighting);
 assert_shareable!(io::SceneFile, io::Film, io::Output, io::Model, io::ReadOptions, io::Input);

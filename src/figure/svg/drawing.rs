@@ -11,6 +11,7 @@ use super::projector::Projector;
 use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
 use crate::cpu::clip::Corner;
 use crate::error::Result;
+use crate::image::Image;
 use crate::math::polygon::{fan, is_convex};
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
 use crate::plan::shading::{Shader, light_on_values, lit};
@@ -20,6 +21,8 @@ use crate::scene::{Layer, MeshEntry, Placed, Scene, Style};
 /// In the order in which they are painted.
 #[derive(Default)]
 pub(crate) struct Drawing {
+    /// In place of the rest.
+    pub image: Option<Image>,
     pub sheets: Vec<Sheet>,
     pub strokes: Vec<Stroke>,
 }

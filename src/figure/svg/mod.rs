@@ -3,7 +3,7 @@
 //! The frame's plan says what is drawn and how thick, as it does for the passes. An SVG has no depth
 //! buffer, so visibility is settled exactly beforehand: a section's polygons are cut until they have an
 //! order from back to front, and strokes lose the parts that those polygons hide. Strokes then go on
-//! top, from far to near.
+//! top, from far to near. Where they would be too many, the CPU path draws one image in their place.
 
 mod colors;
 mod drawing;
@@ -15,26 +15,55 @@ mod sheet;
 pub(crate) use self::drawing::{Drawing, Stroke};
 use self::projector::Projector;
 pub(crate) use self::sheet::Sheet;
+use super::annotation::is_bare;
 use crate::error::{Error, Result};
+use crate::headless::{Backend, Headless};
 use crate::image::ImageSpec;
+use crate::mesh::Color;
 use crate::message::{Key, Warning};
-use crate::plan::{CanvasLimits, Plan};
-use crate::scene::{Frame, Layer, Scene, Style};
+use crate::plan::{CanvasLimits, DrawMode, Plan};
+use crate::scene::{EdgeStyle, Frame, Layer, Scene, Style};
 
-/// The lines and polygons of a frame, and a warning for each thing that they leave out.
+/// Readers of SVG crawl under more strokes than this, so they are drawn only for one who names their style.
+const MOST_USUAL_STROKES: f64 = 200_000.0;
+
+/// The lines and polygons of a frame, or its image, and a warning for each thing that they leave out.
 pub(crate) fn draw(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<(Drawing, Vec<Warning>)> {
     // No stroke is thinner than a sample, so the finest samples keep the most of the hierarchy.
-    let frame = &Frame { style: Style { supersampling: Some(4), ..frame.style.clone() }, ..frame.clone() };
-    let plan = Plan::picture(scene, frame, spec.size, true, CanvasLimits::LARGEST)?;
+    let fine = &Frame { style: Style { supersampling: Some(4), ..frame.style.clone() }, ..frame.clone() };
+    let plan = Plan::picture(scene, fine, spec.size, false, CanvasLimits::LARGEST)?;
     let has = |layer| plan.steps.iter().any(|step| step.layer == layer);
     if has(Layer::Solids) && plan.curved() {
         let fault = "an SVG cannot show a solid section under world bending or stereographic projection, since its \
                      surfaces curve; write a PNG, or show the wireframe alone";
         return Err(Error::Unsupported(fault.into()));
     }
-    let projector = Projector::new(scene, frame, &plan)?;
-    let drawing = Drawing::of(scene, &plan, &projector, spec.background.is_light())?;
+    let is_crowded = plan.steps.iter().any(|step| match step.mode {
+        DrawMode::Tube | DrawMode::Line => {
+            frame.style.edges == EdgeStyle::Auto && step.count > MOST_USUAL_STROKES
+        }
+        mode => mode == DrawMode::Density,
+    });
+    let vectors =
+        || Drawing::of(scene, &plan, &Projector::new(scene, fine, &plan)?, spec.background.is_light());
+    let drawing = match (!is_crowded).then(vectors) {
+        None | Some(Err(Error::TooLarge(_))) => image(scene, frame, spec)?,
+        Some(drawing) => drawing?,
+    };
     let trail = has(Layer::Trail)
         .then(|| warning!(LeftOut, "an SVG has no light trail, so {} is left out", Key("trail")));
     Ok((drawing, trail.into_iter().collect()))
+}
+
+/// The picture that a PNG would have, transparent where it is bare so that a grid shows behind it.
+fn image(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Drawing> {
+    let frame = Frame { style: Style { trail: None, ..frame.style.clone() }, ..frame.clone() };
+    let mut headless = Headless::new(if frame.needs_gpu().is_some() { Backend::Auto } else { Backend::Cpu })?;
+    let mut image = headless.render(scene, &frame, spec)?;
+    image
+        .pixels
+        .iter_mut()
+        .filter(|pixel| is_bare(**pixel, spec.background))
+        .for_each(|pixel| *pixel = Color::default());
+    Ok(Drawing { image: Some(image), ..Drawing::default() })
 }

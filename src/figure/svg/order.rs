@@ -8,9 +8,9 @@
 use glam::DVec4;
 
 use super::hidden::Occluders;
-use super::sheet::{FLAT_PX, MAX_SVG_ELEMENTS, Sheet, plane_of};
+use super::sheet::{FLAT_PX, Sheet, check_count, plane_of};
 use crate::cpu::clip::polygon_part;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 
 /// More polygons than this are halved across the page.
 const MOST_UNHALVED: usize = 1024;
@@ -55,12 +55,7 @@ pub(super) fn back_to_front(sheets: Vec<Sheet>, occluders: &Occluders) -> Result
                 }
             }
         }
-        ensure!(
-            count <= MAX_SVG_ELEMENTS,
-            TooLarge,
-            "ordering the section's polygons from back to front cuts them into over {MAX_SVG_ELEMENTS} pieces, \
-             the limit of an SVG; write a PNG"
-        );
+        check_count(count, "pieces of polygons")?;
         tasks.extend([Task::Order(before), Task::Done(within), Task::Order(behind)]);
     }
     Ok(ordered)

@@ -9,7 +9,7 @@ use crate::mesh::Color;
 /// Corners within this of a plane, in pixels, are on it.
 pub(super) const FLAT_PX: f64 = 0.01;
 /// The most lines, or polygons, that an SVG may have.
-pub(super) const MAX_SVG_ELEMENTS: usize = 2_000_000;
+const MAX_SVG_ELEMENTS: usize = 2_000_000;
 
 /// A convex polygon of one colour.
 pub(crate) struct Sheet {
@@ -36,11 +36,6 @@ pub(super) fn area_px(corners: &[Corner]) -> f64 {
 }
 
 pub(super) fn check_count(count: usize, kind: &str) -> Result<()> {
-    ensure!(
-        count <= MAX_SVG_ELEMENTS,
-        TooLarge,
-        "an SVG of {count} {kind} would take about {} MB; the limit is {MAX_SVG_ELEMENTS}, so write a PNG",
-        count / 8000
-    );
+    ensure!(count <= MAX_SVG_ELEMENTS, TooLarge, "{count} {kind} are more than an SVG can hold as vectors");
     Ok(())
 }

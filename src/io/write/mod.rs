@@ -24,6 +24,8 @@ pub use self::output::Output;
 #[cfg(feature = "export")]
 pub(super) use self::output::scratch_file;
 #[cfg(feature = "shot")]
+pub(crate) use self::svg::write_drawing;
+#[cfg(feature = "shot")]
 pub use self::svg::{Captions, write_svg};
 pub use self::table::write_table;
 #[cfg(feature = "export")]

@@ -3,13 +3,16 @@
 use std::fmt::{self, Display, Formatter};
 use std::io::{BufWriter, Result, Write};
 
+use base64::display::Base64Display;
+use base64::engine::general_purpose::STANDARD;
 use glam::{DVec2, Vec2, Vec4Swizzles};
 
 use super::xml::Escaped;
 use crate::cpu::clip::Corner;
-use crate::figure::ColorBar;
+use crate::figure::annotation::{Annotation, Mark, Text};
 use crate::figure::svg::{self, Drawing, Sheet, Stroke};
 use crate::image::ImageSpec;
+use crate::io::png::write_png;
 use crate::mesh::Color;
 use crate::message::Warning;
 use crate::scene::{Frame, Scene};
@@ -19,12 +22,13 @@ use crate::scene::{Frame, Scene};
 pub struct Captions<'a> {
     /// The document's title, which is not drawn.
     pub title: Option<&'a str>,
-    /// It widens the document by its strip.
-    pub color_bar: Option<&'a ColorBar>,
+    /// From [`Shot::annotation`](crate::Shot::annotation). The document then has the size of the whole picture.
+    pub annotation: Option<&'a Annotation>,
 }
 
 /// Writes what [`Headless::render`](crate::Headless::render) would draw, as lines and polygons whose width
-/// and opacity follow depth in W. Returns a warning for each thing that is left out.
+/// and opacity follow depth in W. Density, and more lines than a reader of SVG could bear, are one embedded image.
+/// Returns a warning for each thing that is left out.
 ///
 /// Fails for a solid section under world bending or stereographic projection, whose surfaces curve.
 ///
@@ -46,20 +50,18 @@ pub fn write_svg(
     captions: Captions,
 ) -> crate::Result<Vec<Warning>> {
     let (drawing, warnings) = svg::draw(scene, frame, spec)?;
-    let mut out = BufWriter::new(writer);
-    write_document(&mut out, &drawing, spec, captions)?;
-    out.flush()?;
-    Ok(warnings)
+    write_drawing(writer, &drawing, spec, captions).map(|()| warnings)
 }
 
-fn write_document(
-    out: &mut impl Write,
+pub(crate) fn write_drawing(
+    writer: impl Write,
     drawing: &Drawing,
     spec: ImageSpec,
     captions: Captions,
-) -> Result<()> {
-    let (page, height) = spec.size.into();
-    let width = page + captions.color_bar.map_or(0, |bar| bar.size.x);
+) -> crate::Result<()> {
+    let (out, none) = (&mut BufWriter::new(writer), Annotation::none(spec));
+    let Annotation { whole, window: [low, high], behind, front } = captions.annotation.unwrap_or(&none);
+    let (width, height) = whole.size.into();
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
@@ -70,18 +72,29 @@ fn write_document(
     if spec.background.0[3] > 0 {
         writeln!(out, r#"<rect width="{width}" height="{height}" {}/>"#, Paint("fill", spec.background))?;
     }
-    // A viewport of its own keeps the geometry off the colour bar.
-    writeln!(
-        out,
-        r#"<svg width="{page}" height="{height}" fill="none" stroke-linecap="round" stroke-linejoin="round">"#
-    )?;
+    write_marks(out, "grid", behind)?;
+
+    // A viewport of its own keeps the geometry off the annotation.
+    let ((x, y), (width, height)) = ((*low).into(), (high - low).into());
+    let viewport = format_args!(
+        r#"width="{width}" height="{height}" x="{x}" y="{y}" viewBox="{x} {y} {width} {height}""#
+    );
+    writeln!(out, r#"<svg {viewport} fill="none" stroke-linecap="round" stroke-linejoin="round">"#)?;
+    if let Some(image) = &drawing.image {
+        let (mut png, (width, height)) = (Vec::new(), image.size.into());
+        write_png(&mut png, image)?;
+        // Editors still know only the older attribute.
+        let link = r#"xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href"#;
+        let data = Base64Display::new(&png, &STANDARD);
+        writeln!(out, r#"<image width="{width}" height="{height}" {link}="data:image/png;base64,{data}"/>"#)?;
+    }
     drawing.sheets.iter().try_for_each(|sheet| write_sheet(out, sheet))?;
     drawing.strokes.iter().enumerate().try_for_each(|(number, stroke)| write_stroke(out, number, stroke))?;
     writeln!(out, "</svg>")?;
-    if let Some(bar) = captions.color_bar {
-        write_color_bar(out, bar, page)?;
-    }
-    writeln!(out, "</svg>")
+
+    write_marks(out, "annotation", front)?;
+    writeln!(out, "</svg>")?;
+    Ok(out.flush()?)
 }
 
 fn write_sheet(out: &mut impl Write, Sheet { corners, color }: &Sheet) -> Result<()> {
@@ -134,21 +147,69 @@ fn write_gradient(out: &mut impl Write, id: &str, ends: [DVec2; 2], colors: &[Co
     writeln!(out, "</linearGradient>")
 }
 
-fn write_color_bar(out: &mut impl Write, bar: &ColorBar, left: u32) -> Result<()> {
-    let font = format_args!(r#"font-family="Hack, 'DejaVu Sans Mono', monospace" font-size="{}""#, bar.em_px);
-    writeln!(out, r#"<g transform="translate({left})" {font} {}>"#, Paint("fill", bar.ink))?;
-    let colors: [Color; 17] = std::array::from_fn(|stop| bar.color(1.0 - stop as f32 / 16.0));
-    write_gradient(out, "values", bar.ramp.map(|corner| corner.with_x(0.0).as_dvec2()), &colors)?;
-    let ramp = (bar.ramp, r#" fill="url(#values)""#);
-    for ([low, high], fill) in bar.ticks.iter().map(|&tick| (tick, "")).chain([ramp]) {
-        let size = high - low;
-        writeln!(out, r#"<rect x="{}" y="{}" width="{}" height="{}"{fill}/>"#, low.x, low.y, size.x, size.y)?;
+fn write_marks(out: &mut impl Write, id: &str, marks: &[Mark]) -> Result<()> {
+    if marks.is_empty() {
+        return Ok(());
     }
-    for label in &bar.labels {
-        let (Vec2 { x, y }, turn) = (label.start, if label.upward { " rotate(-90)" } else { "" });
-        writeln!(out, r#"<text transform="translate({x} {y}){turn}">{}</text>"#, Escaped(&label.text))?;
-    }
+    let font = "Helvetica, Arial, 'Liberation Sans', sans-serif";
+    writeln!(out, r#"<g id="{id}" font-family="{font}" stroke-linecap="round">"#)?;
+    marks.iter().enumerate().try_for_each(|(number, mark)| write_mark(out, number, mark))?;
     writeln!(out, "</g>")
+}
+
+fn write_mark(out: &mut impl Write, number: usize, mark: &Mark) -> Result<()> {
+    let point = |point: &Vec2| format!("{:.2},{:.2}", point.x, point.y);
+    let stroke =
+        |color: &Color, width: &f32| format!(r#"{} stroke-width="{width:.2}""#, Paint("stroke", *color));
+    let rect = |[low, high]: &[Vec2; 2]| {
+        format!(r#"rect x="{}" y="{}" width="{}" height="{}""#, low.x, low.y, high.x - low.x, high.y - low.y)
+    };
+    match mark {
+        Mark::Line { ends: [a, b], width, color } => {
+            writeln!(out, r#"<path d="M{} L{}" {}/>"#, point(a), point(b), stroke(color, width))
+        }
+        Mark::Circle { center: Vec2 { x, y }, radius, width, color } => {
+            writeln!(
+                out,
+                r#"<ellipse cx="{x}" cy="{y}" rx="{radius}" ry="{radius}" fill="none" {}/>"#,
+                stroke(color, width)
+            )
+        }
+        Mark::Rect { corners, color } => writeln!(out, "<{} {}/>", rect(corners), Paint("fill", *color)),
+        Mark::Triangle { corners: [a, b, c], color } => {
+            writeln!(
+                out,
+                r#"<path d="M{} L{} L{} Z" {}/>"#,
+                point(a),
+                point(b),
+                point(c),
+                Paint("fill", *color)
+            )
+        }
+        Mark::Ramp { corners, colors } => {
+            // Of 256 colours, every fifth takes in both ends.
+            let stops: Vec<_> = colors.iter().rev().step_by(5).copied().collect();
+            write_gradient(
+                out,
+                &format!("bar{number}"),
+                corners.map(|corner| corner.with_x(0.0).as_dvec2()),
+                &stops,
+            )?;
+            writeln!(out, r#"<{} fill="url(#bar{number})"/>"#, rect(corners))
+        }
+        Mark::Text(label @ Text { text, align, along, em_px, color, .. }) => {
+            let (Vec2 { x, y }, anchor) = (label.foot(), ["start", "middle", "end"][*align as usize]);
+            write!(
+                out,
+                r#"<text x="{x}" y="{y}" font-size="{em_px}" text-anchor="{anchor}" {}"#,
+                Paint("fill", *color)
+            )?;
+            if *along != Vec2::X {
+                write!(out, r#" transform="rotate({:.2} {x} {y})""#, along.to_angle().to_degrees())?;
+            }
+            writeln!(out, ">{}</text>", Escaped(text))
+        }
+    }
 }
 
 struct Ends([DVec2; 2]);

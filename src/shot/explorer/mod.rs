@@ -19,6 +19,9 @@ use crate::settings::{Settings, Task};
 /// frame rate has no say in where they lead.
 const TUMBLE: [(Plane, f64); 2] = [(Plane::Xw, 15.0), (Plane::Yz, 7.0)];
 
+/// The share of the picture that the box of the axes may fill.
+const ROOM_FOR_LABELS: f64 = 0.9;
+
 /// A [`Shot`], and all that the user has done to it. A host changes the fields from its controls, calls
 /// [`advance`](Self::advance), and draws the shot's `scene` and `frame`.
 #[derive(Debug)]
@@ -129,6 +132,9 @@ impl Explorer {
         flat.camera4 = flat.camera4.with_projection(self.projection);
         flat.fit_camera3_to_any_turn(self.turntable.envelope.as_ref().unwrap_or(&self.shot.scene), 1.0);
         self.orbit = Orbit::of(flat.camera3, 0.0);
+        if let Some(section_box) = self.shot.section_box(&flat) {
+            self.orbit.zoom((ROOM_FOR_LABELS * self.reach() / section_box.radius()).min(1.0));
+        }
     }
 
     /// Turns what is toward +w along a drag on the screen. The turn is composed as a matrix, so no pose

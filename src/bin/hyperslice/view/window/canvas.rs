@@ -91,13 +91,8 @@ impl Canvas {
 
     /// The last frame's size and time, and the adapter.
     pub fn timing(&self) -> String {
-        let (size, milliseconds) = (self.size(), 1e3 * self.frame_time.as_secs_f64());
+        let (size, milliseconds) = (self.view.target.size, 1e3 * self.frame_time.as_secs_f64());
         format!("{}×{} in {milliseconds:.1} ms  ·  {}", size.x, size.y, self.gpu.adapter.get_info().name)
-    }
-
-    /// In pixels.
-    pub fn size(&self) -> UVec2 {
-        self.view.target.size
     }
 
     /// For drawing into memory, on the window's device.

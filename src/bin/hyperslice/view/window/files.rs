@@ -52,9 +52,10 @@ impl Files {
             [("Picture", &mut self.picture, Task::Render), ("Section", &mut self.section, Task::Slice)];
         let asked = fields.map(|(label, name, task)| field(ui, label, name, verb).zip(Some(task)));
         for (path, task) in asked.into_iter().flatten() {
-            let saved = canvas
-                .headless()
-                .and_then(|mut headless| explorer.save(task, &path, canvas.size(), &mut headless));
+            let saved = canvas.headless().and_then(|mut headless| {
+                let size = explorer.shot.file().settings.picture.spec().size;
+                explorer.save(task, &path, size, &mut headless)
+            });
             self.report(&path, saved);
         }
     }

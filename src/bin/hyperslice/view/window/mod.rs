@@ -47,7 +47,7 @@ pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
     let create = |context: &eframe::CreationContext| {
         context.egui_ctx.set_theme(egui::Theme::Dark);
         let canvas = Canvas::new(context.wgpu_render_state.clone().ok_or("eframe has no wgpu device")?)?;
-        Ok(Box::new(Window { files: Files::new(), subject, canvas }) as _)
+        Ok(Box::new(Window { files: Files::new(), subject, canvas, annotation: Default::default() }) as _)
     };
     eframe::run_native("hyperslice", options, Box::new(create))
         .map_err(|error| Error::Unsupported(format!("no window could be opened: {error}").into()))
@@ -63,6 +63,7 @@ fn device_for(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
 struct Window {
     subject: Subject,
     canvas: Canvas,
+    annotation: overlay::AnnotationLayer,
     files: Files,
 }
 
@@ -106,19 +107,20 @@ impl Window {
             if self.subject.explorer.advance(ui.input(|input| input.time))? {
                 ui.request_repaint();
             }
-            self.canvas.draw(
-                &self.subject.explorer,
-                size,
-                pointer.map(|pointer| in_pixels(pointer - rect.min)),
-            )
+            let explorer = &mut self.subject.explorer;
+            explorer.shot.resize(size);
+            let size = explorer.shot.spec.size;
+            let pointer_px = pointer.map(|pointer| in_pixels(pointer - rect.min));
+            self.canvas.draw(explorer, size, pointer_px.filter(|pointer| pointer.cmplt(size.as_vec2()).all()))
         });
         let mut notices = self.files.notices(ui, &self.subject.explorer.shot);
         match drawn {
             Ok((texture, probe)) => {
-                egui::Image::new((texture, rect.size())).paint_at(ui, rect);
-                if let Some(range) = self.subject.explorer.shot.color_bar_range() {
-                    overlay::color_bar(ui, rect, range, &self.subject.explorer.shot);
-                }
+                let shot = &self.subject.explorer.shot;
+                let part = shot.spec.size.as_vec2() / ui.pixels_per_point();
+                let part = egui::Rect::from_min_size(rect.min, egui::vec2(part.x, part.y));
+                egui::Image::new((texture, part.size())).paint_at(ui, part);
+                self.annotation.paint(ui, rect, shot.annotation(&shot.frame));
                 if let Some((pointer, probe)) = pointer.zip(probe) {
                     overlay::reading(ui, rect, pointer, &probe, &self.subject.explorer.shot);
                 }

@@ -1,10 +1,12 @@
-//! What is written over the picture: the probe's reading, the colour bar and notices.
+//! What is written over the picture: the probe's reading, the annotation and notices.
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Align2, Color32, FontId, Galley, Pos2, Rect, Ui, Vec2, vec2};
+use eframe::egui::{
+    self, Color32, ColorImage, FontId, Galley, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2,
+};
 use hyperslice::glam::DVec4;
-use hyperslice::{Color, Error, Probe, Shot, value_color};
+use hyperslice::{Annotation, Error, Image, Probe, Shot};
 
 use crate::{console, probe};
 
@@ -13,7 +15,6 @@ const INK: Color32 = Color32::from_gray(225);
 const PADDING: Vec2 = vec2(8.0, 6.0);
 /// From the picture's sides, and from the pointer.
 const GAP: f32 = 16.0;
-const BAR: Vec2 = vec2(240.0, 10.0);
 
 #[derive(Clone)]
 pub enum Notice {
@@ -47,25 +48,24 @@ pub fn reading(ui: &Ui, picture: Rect, pointer: Pos2, probe: &Probe, shot: &Shot
     card(ui, beside(pointer, text.size() + 2.0 * PADDING, picture), text);
 }
 
-/// At the bottom right.
-pub fn color_bar(ui: &Ui, picture: Rect, [least, most]: [f64; 2], shot: &Shot) {
-    let (painter, font) = (ui.painter_at(picture), FontId::proportional(12.0));
-    let text_room = vec2(0.0, 18.0);
-    let bar = Align2::RIGHT_BOTTOM.anchor_size(picture.max - Vec2::splat(GAP) - PADDING - text_room, BAR);
-    painter.rect_filled(bar.expand2(PADDING + text_room), 4.0, PAPER);
+/// The shot's annotation, which is painted again only when it has changed.
+#[derive(Default)]
+pub struct AnnotationLayer(Option<(Annotation, TextureHandle)>);
 
-    let mut ramp = egui::Mesh::default();
-    for step in 0..=255u8 {
-        let share = |step: f32| bar.left() + bar.width() * step / 256.0;
-        let Color([red, green, blue, _]) = value_color(f32::from(step) / 255.0);
-        let band = Rect::from_x_y_ranges(share(step.into())..=share(f32::from(step) + 1.0), bar.y_range());
-        ramp.add_colored_rect(band, Color32::from_rgb(red, green, blue));
+impl AnnotationLayer {
+    pub fn paint(&mut self, ui: &Ui, picture: Rect, annotation: Annotation) {
+        self.0.take_if(|(painted, _)| *painted != annotation);
+        if annotation.is_empty() {
+            return;
+        }
+        let (_, texture) = self.0.get_or_insert_with(|| {
+            let Image { size, pixels } = annotation.overlay();
+            let size = size.to_array().map(|side| side as usize);
+            let image = ColorImage::from_rgba_unmultiplied(size, bytemuck::cast_slice(&pixels));
+            (annotation, ui.ctx().load_texture("annotation", image, TextureOptions::NEAREST))
+        });
+        egui::Image::new((texture.id(), picture.size())).paint_at(ui, picture);
     }
-    painter.add(ramp);
-    let below = vec2(0.0, 4.0);
-    painter.text(bar.left_top() - below, Align2::LEFT_BOTTOM, value_name(shot), font.clone(), INK);
-    painter.text(bar.left_bottom() + below, Align2::LEFT_TOP, number(least, most - least), font.clone(), INK);
-    painter.text(bar.right_bottom() + below, Align2::RIGHT_TOP, number(most, most - least), font, INK);
 }
 
 fn card(ui: &Ui, corner: Pos2, text: Arc<Galley>) -> Rect {
