@@ -83,7 +83,16 @@ impl Shot {
     }
 
     pub(super) fn cut_surfaces(&self) -> Result<Mesh3> {
-        self.cut_each(|mesh, instance| self.surface_of(mesh, instance)).map(|parts| self.join(parts))
+        let scale = self.color_scale()?;
+        let colored = |mesh: &Mesh4, instance: &Instance| {
+            let mut section = self.surface_of(mesh, instance)?;
+            if let Some(scale) = scale.as_ref().filter(|_| instance.color.is_none()) {
+                section.vertex_colors =
+                    section.values.iter().map(|&value| Some(scale.color(value))).collect();
+            }
+            Ok(section)
+        };
+        self.cut_each(colored).map(|parts| self.join(parts))
     }
 
     pub(super) fn cut_edges(&self) -> Result<Mesh3> {

@@ -142,3 +142,33 @@ fn frames_give_a_series_and_its_collection() {
     shell.fail(&format!("{line} -o cut.stl"), 1, &["%04d.stl"]);
     shell.fail(&format!("{line} -o -"), 1, &["stream"]);
 }
+
+#[test]
+fn a_glb_has_the_colours_of_values() {
+    let shell = Shell::new();
+    helix(&shell);
+    let said = shell.run(&format!("slice {HELIX} --colormap grey --range 1,2 -o cut.glb"));
+    assert!(!said.err.contains("--values") && !said.err.contains("--colormap"), "{}", said.err);
+    let file = std::fs::read(shell.path("cut.glb")).unwrap();
+    assert!(String::from_utf8_lossy(&file).contains("COLOR_0"));
+    // The colours come last: of the turns 0.5, 1, 1.5, 2 and 2.5, in linear light.
+    let colors: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(&file[file.len() - 80..]);
+    let reds: Vec<_> = colors.iter().map(|color| color[0]).collect();
+    assert!(reds[0] == reds[1] && reds[3] == reds[4] && (reds[3] - reds[1]).abs() > 0.5, "{reds:?}");
+    assert!((reds[2] - reds[1]) * (reds[3] - reds[2]) > 0.0, "{reds:?}");
+}
+
+#[test]
+fn classes_and_further_fields_are_carried_by_name() {
+    let shell = Shell::new();
+    let rows = "0,0,0,-1,\"a, <b>\",10\n4,0,0,3,c,50\n8,0,0,-3,d,20\n9,0,0,1,c,0\n";
+    shell.write("points.csv", format!("x,y,z,w,kind,T&K\n{rows}"));
+    shell.write("edges.csv", "0,1\n2,3\n");
+    let input = "slice points.csv --edges edges.csv --values kind,T&K";
+    shell.run(&format!("{input} --fields T&K,value -o cut.csv"));
+    assert_eq!(shell.read("cut.csv"), "x,y,z,T&K,value\n1.0,0.0,0.0,20.0,\"a, <b>\"\n8.75,0.0,0.0,5.0,c\n");
+    shell.run(&format!("{input} -o cut.vtu"));
+    assert_eq!(floats(&array(&shell, "cut.vtu", "T&amp;K")), [20.0, 5.0]);
+    assert_eq!(floats(&array(&shell, "cut.vtu", "kind")), [0.0, 1.0]);
+    assert_eq!(array(&shell, "cut.vtu", "kind classes"), b"a, <b>\0c\0d\0");
+}
