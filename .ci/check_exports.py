@@ -32,7 +32,8 @@ def read(name: str) -> vtkUnstructuredGrid:
     reader.SetFileName(name)
     sizes.SetInputConnection(reader.GetOutputPort())
     sizes.Update()
-    return sizes.GetOutput()
+    grid: vtkUnstructuredGrid = sizes.GetOutput()
+    return grid
 
 
 def array(data: vtkFieldData, name: str) -> np.ndarray:
