@@ -102,3 +102,10 @@ fn labels_and_incomplete_rows_stay_out_of_the_components() {
     assert_refused(with(text, Some(25)), &["2 to 24"]);
     assert_refused(with(&format!("{}\n", "0.5 ".repeat(30)), None), &["all 29 with --pca"]);
 }
+
+#[test]
+fn a_target_is_no_feature() {
+    let rows = (0..9).map(|row| format!("{},0.5,{}\n", 2 * row, row % 3 * 1000)).collect::<String>();
+    let model = read_with(format!("a,b,target\n{rows}"), "", |options, _| options.pca = Some(2)).unwrap();
+    assert_eq!((model.mesh.bounds().max.x, model.mesh.data().classes.join(" ")), (8.0, "0 1000 2000".into()));
+}

@@ -51,11 +51,10 @@ impl Table<'_, f64> {
         of_text.or_else(of_file).or_else(|| strided::labels(self.array?, column, self.columns.len()))
     }
 
-    /// Of some columns, the text that puts the rows into a few groups, as species do in a table of flowers.
+    /// Of some columns, the one that puts the rows into a few groups, as species do in a table of flowers.
     pub(super) fn evident_classes(&self, mut columns: Vec<usize>) -> Option<(usize, Field)> {
-        columns.retain(|&at| self.columns[at].is_text && !self.columns[at].is_time());
-        columns
-            .retain(|&at| self.origin.is_none_or(|text| csv::starts_with_few(&text, at, 2 * MOST_UNASKED)));
+        columns.retain(|&at| !self.columns[at].is_time());
+        columns.retain(|&at| self.origin.is_none_or(|text| csv::samples_few(&text, at, MOST_UNASKED)));
         columns.sort_by_key(|&at| !self.columns[at].is_called(HEADINGS));
         let mut fields = columns.into_iter().filter_map(|at| Some((at, self.field(at, true).ok()?)));
         fields.find(|(_, field)| (2..=MOST_UNASKED.min(self.rows() / 3)).contains(&field.classes.len()))
@@ -66,8 +65,12 @@ impl Table<'_, f64> {
     pub(super) fn likely_classes(&self, columns: &[usize]) -> Option<usize> {
         let is_whole =
             |&at: &usize| self.column(at).all(|cell| cell.is_nan() || cell.is_bad() || cell.fract() == 0.0);
-        let headed = columns.iter().copied().find(|&at| self.columns[at].is_called(HEADINGS));
-        headed.or(columns.last().copied().filter(|at| columns.len() > 4 && is_whole(at)))
+        self.headed_as_classes(columns)
+            .or(columns.last().copied().filter(|at| columns.len() > 4 && is_whole(at)))
+    }
+
+    pub(super) fn headed_as_classes(&self, columns: &[usize]) -> Option<usize> {
+        columns.iter().copied().find(|&at| self.columns[at].is_called(HEADINGS))
     }
 }
 

@@ -52,10 +52,18 @@ pub(super) fn labels(layout: &Layout, column: usize) -> Labels {
     whole
 }
 
-/// Whether the first rows have at most so many different texts in a column.
-pub(super) fn starts_with_few(layout: &Layout, column: usize, most: usize) -> bool {
-    let end = layout.text.len().min(layout.start + (1 << 16));
-    labels_in(layout, column, layout.start..end).names.len() <= most
+/// Whether rows from all over the table have at most so many different texts in a column.
+pub(super) fn samples_few(layout: &Layout, column: usize, most: usize) -> bool {
+    const SAMPLES: usize = 256;
+    const BYTES: usize = 1 << 12;
+    let (pieces, mut seen) = (pieces(layout), Labels::default());
+    for piece in pieces.iter().step_by(pieces.len() / SAMPLES + 1) {
+        let mut sample = labels_in(layout, column, piece.start..piece.end.min(piece.start + BYTES));
+        // The last row may be cut short.
+        sample.places.pop();
+        seen.append(sample);
+    }
+    seen.into_classes().1.len() <= most
 }
 
 fn labels_in(layout: &Layout, column: usize, piece: Range<usize>) -> Labels {

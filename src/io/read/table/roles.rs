@@ -31,12 +31,19 @@ impl Roles {
             roles.path = Some(table.find(name, Key("paths"))?);
         }
         let mut free = Vec::from_iter(0..table.columns.len());
-        free.retain(|at| !values.contains(at));
         if options.classes && options.values.is_none() {
             let unused = Vec::from_iter(free.iter().copied().filter(|at| !roles.axes.contains(at)));
             values.extend(table.likely_classes(&unused));
-            free.retain(|at| !values.contains(at));
+        } else if options.pca.is_some() && options.values.is_none() && roles.axes.is_empty() {
+            // A target among the features would bend the components.
+            values.extend(table.headed_as_classes(&table.columns_where(|column| !column.is_text)));
+            let told = |&at: &usize| {
+                warning!(Assumed, "column {} gives the values, and is in no component", table.list(&[at]))
+            };
+            roles.warnings.extend(values.iter().map(told));
+            roles.fields.extend(table.evident_classes(values.clone()).map(|(_, field)| field));
         }
+        free.retain(|at| !values.contains(at));
         let mut spare = free.clone();
         spare.retain(|&at| {
             !table.columns[at].is_text && table.columns[at].id_rank().is_none() && Some(at) != roles.path
@@ -47,6 +54,7 @@ impl Roles {
 
         if roles.axes.is_empty() {
             roles.choose_axes(table, &mut spare, &values, options)?;
+            free.retain(|&at| table.columns[at].is_text);
             if options.values.is_none() && values.is_empty() {
                 if spare.len() == 1 && table.check(&spare).is_ok() {
                     values.append(&mut spare);
