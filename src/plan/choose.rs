@@ -117,8 +117,10 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
     }
     let mut wire_radius = 0.0;
     if let Some(stats) = present(Layer::Wires).filter(|_| frame.show.wire()) {
+        // Points need more size than lines to show their colour.
+        let largest = if stats.length > 0.0 { 0.0048 } else { 0.008 };
         let (share, most, opacity) =
-            if frame.show == Show::Both { (0.1, 0.0018, 0.8) } else { (0.6, 0.0048, 1.0) };
+            if frame.show == Show::Both { (0.1, 0.0018, 0.8) } else { (0.6, largest, 1.0) };
         wire_radius = style.radius_px.unwrap_or(crowding.radius_px(stats, share, most));
         let wires = strokes(&steps, Layer::Wires, stats, wire_radius);
         steps.push(

@@ -89,6 +89,9 @@ settings! {
         /// The same for its axes.
         #[serde(skip)]
         axis_names: Vec<String>,
+        /// What −1 and 1 stand for on each of its axes.
+        #[serde(skip)]
+        axis_ranges: Vec<[f64; 2]>,
     }
 }
 

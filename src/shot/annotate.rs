@@ -116,11 +116,9 @@ impl Shot {
             self.directions().into_iter().map(|(name, way)| (name, on_page(way))).unzip();
         // Without scaling, the squares of all variables' parts along any line of the page add up to one.
         let squares: DVec2 = tips.iter().map(|tip| tip * tip).sum();
-        let unit = tips
-            .iter()
-            .map(|tip| tip.length())
-            .fold(squares.max_element().sqrt(), f64::max)
-            .max(f64::MIN_POSITIVE);
+        // Many variables have short arrows, which are magnified alike.
+        let usual = squares.max_element().sqrt() * (2.4 / (tips.len() as f64).sqrt()).min(1.0);
+        let unit = tips.iter().map(|tip| tip.length()).fold(usual.max(f64::MIN_POSITIVE), f64::max);
         names.into_iter().zip(tips).map(|(name, tip)| Arrow { name, tip: (tip / unit).as_vec2() }).collect()
     }
 

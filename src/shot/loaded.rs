@@ -59,7 +59,8 @@ impl Loaded {
             axis_names = axis_names.or_else(|| Some(model.axis_names.clone()));
         }
         let axis_names = axis_names.unwrap_or_default();
-        let variables = Variable::all(source.coordinates().0, &axis_names, stretch);
+        let earlier = Stretch(settings.axis_ranges.clone().unwrap_or_default());
+        let variables = Variable::all(source.coordinates().0, &axis_names, [&earlier, stretch]);
         let geometry = match source {
             Source::Shape(mesh) => Geometry::Four(mesh),
             Source::ShapeN(mesh) => Geometry::More(mesh),

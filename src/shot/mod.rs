@@ -2,6 +2,7 @@
 //! here, so the same settings give the same bytes in all of them.
 
 mod annotate;
+mod box_framing;
 mod cameras;
 mod close_up;
 mod colors;

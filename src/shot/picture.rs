@@ -72,14 +72,15 @@ impl Shot {
         headless: &mut Headless,
     ) -> Result<impl FnOnce() -> Result<Image> + use<>> {
         let pending = headless.start_render(&self.scene, frame, self.spec)?;
-        let annotation = self.annotation_with(frame, None);
+        let counts = if self.wants_count_bar() { headless.counts()? } else { None };
+        let annotation = self.annotation_with(frame, counts.as_ref().map(|counts| &counts.scale));
         Ok(move || pending.wait().map(|picture| annotation.attach(picture)))
     }
 
     pub(super) fn draw_svg(&mut self, frame: &Frame) -> Result<Vec<u8>> {
         let (drawing, warnings) = svg::draw(&self.scene, frame, self.spec)?;
         self.warn(warnings);
-        let (annotation, mut document) = (self.annotation_with(frame, None), Vec::new());
+        let (annotation, mut document) = (self.annotation_with(frame, drawing.counts.as_ref()), Vec::new());
         let captions =
             Captions { title: self.file.settings.picture.title.as_deref(), annotation: Some(&annotation) };
         write_drawing(&mut document, &drawing, self.spec, captions).map(|()| document)

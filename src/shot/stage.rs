@@ -111,7 +111,7 @@ impl Stage {
 
     /// A table for another scene file that shares a mesh of this one, and needs no reading.
     pub fn finished(&self, name: &str) -> Result<MeshSettings> {
-        let LoadedMesh { geometry, value_name, axis_names, .. } = self.mesh(name)?;
+        let LoadedMesh { geometry, value_name, axis_names, variables, .. } = self.mesh(name)?;
         let shared = &self.file.settings.ndim;
         Ok(MeshSettings {
             input: Some(match geometry.clone() {
@@ -124,6 +124,9 @@ impl Stage {
                 .or_else(|| (!shared.is_empty()).then(|| shared.clone())),
             value_name: value_name.clone(),
             axis_names: Some(axis_names.clone()),
+            axis_ranges: Some(
+                variables.iter().map(|variable| [-1.0, 1.0].map(|end| variable.value(end))).collect(),
+            ),
             ..MeshSettings::default()
         })
     }
@@ -149,7 +152,12 @@ impl Stage {
         ensure!(given == count, Invalid, "{given} positions were given for a mesh of {count} vertices");
 
         let (name, own) = (name.clone(), self.file.meshes[name].clone());
-        let mut settings = MeshSettings { input: None, ndim: own.ndim, ..self.finished(&name)? };
+        let mut settings = MeshSettings {
+            input: None,
+            ndim: own.ndim,
+            axis_ranges: own.axis_ranges,
+            ..self.finished(&name)?
+        };
         let mut file = std::mem::take(&mut self.file);
         // An extrusion's depth was never stretched.
         match own.extrude {

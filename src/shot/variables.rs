@@ -29,14 +29,15 @@ pub(super) struct Chart {
 }
 
 impl Variable {
-    /// Those of a mesh, with the names that its file gave, after a stretch.
-    pub fn all(dimension: usize, names: &[String], stretch: &Stretch) -> Vec<Self> {
+    /// Those of a mesh, with the names that its file gave, after one stretch and then another.
+    pub fn all(dimension: usize, names: &[String], stretches: [&Stretch; 2]) -> Vec<Self> {
         let variable = |axis: usize| {
             let usual =
                 || if dimension > 4 { format!("x{}", axis + 1) } else { ["x", "y", "z", "w"][axis].into() };
             let name = names.get(axis).filter(|name| !name.trim().is_empty()).cloned().unwrap_or_else(usual);
-            let (offset, scale) = stretch.undone(axis);
-            Self { name, offset, scale }
+            let [(offset, scale), (later_offset, later_scale)] =
+                stretches.map(|stretch| stretch.undone(axis));
+            Self { name, offset: offset + scale * later_offset, scale: scale * later_scale }
         };
         (0..dimension).map(variable).collect()
     }
@@ -79,11 +80,11 @@ impl Shot {
         };
         let columns = entry.source_n.as_ref().map_or(&DVec4::AXES[..], |source| &source.projection.columns);
         let pose = instance.transform.to_affine().matrix;
-        variables
-            .iter()
-            .zip(columns)
-            .map(|(variable, &column)| (variable.name.clone(), pose * column))
-            .collect()
+        // A table of three columns has no w to speak of.
+        let is_flat = entry.source_n.is_none() && [entry.bounds.min.w, entry.bounds.max.w] == [0.0; 2];
+        let named =
+            variables.iter().zip(columns).map(|(variable, &column)| (variable.name.clone(), pose * column));
+        named.take(variables.len() - usize::from(is_flat)).collect()
     }
 
     /// The data's own variables, if a box along them would stand still; else the hyperplane's coordinates.
@@ -159,7 +160,7 @@ impl Chart {
 }
 
 fn plain_variables() -> [Variable; 4] {
-    let all = Variable::all(4, &[], &Stretch::default());
+    let all = Variable::all(4, &[], [&Stretch::default(); 2]);
     std::array::from_fn(|axis| all[axis].clone())
 }
 

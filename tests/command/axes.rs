@@ -34,7 +34,7 @@ fn labels(svg: &str) -> Vec<Label> {
     svg.lines().filter(|line| line.starts_with("<text ")).map(label).collect()
 }
 
-fn texts(svg: &str) -> Vec<String> {
+pub fn texts(svg: &str) -> Vec<String> {
     labels(svg).into_iter().map(|label| label.text).collect()
 }
 

@@ -3,7 +3,8 @@
 use hyperslice::glam::UVec2;
 use hyperslice::value_color;
 
-use crate::shell::{Shell, inked};
+use crate::shell::{Shell, inked, numbers};
+use crate::svg::attribute;
 
 const TABLE: &str = "x,y,z,w,heat <&>\n-1,0,0,0,10\n1,0,0,0,50\n0,1,0,1,30\n";
 
@@ -54,4 +55,52 @@ fn a_tiny_picture_goes_without_and_says_so() {
             .contains("too small")
     );
     assert_eq!(shell.png("tiny.png").size, UVec2::new(40, 30));
+}
+
+fn texts(shell: &Shell, line: &str) -> Vec<String> {
+    shell.run(&format!("render {line} -o out.svg"));
+    crate::axes::texts(&shell.read("out.svg"))
+}
+
+#[test]
+fn a_logarithmic_bar_has_powers_of_ten_and_a_swatch_for_missing_values() {
+    let shell = Shell::new();
+    shell.write("table.csv", "x,y,z,w,mass\n0,0,0,0,0.1\n1,0,0,0,1000\n0,1,0,1,\n");
+    let texts = texts(&shell, "table.csv --values mass --log --label kg --size 600x400");
+    assert_eq!(texts, ["kg", "0.1", "1", "10", "100", "1000", "no data"]);
+}
+
+#[test]
+fn a_legend_has_each_class_in_the_colour_of_its_points() {
+    let shell = Shell::new();
+    shell.write("table.csv", "x,y,z,w,kind\n-1,0,0,0,a<b\n1,0,0,0,cat\n");
+    assert_eq!(texts(&shell, "table.csv --values kind --orbit 0,0"), ["kind", "a&lt;b", "cat"]);
+    let svg = shell.read("out.svg");
+    let elements = |start: &'static str| svg.lines().filter(move |line| line.starts_with(start));
+    let mut dots: Vec<_> = elements("<circle ").collect();
+    dots.sort_by_key(|dot| numbers(attribute(dot, "cx"))[0] as u32);
+    let fills = |elements: Vec<&str>| {
+        elements.iter().map(|each| attribute(each, "fill").to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(fills(elements("<rect x=").collect()), fills(dots));
+}
+
+#[test]
+fn a_legend_counts_the_classes_that_it_has_no_room_for() {
+    let shell = Shell::new();
+    let rows: String = (0..200).map(|row| format!("{row},0,1,2,kind{row}\n")).collect();
+    shell.write("table.csv", format!("x,y,z,w,kind\n{rows}"));
+    let texts = texts(&shell, "table.csv --values kind --size 400x300");
+    let [_, named @ .., rest] = &texts[..] else { panic!("{texts:?}") };
+    assert_eq!(*rest, format!("+{}", 200 - named.len()));
+}
+
+#[test]
+fn densitys_bar_reaches_the_greatest_count() {
+    let shell = Shell::new();
+    shell.write("table.csv", "-1,0,0,0\n".to_owned() + &"1,0.3,0,0\n".repeat(1200));
+    let line = "table.csv --style density --label points --size 600x400";
+    let texts = texts(&shell, line);
+    assert_eq!(texts, ["points", "1", "10", "100", "1000"]);
+    assert!(inked(&shell.picture(line)).len() > 3000);
 }

@@ -44,15 +44,22 @@ impl Layout {
                 .iter()
                 .map(|guide| if guide.is_legend() { "a legend" } else { "a colour bar" }),
         );
-        let attempts = [(0.9, false), (0.75, false), (0.6, false), (0.6, true)].into_iter();
-        let with_rosette = attempts.filter(|_| !arrows.is_empty()).find_map(|(scale, may_cut)| {
+        let choices = |scale: f32, may_cut: bool| {
             let rosette = |room| rosette::panel(arrows, pen.scaled(scale), room, may_cut);
-            let choices = [
+            let both = [
                 rosette_along_bottom(shown, pen, size, rosette),
                 rosette_in_strip(shown, pen, size, rosette),
             ];
-            choices.into_iter().flatten().max_by_key(|choice| choice.viewport.min_element() as u32)
-        });
+            // Smaller names must win the geometry some room.
+            both.into_iter()
+                .flatten()
+                .map(move |choice| ((choice.viewport.min_element() * scale.sqrt()) as u32, choice))
+        };
+        let best = |scales: &[f32], may_cut| {
+            scales.iter().flat_map(|&scale| choices(scale, may_cut)).max_by_key(|choice| choice.0)
+        };
+        let with_rosette =
+            best(&[0.6, 0.75, 0.9], false).or_else(|| best(&[0.6], true)).map(|(_, choice)| choice);
         left_out.extend((with_rosette.is_none() && !arrows.is_empty()).then_some("a rosette"));
 
         let Arrangement { viewport, panels } = with_rosette.unwrap_or(plain);

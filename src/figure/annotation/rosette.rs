@@ -1,4 +1,4 @@
-//! The rosette: an arrow for each variable, which reaches the circle when the variable lies in the picture's plane.
+//! The rosette: an arrow for each variable. One that points straight at the eye has a ringed dot by its name.
 //!
 //! The names stand in two stacks, one on each side, each as near its arrow's direction as the others allow.
 
@@ -31,7 +31,11 @@ pub(super) fn panel(arrows: &[Arrow], pen: Pen, room: Vec2, may_cut: bool) -> Op
     let rows = (arrows.len() / 2 + 3).min(((room.y - 2.0 * margin) / row) as usize);
     let half = Vec2::new(ring + name_room, (ring + row).max(0.5 * rows as f32 * row)) + margin;
     let is_cut = name_room < widest || 2 * rows < arrows.len();
-    if 2.0 * half.y > room.y || name_room < widest.min(3.0 * pen.em) || (is_cut && !may_cut) {
+    if arrows.is_empty()
+        || 2.0 * half.y > room.y
+        || name_room < widest.min(3.0 * pen.em)
+        || (is_cut && !may_cut)
+    {
         return None;
     }
 
@@ -43,8 +47,14 @@ pub(super) fn panel(arrows: &[Arrow], pen: Pen, room: Vec2, may_cut: bool) -> Op
             let nearest = (y.abs() - 0.5 * row).max(0.0);
             let x = (ring * ring - nearest * nearest).max(0.0).sqrt().max(0.4 * pen.em);
             let (tip, anchor) = (half + arrow.tip * radius, half + Vec2::new(side * x, y));
-            let (end, color) = (anchor.move_towards(tip, 0.3 * pen.em), pen.faded(0.25).ink);
-            marks.push(Mark::Line { ends: [tip, end], width: pen.line_width(), color });
+            let (end, width) = (anchor.move_towards(tip, 0.3 * pen.em), pen.line_width());
+            if arrow.tip.length() < LEAST_LENGTH {
+                let (center, color) = (anchor.move_towards(tip, 0.75 * pen.em), pen.ink);
+                marks.push(Mark::Circle { center, radius: 0.3 * pen.em, width, color });
+                marks.push(Mark::Line { ends: [center; 2], width: 0.2 * pen.em, color });
+            } else {
+                marks.push(Mark::Line { ends: [tip, end], width, color: pen.faded(0.25).ink });
+            }
             let align = if side < 0.0 { Align::End } else { Align::Start };
             marks.push(Mark::Text(pen.text(&pen.shortened(&arrow.name, name_room + 0.5), anchor, align)));
         }

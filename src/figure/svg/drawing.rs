@@ -23,6 +23,8 @@ use crate::scene::{Layer, MeshEntry, Placed, Scene, Style};
 pub(crate) struct Drawing {
     /// In place of the rest.
     pub image: Option<Image>,
+    /// The colours of the density in that image.
+    pub counts: Option<ColorScale>,
     pub sheets: Vec<Sheet>,
     pub strokes: Vec<Stroke>,
 }

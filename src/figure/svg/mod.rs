@@ -65,5 +65,6 @@ fn image(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Drawing> {
         .iter_mut()
         .filter(|pixel| is_bare(**pixel, spec.background))
         .for_each(|pixel| *pixel = Color::default());
-    Ok(Drawing { image: Some(image), ..Drawing::default() })
+    let counts = headless.counts()?.map(|counts| counts.scale);
+    Ok(Drawing { image: Some(image), counts, ..Drawing::default() })
 }
