@@ -58,6 +58,7 @@ pub(crate) enum Need {
     /// There is a range of values, or of counts.
     Range,
     ColorBar,
+    Axes,
     Color,
     Trail,
     Bend,

@@ -243,6 +243,8 @@ settings! {
         label "TEXT": String [Rasteriser, Key, ColorBar],
         /// A box with ticks around a section, or a rosette of the variables beside a projection.
         axes "BOOL": bool [Rasteriser],
+        /// What the axes call each variable (default: its column's name, or x, y, z and w).
+        axis_labels "NAMES": Box<[String]> [Rasteriser, Axes],
         /// A line at the top left, in which {at} and {time} stand for their values (default: with `axes`, those two).
         caption "TEXT": String [Rasteriser],
         /// The title of an SVG.

@@ -25,7 +25,7 @@ impl Shot {
         for mesh in &loaded.meshes {
             let id = self.add_loaded(mesh, all_tour, middle).map_err(|error| error.in_file(&mesh.name))?;
             self.meshes.push((mesh.name.clone(), id));
-            self.variables.insert(id, mesh.variables.clone());
+            self.add_variables(id, mesh.variables.clone()).map_err(|error| error.in_file(&mesh.name))?;
         }
 
         let ids: FxHashMap<_, _> = self.meshes.iter().map(|(name, id)| (name.as_str(), *id)).collect();

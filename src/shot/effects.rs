@@ -201,6 +201,7 @@ impl Review<'_> {
                 !shows_counts || picture.range.is_some(),
                 message!("counts are on a logarithmic scale already, unless they have a {}", Key("range")),
             ),
+            Need::Axes => (picture.axes == Some(true), message!("there are no {}", Key("axes"))),
             Need::ColorBar => {
                 (picture.color_bar != Some(false), message!("there is no {}", Key("color-bar")))
             }

@@ -3,9 +3,10 @@
 use glam::{DMat4, DVec4};
 
 use super::Shot;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::math::{Affine4, Stretch};
-use crate::scene::{Instance, MeshEntry};
+use crate::message::Key;
+use crate::scene::{Instance, MeshEntry, MeshId};
 
 /// One of the coordinates of a mesh, as its file has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +49,15 @@ impl Variable {
 }
 
 impl Shot {
+    pub(super) fn add_variables(&mut self, mesh: MeshId, mut variables: Vec<Variable>) -> Result<()> {
+        let labels = self.file.settings.picture.axis_labels.as_deref().unwrap_or_default();
+        let (given, count) = (labels.len(), variables.len());
+        ensure!(given <= count, Invalid, "{} has {given} names for {count} variables", Key("axis-labels"));
+        variables.iter_mut().zip(labels).for_each(|(variable, label)| variable.name.clone_from(label));
+        self.variables.insert(mesh, variables);
+        Ok(())
+    }
+
     /// An instance and its mesh's variables, if every visible instance has these in the same directions.
     fn common_variables(&self) -> Option<(Instance, &MeshEntry, &[Variable])> {
         let mut visible = self.scene.placed().filter(|(_, placed, _)| placed.instance.visible);

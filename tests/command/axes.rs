@@ -210,6 +210,17 @@ fn names_and_captions_stay_text() {
 }
 
 #[test]
+fn variables_take_the_labels_that_they_are_given() {
+    let shell = with_table();
+    let texts = texts(&render(&shell, "table.csv --axes --axis-labels t/s,β"));
+    assert!(
+        ["t/s", "β", "depth"].iter().all(|&name| texts.contains(&name.into())) && texts.len() == 4,
+        "{texts:?}"
+    );
+    shell.fail("render table.csv --axes --axis-labels a,b,c,d,e -o out.svg", 1, &["5 names for 4 variables"]);
+}
+
+#[test]
 fn a_sweep_tells_its_level_in_a_box_that_holds_still() {
     let shell = with_table();
     shell.run("render table.csv --edges edges.csv --rescale --axes --sweep -0.5,0.5 --fps 0.5 --frames 0..3 -o f%d.svg");

@@ -98,9 +98,10 @@ fn a_legend_counts_the_classes_that_it_has_no_room_for() {
 #[test]
 fn densitys_bar_reaches_the_greatest_count() {
     let shell = Shell::new();
-    shell.write("table.csv", "-1,0,0,0\n".to_owned() + &"1,0.3,0,0\n".repeat(1200));
+    let singles: String = (0..900).map(|row| format!("{},{},0,0\n", row % 30, row / 30)).collect();
+    shell.write("table.csv", singles + &"1,0.3,0,0\n".repeat(1200));
     let line = "table.csv --style density --label points --size 600x400";
     let texts = texts(&shell, line);
-    assert_eq!(texts, ["points", "1", "10", "100", "1000"]);
+    assert_eq!(texts, ["points", "0", "1", "10", "100", "1000"]);
     assert!(inked(&shell.picture(line)).len() > 3000);
 }

@@ -69,12 +69,11 @@ impl Bar<'_> {
             return None;
         }
         let most_ticks = ((bottom - top) / (2.2 * pen.em)).clamp(2.0, 9.0) as usize;
-        let ticks = if self.scale.is_log() { log_ticks } else { round_ticks }(least, most, most_ticks);
 
         let text_x = right + pen.ems(0.7);
         let mut texts = Vec::new();
         let mut marks = self.ramp([Vec2::new(left, top), Vec2::new(right, bottom)], pen);
-        for (value, label) in ticks {
+        for (value, label) in self.ticks(most_ticks) {
             let share = if least < most { self.scale.place(value).clamp(0.0, 1.0) } else { 0.5 };
             let start = Vec2::new(right + 0.5 * pen.line_width(), bottom - share as f32 * (bottom - top));
             marks
@@ -102,6 +101,20 @@ impl Bar<'_> {
         }
         marks.extend(texts.into_iter().map(Mark::Text));
         Some(Panel { size: room.with_x(width + pen.ems(0.7)), marks }).filter(|panel| panel.size.x <= room.x)
+    }
+
+    fn ticks(&self, most_ticks: usize) -> Vec<(f64, String)> {
+        let [least, most] = self.scale.range();
+        if self.scale.is_log() {
+            return log_ticks(least, most, most_ticks);
+        }
+        if self.scale.place(least.midpoint(most)) < 0.7 {
+            return round_ticks(least, most, most_ticks);
+        }
+        // Density's scale starts evenly from zero, and then turns logarithmic.
+        let halves = std::iter::successors(Some(most), |count| Some(0.5 * count));
+        let start = halves.take_while(|&count| self.scale.place(count) > 0.06).last().unwrap_or(most);
+        [vec![(least, "0".into())], log_ticks(start, most, most_ticks)].concat()
     }
 
     fn ramp(&self, [low, high]: [Vec2; 2], pen: Pen) -> Vec<Mark> {

@@ -145,7 +145,7 @@ fn rosette_in_strip(
     size: Vec2,
     rosette: impl Fn(Vec2) -> Option<Panel>,
 ) -> Option<Arrangement> {
-    let rosette = rosette(size * Vec2::new(0.45, if guides.is_empty() { 1.0 } else { 0.55 }))?;
+    let rosette = rosette(size * Vec2::new(0.55, if guides.is_empty() { 1.0 } else { 0.55 }))?;
     let above = (size.y - rosette.size.y).floor();
     let Arrangement { viewport, mut panels } = strip(guides, pen, size.with_y(above))?;
     let left = viewport.x.min(size.x - rosette.size.x).floor();

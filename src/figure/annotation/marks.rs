@@ -166,7 +166,9 @@ impl Pen {
             background if background.is_light() => Color::rgb(16, 17, 22),
             _ => Color::rgb(232, 235, 242),
         };
-        Self { em: (0.027 * whole.size.min_element() as f32).max(11.0).round(), ink }
+        let size = whole.size.as_vec2();
+        let em = (0.025 * size.element_product().sqrt()).min(0.034 * size.min_element());
+        Self { em: em.max(11.0).round(), ink }
     }
 
     pub fn scaled(self, factor: f32) -> Self {
