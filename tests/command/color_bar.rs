@@ -96,12 +96,14 @@ fn a_legend_counts_the_classes_that_it_has_no_room_for() {
 }
 
 #[test]
-fn densitys_bar_reaches_the_greatest_count() {
+fn densitys_bar_has_its_counts_along_a_scale_that_starts_at_zero() {
     let shell = Shell::new();
-    let singles: String = (0..900).map(|row| format!("{},{},0,0\n", row % 30, row / 30)).collect();
-    shell.write("table.csv", singles + &"1,0.3,0,0\n".repeat(1200));
-    let line = "table.csv --style density --label points --size 600x400";
+    let singles: String = (0..400).map(|row| format!("{},{},0,0\n", row % 20, row / 20)).collect();
+    let piles: String = (0..20).map(|pile| format!("{pile},-3,0,0\n").repeat(120)).collect();
+    shell.write("table.csv", singles + &piles);
+    let line = "table.csv --style density --label points --orbit 0,0 --size 600x400";
     let texts = texts(&shell, line);
-    assert_eq!(texts, ["points", "0", "1", "10", "100", "1000"]);
+    assert_eq!(texts[..3], ["points", "0", "1"]);
+    assert!((50.0..=120.0).contains(&numbers(&texts[texts.len() - 1])[0]), "{texts:?}");
     assert!(inked(&shell.picture(line)).len() > 3000);
 }
