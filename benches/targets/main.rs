@@ -1,8 +1,9 @@
 //! The speed targets, each as a ratio to a plain baseline in the same run.
 //!
-//! `cargo bench --bench targets` runs them all. After `--`, name any of `slice`, `wire`, `upload` and
-//! `instances` to run only those, and any meshes to use in place of the usual ones.
+//! `cargo bench --bench targets` runs them all. After `--`, name any of `slice`, `wire`, `upload`,
+//! `instances` and `hues` to run only those, and any meshes to use in place of the usual ones.
 
+mod hues;
 mod instances;
 #[path = "../../src/bin/hyperslice/bench/plain/mod.rs"]
 mod plain;
@@ -73,6 +74,9 @@ fn main() -> Result<()> {
         if wanted("wire") {
             wires(&mut Subject::new(mesh, Show::Wire), &mut gpu, &plain);
         }
+    }
+    if wanted("hues") {
+        hues::report()?;
     }
     if wanted("instances") {
         instances::report(&device, &queue)?;

@@ -55,7 +55,7 @@ fn density_at(sample: u32, count: u32) -> vec4f {
         let first = first_hue_sum(sample);
         let sums = vec3u(accumulation[first], accumulation[first + 1u], accumulation[first + 2u]);
         let hue = hue_of(sums, accumulation[first + hue_sum_count()], max(count, 1u));
-        return vec4f(hue, 1.0) * mix(LEAST_OPACITY, 1.0, saturate(measured_place));
+        return vec4f(hue, 1.0) * hue_opacity(measured_place);
     }
     let place = select(measured_place, place_of(view.colors, f32(count)), view.colors.fixed_counts != 0u);
     return vec4f(palette_color(view.colors.ramp, column_at(place)), 1.0);

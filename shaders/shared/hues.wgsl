@@ -9,8 +9,12 @@ override HUES = false;
 // A place is kept in 24 bits, as (place + PLACE_REACH) * PLACE_STEPS.
 const PLACE_REACH = 1024.0;
 const PLACE_STEPS = 8192.0;
-// The opacity of the faintest count.
-const LEAST_OPACITY = 0.25;
+
+// Of a count at a place on its scale.
+fn hue_opacity(place: f32) -> f32 {
+    let lack = 1.0 - saturate(place);
+    return 1.0 - 0.75 * lack * lack;
+}
 
 fn hue_sum_count() -> u32 {
     return select(2u, 3u, view.colors.class_slots != 0u);

@@ -16,10 +16,10 @@ pub(crate) const CLASS_COLORS: usize = 255;
 const GREY: Color = Color::rgb(160, 160, 160);
 const ROSE: Color = Color::rgb(204, 84, 128);
 
-/// Where density keeps values, the place of a count gives its opacity.
+/// Where density keeps values, the place of a count gives its opacity, which rises fast enough for faint hues
+/// to be told apart.
 pub(crate) fn hue_opacity(place: f32) -> f32 {
-    const LEAST_OPACITY: f32 = 0.25;
-    LEAST_OPACITY + (1.0 - LEAST_OPACITY) * place.clamp(0.0, 1.0)
+    1.0 - 0.75 * (1.0 - place.clamp(0.0, 1.0)).powi(2)
 }
 
 /// A row of the palette.

@@ -3,6 +3,7 @@
 
 mod axes;
 mod color_bar;
+mod colors;
 mod exploring;
 mod failures;
 mod films;

@@ -20,10 +20,12 @@ fn with_files() -> Shell {
 fn a_flag_with_no_effect_and_a_part_that_is_left_out_are_named() {
     let shell = with_files();
     for (line, named) in [
-        (
-            format!("render v.csv --edges e.csv --values heat --style density {SMALL}"),
-            "--values has no effect",
-        ),
+        (format!("render tesseract --color white --style density {SMALL}"), "--color has no effect"),
+        (format!("render tesseract --colormap magma {SMALL}"), "--colormap has no effect"),
+        (format!("render tesseract --log --style density {SMALL}"), "--log has no effect"),
+        (format!("render v.csv --values heat --classes --range 0,9 {SMALL}"), "--range has no effect"),
+        (format!("render v.csv --values heat --label a --color-bar=false {SMALL}"), "--label has no effect"),
+        ("slice v.csv --edges e.csv --values heat --log -o o.vtu".into(), "--log has no effect"),
         (format!("render v.csv --values heat --color white {SMALL}"), "--values has no effect"),
         (format!("render tesseract --at 0 --glass 0.1 {SMALL}"), "--glass has no effect"),
         (format!("render tesseract --at 0 --trail 3 {SMALL}"), "--trail has no effect"),

@@ -1,5 +1,6 @@
 //! Both paths against oracles that share no method with them, and against each other.
 
+mod colors;
 mod completeness;
 mod edge_cases;
 mod first_frame;
