@@ -2,7 +2,8 @@
 
 use super::Shot;
 use crate::error::Result;
-use crate::plan::{CanvasLimits, ColorScale, DrawMode, Plan};
+use crate::message::Warning;
+use crate::plan::{CLASS_COLORS, CanvasLimits, ColorScale, DrawMode, Plan};
 use crate::scene::Style;
 
 impl Shot {
@@ -11,6 +12,14 @@ impl Shot {
     pub fn color_scale(&self) -> Result<Option<ColorScale>> {
         let light_background = self.frame.style.light_background || self.spec.background.is_light();
         ColorScale::of(&self.scene, &Style { light_background, ..self.frame.style.clone() })
+    }
+
+    /// Tells of classes that are too many to have a colour each.
+    pub(super) fn shared_colors(&self) -> Option<Warning> {
+        let count = self.scene.classes().len();
+        (count > CLASS_COLORS && self.scene.summary().classes.range().is_some()).then(|| {
+            warning!(LeftOut, "there are {count} classes and {CLASS_COLORS} colours, so some share one")
+        })
     }
 
     /// The title of the colour bar or the legend.

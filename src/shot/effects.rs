@@ -78,6 +78,7 @@ impl Shot {
         let mut warnings: Vec<_> =
             review.settings.given().filter_map(|setting| review.without_effect(setting)).collect();
         warnings.extend(review.left_out());
+        warnings.extend(self.shared_colors().filter(|_| review.unmet(Need::Colors).is_none()));
         warnings.extend(self.stretches.iter().filter(|_| show.slice()).cloned());
         self.warn(warnings);
         Ok(())

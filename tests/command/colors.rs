@@ -9,7 +9,7 @@ use crate::shell::{Shell, inked};
 const BLUE: Color = Color::rgb(0, 114, 178);
 const GREEN: Color = Color::rgb(0, 158, 115);
 /// Points of one pixel, in their colours exactly.
-const DOTS: &str = "--radius 0.1 --supersampling 1 --color-bar=false";
+const DOTS: &str = "--style lines --color-bar=false";
 
 /// A row of points, and a simplex whose corners are of the first and the third class.
 fn with_files() -> Shell {
@@ -36,9 +36,8 @@ fn the_colour_maps_are_matplotlibs() {
         ("size --log --colormap magma --background white", ["000004", "b73779", "fcfdbf", "a0a0a0"]),
         ("change --colormap diverging", ["aac7fd", "dddcdc", "b40426", "b40426"]),
     ] {
-        let found = from_the_left(
-            &shell.picture(&format!("row.csv --columns x,y,z,w {DOTS} --style lines --values {flags}")),
-        );
+        let found =
+            from_the_left(&shell.picture(&format!("row.csv --columns x,y,z,w {DOTS} --values {flags}")));
         assert_eq!(found.len(), 4, "{flags}");
         for (found, expected) in found.iter().zip(expected) {
             let expected: Color = expected.parse().unwrap();

@@ -78,11 +78,14 @@ fn a_value_is_interpolated_before_it_is_placed_whatever_outliers_there_are() {
         for edges in [EdgeStyle::Lines, EdgeStyle::Density] {
             let frame = face_on(edges, Coloring { colormap: grey, range: Some(range), log });
             let [start, end] = [-1.0, 1.0].map(|x| pixel_of(&frame, DVec4::new(x, 0.01, 0.0, 0.0)));
-            on_every_route(&scene, &frame, |image, _, route| {
+            on_every_route(&scene, &frame, |image, path, route| {
+                // The line adds 1 to each of its pixels.
+                let opacity = path.counts().unwrap().map_or(255, |counts| counts.scale.color(1.0).0[3]);
+                let (opacity, back) = (f64::from(opacity) / 255.0, f64::from(ImageSpec::BACKGROUND.0[0]));
                 for x in start.x as u32 + 2..end.x as u32 - 1 {
                     let value = first + (last - first) * (f64::from(x) + 0.5 - start.x) / (end.x - start.x);
                     let expected = 255.0 * (0.2 + 0.8 * place(value).clamp(0.0, 1.0));
-                    // The line has the one count, so density is as bright as it gets.
+                    let expected = back + (expected - back) * opacity;
                     let found = image.pixel(x, start.y as u32).0[0];
                     assert!((f64::from(found) - expected).abs() < 4.0, "{route}: {found} for {value} at {x}");
                 }

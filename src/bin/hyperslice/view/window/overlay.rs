@@ -89,6 +89,11 @@ fn describe(probe: &Probe, shot: &Shot) -> String {
     let extent = shot.frame.camera4.distance() / 3.0;
     let vector = |vector: DVec4, span| vector.to_array().map(|part| number(part, span)).join(", ");
     let value_span = shot.scene.value_range().map_or(0.0, |[least, most]| most - least);
+    let mesh = shot.scene.instance(probe.instance).and_then(|instance| shot.scene.mesh(instance.mesh));
+    let classes = mesh.map_or(&[][..], |mesh| &mesh.data().classes);
+    let value_text = |value: f64| {
+        classes.get(value.round() as usize).cloned().unwrap_or_else(|| number(value, value_span))
+    };
     let rows = [
         (kind, Some(format!("{index} of instance {}", probe.instance.index()))),
         ("point", Some(vector(probe.point, extent))),
@@ -96,7 +101,7 @@ fn describe(probe: &Probe, shot: &Shot) -> String {
         ("view w", Some(number(probe.w, extent))),
         ("depth in W", probe.w_depth.map(|depth| format!("{:.0}%", 100.0 * depth))),
         ("distance", Some(number(probe.distance, probe.distance))),
-        (value_name(shot), probe.value.map(|value| number(value, value_span))),
+        (value_name(shot), probe.value.map(value_text)),
     ];
     let lines = rows.into_iter().filter_map(|(name, text)| Some(format!("{name:<10}  {}", text?)));
     lines.collect::<Vec<_>>().join("\n")
