@@ -5,12 +5,12 @@ use std::sync::Arc;
 use hyperslice::glam::DVec4;
 use hyperslice::{Backend, EdgeStyle, Headless, Mesh4, MeshData, Result, Show};
 
-use crate::support::{self, Subject};
+use crate::support::{self, Subject, median, time_ms};
 
-const FRAMES: usize = 9;
+const FRAMES: usize = 15;
 
 pub fn report() -> Result<()> {
-    println!("\ndensity on the CPU path (ms)   plain        quantity       logarithm         classes");
+    println!("\ndensity on the CPU path        plain    quantity   logarithm     classes");
     for name in ["lattice:40", "hopf:2000,5000", "10000000 points", "1000000 points"] {
         let plain = match name.strip_suffix(" points") {
             Some(count) => cloud(count.parse().expect("a number of points")),
@@ -21,11 +21,22 @@ pub fn report() -> Result<()> {
             classes: (0..classes).map(|class| class.to_string()).collect(),
             ..plain.clone()
         };
-        let [plain_ms] = frame_ms(plain.clone(), [false])?;
-        let [linear_ms, log_ms] = frame_ms(with(|vertex| (3.0 * vertex.x).exp(), 0), [false, true])?;
-        let [classes_ms] = frame_ms(with(|vertex| (9.0 * vertex.x).rem_euclid(6.0).floor(), 7), [false])?;
-        let columns = [linear_ms, log_ms, classes_ms].map(|ms| format!("{ms:>9.1} {:>5.2}×", ms / plain_ms));
-        println!("  {name:<26}{plain_ms:>8.1}{}", columns.concat());
+        let quantity = with(|vertex| (3.0 * vertex.x).exp(), 0);
+        let classes = with(|vertex| (9.0 * vertex.x).rem_euclid(6.0).floor(), 7);
+        let mut drawers = [
+            drawer(plain, false)?,
+            drawer(quantity.clone(), false)?,
+            drawer(quantity, true)?,
+            drawer(classes, false)?,
+        ];
+        // They take turns, so that whatever else the machine does slows them alike.
+        let rounds: Vec<_> = (0..FRAMES).map(|_| drawers.each_mut().map(|frame_ms| frame_ms())).collect();
+        let ratio = |kind: usize| format!("{:>11.2}×", median(rounds.iter().map(|ms| ms[kind] / ms[0])));
+        println!(
+            "  {name:<24}{:>7.1} ms{}",
+            median(rounds.iter().map(|ms| ms[0])),
+            [1, 2, 3].map(ratio).concat()
+        );
     }
     Ok(())
 }
@@ -37,16 +48,14 @@ fn cloud(count: usize) -> MeshData {
     MeshData { vertices: (0..count).map(point).collect(), ..MeshData::default() }
 }
 
-/// With and without a logarithmic scale, as asked.
-fn frame_ms<const N: usize>(data: MeshData, logs: [bool; N]) -> Result<[f64; N]> {
+/// What this returns draws the next frame, and gives its milliseconds.
+fn drawer(data: MeshData, log: bool) -> Result<impl FnMut() -> f64> {
     let (mut subject, mut path) =
         (Subject::new(Mesh4::new(data)?.into(), Show::Wire), Headless::new(Backend::Cpu)?);
-    subject.frame.style.edges = EdgeStyle::Density;
+    (subject.frame.style.edges, subject.frame.style.coloring.log) = (EdgeStyle::Density, log);
     path.upload(&subject.scene, &subject.frame)?;
-    Ok(logs.map(|log| {
-        subject.frame.style.coloring.log = log;
-        subject.median_ms(FRAMES, |subject| {
-            path.run_frame(&subject.scene, &subject.frame, subject.spec).expect("the frame draws")
-        })
-    }))
+    Ok(move || {
+        subject.nudge();
+        time_ms(|| path.run_frame(&subject.scene, &subject.frame, subject.spec).expect("the frame draws"))
+    })
 }

@@ -13,7 +13,7 @@ const PLACE_STEPS = 8192.0;
 // Of a count at a place on its scale.
 fn hue_opacity(place: f32) -> f32 {
     let lack = 1.0 - saturate(place);
-    return 1.0 - 0.75 * lack * lack;
+    return 1.0 - 0.65 * lack * lack;
 }
 
 fn hue_sum_count() -> u32 {

@@ -19,7 +19,7 @@ const ROSE: Color = Color::rgb(204, 84, 128);
 /// Where density keeps values, the place of a count gives its opacity, which rises fast enough for faint hues
 /// to be told apart.
 pub(crate) fn hue_opacity(place: f32) -> f32 {
-    1.0 - 0.75 * (1.0 - place.clamp(0.0, 1.0)).powi(2)
+    1.0 - 0.65 * (1.0 - place.clamp(0.0, 1.0)).powi(2)
 }
 
 /// A row of the palette.
