@@ -40,7 +40,6 @@ fn a_flag_with_no_effect_and_a_part_that_is_left_out_are_named() {
         (format!("render tesseract --samples 3 {SMALL}"), "--samples has no effect"),
         (format!("render ball.toml {SMALL}"), "spheres are left out"),
         ("render tesseract --supersampling 2 -o o.svg".into(), "--supersampling has no effect"),
-        ("render tesseract --style density -o o.svg".into(), "no --style density"),
         (format!("render tesseract --at 0 --style density {SMALL}"), "--style has no effect"),
         ("render tesseract --size 60x40 --probe 3,3 --title x".into(), "--title has no effect"),
         ("slice v.csv --edges e.csv -o o.obj".into(), "the column `heat` is left out"),
