@@ -52,6 +52,8 @@ pub mod io;
 mod math;
 mod memory;
 mod mesh;
+#[cfg(feature = "physics")]
+pub mod physics;
 mod plan;
 mod progress;
 mod scene;
@@ -108,6 +110,7 @@ pub mod trace {
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/physics.md")]
 #[doc = include_str!("../docs/sections.md")]
 #[doc = include_str!("../docs/tracing.md")]
 struct Manual;

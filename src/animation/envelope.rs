@@ -30,6 +30,7 @@ impl Animation {
     pub fn envelope(&self, scene: &Scene) -> Result<Scene> {
         let spins: FxHashMap<_, _> = self.spins.iter().map(|(id, spin)| (*id, spin)).collect();
         let (mut envelope, mut meshes) = (Scene::new(), FxHashMap::default());
+        let mut stand_ins = FxHashMap::default();
         for (id, placed, entry) in scene.placed().filter(|(.., entry)| entry.vertex_count() > 0) {
             let (instance, spin) = (placed.instance, spins.get(&id));
             let still = spin.map_or(DVec4::ONE, |spin| still_axes(spin));
@@ -48,7 +49,11 @@ impl Animation {
                     }
                 };
             let transform = spin.map_or(Ok(instance.transform), |spin| spin.pose(0.0, instance.transform))?;
-            envelope.add_instance(Instance { mesh, transform, ..instance })?;
+            stand_ins.insert(id, envelope.add_instance(Instance { mesh, transform, ..instance })?);
+        }
+        #[cfg(feature = "physics")]
+        if let Some(simulation) = &self.simulation {
+            simulation.widen(&mut envelope, &stand_ins)?;
         }
         Ok(envelope)
     }

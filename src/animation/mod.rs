@@ -4,6 +4,8 @@
 mod bend;
 mod envelope;
 mod rhythm;
+#[cfg(feature = "physics")]
+mod simulation;
 mod spin;
 mod tour;
 
@@ -11,6 +13,8 @@ use std::f64::consts::TAU;
 
 pub use self::bend::{Ease, Space};
 pub use self::rhythm::{Harmonic, Rhythm};
+#[cfg(feature = "physics")]
+pub use self::simulation::Simulation;
 pub use self::spin::{Anchor, Spin};
 pub use self::tour::{SpinN, Tour};
 use crate::error::{Result, ensure};
@@ -36,6 +40,9 @@ pub struct Animation {
     pub spins: Vec<(InstanceId, Spin)>,
     /// Each sets the descent of one N-dimensional mesh.
     pub spins_n: Vec<(MeshId, SpinN)>,
+    /// Moves the instances that are rigid bodies.
+    #[cfg(feature = "physics")]
+    pub simulation: Option<Simulation>,
     /// Sets the frame's `at`.
     pub sweep: Option<Sweep>,
     /// Warps the clock of the spins and the sweep.
@@ -76,6 +83,10 @@ impl Animation {
         for (id, spin) in &self.spins_n {
             scene.set_descent(*id, &spin.descent(clock)?)?;
         }
+        #[cfg(feature = "physics")]
+        if let Some(simulation) = &self.simulation {
+            simulation.apply(clock, scene)?;
+        }
         if let Some(sweep) = self.sweep {
             frame.at = sweep.at(clock);
         }
@@ -91,13 +102,18 @@ impl Animation {
     /// The nearest animation that repeats exactly after `length_s` seconds: each turn, sweep, lap and
     /// rhythm is made to fit a whole number of times, and at least once.
     ///
-    /// Fails if the bend changes, which it does only once.
+    /// Fails for a simulation, and if the bend changes, which it does only once.
     pub fn looped(mut self, length_s: f64) -> Result<Self> {
         check_period("a loop", length_s)?;
         ensure!(
             self.bend.is_none_or(|bend| bend.from == bend.to),
             Invalid,
             "a bend that eases in never comes back, so it cannot be part of a loop"
+        );
+        ensure!(
+            !self.is_simulated(),
+            Invalid,
+            "a simulation never comes back, so it cannot be part of a loop"
         );
         let fitted =
             |period_s: f64| period_s.signum() * length_s / (length_s / period_s.abs()).round().max(1.0);
@@ -119,9 +135,18 @@ impl Animation {
         Ok(self)
     }
 
-    /// Whether any instance turns as time passes.
+    pub(crate) fn is_simulated(&self) -> bool {
+        cfg_select! {
+            feature = "physics" => self.simulation.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether any instance turns or moves as time passes.
     pub fn turns(&self) -> bool {
-        self.spins.iter().any(|(_, spin)| spin.turns()) || self.spins_n.iter().any(|(_, spin)| spin.turns())
+        self.is_simulated()
+            || self.spins.iter().any(|(_, spin)| spin.turns())
+            || self.spins_n.iter().any(|(_, spin)| spin.turns())
     }
 }
 

@@ -11,7 +11,8 @@ use crate::error::{Error, Result, ensure};
 use crate::scene::{Floor, Frame, Scene};
 use crate::settings::{
     AnimationSettings, Camera3Settings, Camera4Settings, FloorSettings, InstanceSettings, LightSettings,
-    MeshInput, MeshSettings, NdimSettings, PictureSettings, Settings, SphereSettings, TraceSettings,
+    MeshInput, MeshSettings, NdimSettings, PhysicsSettings, PictureSettings, Settings, SphereSettings,
+    TraceSettings,
 };
 
 /// The newest version of the format.
@@ -44,10 +45,12 @@ pub struct SceneFile {
     pub settings: Settings,
     /// For ray tracing.
     pub lights: Vec<LightSettings>,
-    /// For ray tracing.
+    /// For ray tracing, and as rigid bodies.
     pub spheres: Vec<SphereSettings>,
-    /// For ray tracing.
+    /// For ray tracing, and for rigid bodies to rest on.
     pub floor: Option<FloorSettings>,
+    /// For rigid bodies.
+    pub physics: Option<PhysicsSettings>,
     /// All that [`with`](Self::with) was given.
     pub(crate) overrides: Settings,
     path: Option<PathBuf>,
@@ -79,6 +82,7 @@ struct Tables {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sphere: Vec<Spanned<SphereSettings>>,
     floor: Option<Spanned<FloorSettings>>,
+    physics: Option<PhysicsSettings>,
 }
 
 /// Read first, so that a newer file is refused for its version and not for some new key.
@@ -143,7 +147,7 @@ impl SceneFile {
         let mesh = MeshSettings { rescale: tables.rescale, ..MeshSettings::default() };
         let settings =
             Settings { mesh, ndim, camera4, camera3, picture, animation, trace, ..Settings::default() };
-        let mut file = Self { settings, ..Self::default() };
+        let mut file = Self { settings, physics: tables.physics, ..Self::default() };
         for (name, mut mesh) in tables.mesh {
             mesh.checked_input(name.get_ref()).map_err(at(name.span()))?;
             mesh.paths_mut().for_each(|path| *path = folder.as_ref().join(&path));
@@ -156,7 +160,7 @@ impl SceneFile {
                 let keys: InstanceKeys = toml::from_str(text).map_err(of_toml)?;
                 return Err(at(keys.instance[number].get("mesh").map_or(span, Spanned::span))(error));
             }
-            instance.transform().map_err(at(span))?;
+            instance.transform().and(instance.body_keys()).map_err(at(span))?;
             file.instances.push(instance);
         }
         for table in tables.light {
@@ -164,7 +168,7 @@ impl SceneFile {
             file.lights.push(table.into_inner());
         }
         for table in tables.sphere {
-            table.get_ref().sphere().map_err(at(table.span()))?;
+            table.get_ref().sphere().and(table.get_ref().body_keys()).map_err(at(table.span()))?;
             file.spheres.push(table.into_inner());
         }
         if let Some(table) = tables.floor {
@@ -200,6 +204,7 @@ impl SceneFile {
             light: self.lights.iter().map(unplaced).collect(),
             sphere: self.spheres.iter().map(unplaced).collect(),
             floor: self.floor.as_ref().map(unplaced),
+            physics: self.physics.clone(),
         };
         toml::to_string(&tables).map_err(|error| Error::Invalid(message!("{error}").caused_by(error)))
     }

@@ -1,5 +1,7 @@
 //! Meshes, and what is derived from them once.
 
+#[cfg(feature = "physics")]
+mod boundary;
 mod bounds;
 mod bulk;
 pub(crate) mod circuit;
@@ -28,6 +30,8 @@ mod topology;
 mod used;
 mod values;
 
+#[cfg(feature = "physics")]
+pub(crate) use boundary::outward_tetrahedra;
 pub use bounds::Bounds;
 pub(crate) use bulk::Bulk;
 pub use color::Color;

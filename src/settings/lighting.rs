@@ -1,8 +1,10 @@
-//! The tables that describe what only ray tracing shows: `[[light]]`, `[[sphere]]` and `[floor]`.
+//! The tables of lights and exact shapes: `[[light]]`, `[[sphere]]` and `[floor]`.
 
 use glam::DVec4;
 
+use super::Mobility;
 use crate::error::{Error, Result, ensure};
+use crate::math::Euler4;
 use crate::mesh::Color;
 use crate::scene::{Floor, Lamp, Light, Material, Sphere};
 
@@ -19,6 +21,7 @@ macro_rules! table {
         )+}
     };
 }
+pub(super) use table;
 
 table! {
     /// A `[[light]]` table.
@@ -47,6 +50,18 @@ table! {
         color: Color,
         /// Matte by default.
         material: Material,
+        /// Makes it a rigid body.
+        body: Mobility,
+        /// Of a body, at time zero.
+        velocity: DVec4,
+        /// A body's angular velocity at time zero, in degrees a second.
+        spin: Euler4,
+        /// A body's mass for each unit of 4-volume (default: 1).
+        density: f64,
+        /// Coulomb's coefficient (default: that of the other body, or 0.5).
+        friction: f64,
+        /// The share of an impact's speed that comes back (default: 0).
+        restitution: f64,
     }
 }
 
@@ -65,6 +80,10 @@ table! {
         color: Color,
         /// Matte by default.
         material: Material,
+        /// Coulomb's coefficient (default: that of the other body, or 0.5).
+        friction: f64,
+        /// The share of an impact's speed that comes back (default: 0).
+        restitution: f64,
     }
 }
 

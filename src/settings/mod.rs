@@ -15,6 +15,7 @@ mod lighting;
 mod mesh_input;
 mod need;
 mod paths;
+mod physics;
 mod pose;
 mod tables;
 mod value;
@@ -27,6 +28,8 @@ pub use self::lighting::{FloorSettings, LightSettings, SphereSettings};
 pub use self::mesh_input::MeshInput;
 pub(crate) use self::need::Need;
 pub use self::need::Task;
+pub(crate) use self::physics::BodyKeys;
+pub use self::physics::{Mobility, PhysicsSettings};
 pub use self::tables::{
     AnimationSettings, Camera3Settings, Camera4Settings, InstanceSettings, MeshSettings, NdimSettings,
     OutputSettings, PictureSettings, TraceSettings,

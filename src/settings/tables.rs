@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::{DVec2, DVec3, DVec4, UVec2};
 
+use super::Mobility;
 use super::declare::settings;
 use super::mesh_input::MeshInput;
 use super::value::{Bend, Pivot, SweepRange};
@@ -155,6 +156,21 @@ settings! {
         /// For ray tracing.
         #[serde(with = "super::value")]
         material: Material,
+        /// Makes it a rigid body, whose angular velocity at time zero is its `spin`.
+        #[serde(with = "super::value")]
+        body: Mobility,
+        /// Of a body, at time zero.
+        #[serde(with = "super::value")]
+        velocity: DVec4,
+        /// A body's mass for each unit of 4-volume (default: 1).
+        #[serde(with = "super::value")]
+        density: f64,
+        /// Coulomb's coefficient (default: that of the other body, or 0.5).
+        #[serde(with = "super::value")]
+        friction: f64,
+        /// The share of an impact's speed that comes back (default: 0).
+        #[serde(with = "super::value")]
+        restitution: f64,
     }
 }
 

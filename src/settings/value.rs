@@ -11,6 +11,7 @@ use glam::{DVec2, DVec3, DVec4, UVec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Value;
 
+use super::Mobility;
 use super::mesh_input::MeshInput;
 use crate::animation::{Harmonic, Rhythm, Space};
 use crate::choice::choose;
@@ -129,7 +130,7 @@ macro_rules! values {
 }
 
 values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
-values!(Colormap, CutPlane, Layout);
+values!(Colormap, CutPlane, Layout, Mobility);
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();

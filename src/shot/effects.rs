@@ -62,6 +62,7 @@ impl Shot {
                 "this shot was read for one picture; for others, make it with `Shot::new`"
             );
         }
+        self.show_stand_ins(true)?;
         let (show, steps) = match purpose.task {
             Task::Render | Task::View => {
                 self.frame_once()?;
@@ -250,7 +251,7 @@ impl Review<'_> {
             warnings.extend(is_left_out.then(|| warning!(LeftOut, "{}", message.marked())));
         };
         warn_if(
-            task != Task::Trace && !shot.file.spheres.is_empty(),
+            task != Task::Trace && shot.file.spheres.len() > shot.props.stand_ins.len(),
             "the scene's spheres are left out: only tracing shows them".into(),
         );
 

@@ -56,7 +56,10 @@ impl Shot {
         }
         frame.camera3 = camera3.adjusted(frame.camera3, frame.style.bend);
 
+        #[cfg(feature = "physics")]
+        self.warn_of_late_action()?;
         if let Some(envelope) = &envelope
+            && !self.animation.is_simulated()
             && let own_radius = self.scene.bounding_sphere().1
             && own_radius > 0.0
             && envelope.bounding_sphere().1 > WIDEST_ORBIT * own_radius

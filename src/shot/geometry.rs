@@ -145,7 +145,9 @@ impl Shot {
 
     /// In a scene of several instances, the field `instance` tells whose elements the sources number.
     fn number_instances<'a>(&self, parts: impl Iterator<Item = (&'a mut Vec<Field>, usize)>) {
-        for ((fields, count), (id, _)) in parts.zip(self.sliced()).filter(|_| self.file.instances.len() > 1) {
+        for ((fields, count), (id, _)) in
+            parts.zip(self.sliced()).filter(|_| self.file.instances.len() + self.props.stand_ins.len() > 1)
+        {
             if fields.iter().all(|field| field.name != "instance") {
                 fields.push(Field {
                     name: "instance".into(),

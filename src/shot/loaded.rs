@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "physics")]
+use super::recipe::LastSimulation;
 use super::source::Source;
 use super::variables::Variable;
 use crate::error::Result;
@@ -22,6 +24,8 @@ pub(super) struct Loaded {
     pub warnings: Vec<Warning>,
     /// Of the shots' scenes, if there may be more than one.
     pub family: Option<Family>,
+    #[cfg(feature = "physics")]
+    pub simulation: LastSimulation,
 }
 
 #[derive(Debug)]

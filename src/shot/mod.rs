@@ -2,6 +2,8 @@
 //! here, so the same settings give the same bytes in all of them.
 
 mod annotate;
+#[cfg(feature = "physics")]
+mod bodies;
 mod box_framing;
 mod cameras;
 mod close_up;
@@ -21,6 +23,9 @@ mod orbit;
 mod overrides;
 mod picture;
 mod pivot;
+mod props;
+#[cfg(feature = "physics")]
+mod recipe;
 mod section_box;
 #[cfg(feature = "export")]
 mod series;
@@ -40,6 +45,7 @@ pub use self::explorer::Explorer;
 pub use self::export::{Export, TraceEffort};
 use self::loaded::Loaded;
 pub use self::orbit::Orbit;
+use self::props::Props;
 pub use self::source::Source;
 pub use self::stage::Stage;
 pub use self::trace::TraceSetup;
@@ -100,6 +106,7 @@ pub struct Shot {
     only_still: Option<(Hyperplane, f64)>,
     /// Instances as they are described, where pictures show something else because a mesh cannot be filled.
     described: FxHashMap<InstanceId, Instance>,
+    props: Props,
     /// What rescaling or a level set made of `at`, to be said if anything is cut.
     stretches: Vec<Warning>,
     variables: FxHashMap<MeshId, Vec<Variable>>,
@@ -159,6 +166,7 @@ impl Shot {
             fitted: None,
             only_still: None,
             described: FxHashMap::default(),
+            props: Props::default(),
             stretches: Vec::new(),
             variables: FxHashMap::default(),
             chart: None,
@@ -174,6 +182,11 @@ impl Shot {
 
     fn populated(mut self, loaded: &Loaded) -> Result<Self> {
         self.populate(loaded)?;
+        if self.file.has_physics() {
+            self.add_props()?;
+            #[cfg(feature = "physics")]
+            self.add_bodies(loaded)?;
+        }
         self.apply_turn()?;
         let time = &self.file.settings.animation;
         self.animation.sweep = time.sweep(&self.animation, &self.scene, &self.hyperplane.camera)?;

@@ -30,6 +30,7 @@ impl SceneFile {
     /// of the pose to every instance; `rescale`, `pivot`, `scale` and `translate` act on the scene as a whole.
     pub fn with(mut self, overrides: &Settings) -> Self {
         self.list_instances();
+        self.settle_duration();
         let is_given = |key: &str| overrides.given().any(|setting| setting.key == key);
         let displaced = DISPLACED.iter().filter(|(key, _)| is_given(key)).flat_map(|(_, keys)| *keys);
         displaced.for_each(|key| self.unset(key));

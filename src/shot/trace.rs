@@ -54,17 +54,24 @@ impl Shot {
         self.trace_with(&mut setup, headless, &Meter::start("tracing", STEPS))
     }
 
-    /// The cameras and lights that the settings give for tracing, for a host that runs its own tracer.
+    /// The cameras and lights that the settings give for tracing, for a host that runs its own tracer. In a scene
+    /// with physics it has the spheres of this moment, and hides the meshes that stand in for them.
     pub fn trace_setup(&mut self) -> Result<TraceSetup> {
-        let spheres = self.file.spheres.iter().map(SphereSettings::sphere).collect::<Result<Vec<_>>>()?;
+        self.show_stand_ins(true)?;
+        let mut spheres = self.file.spheres.iter().map(SphereSettings::sphere).collect::<Result<Vec<_>>>()?;
         let lights = self.file.lights.iter().map(LightSettings::light).collect::<Result<Vec<_>>>()?;
         self.check_solids(!spheres.is_empty())?;
         let (spec, trace) = (self.file.settings.trace_spec(), self.file.settings.trace.clone());
         let show = if spec.sight == Sight::Slice { Show::Slice } else { Show::Wire };
         let style = Style { coloring: self.frame.style.coloring, ..Style::default() };
         let mut frame = Frame { camera3: self.aim, show, style, ..self.frame.clone() };
-        let has_floor = trace.floor.unwrap_or(self.file.floor.is_some() || lights.is_empty());
-        let usual_floor = self.fit_with_spheres(&mut frame, &spheres, has_floor)?;
+        let has_floor = trace
+            .floor
+            .unwrap_or(self.file.floor.is_some() || (lights.is_empty() && !self.animation.is_simulated()));
+        let usual_floor =
+            self.fit_with_spheres(&mut frame, &spheres[self.props.stand_ins.len()..], has_floor)?;
+        let usual_floor = self.on_solid_floor(usual_floor);
+        self.replace_stand_ins(&mut spheres)?;
 
         let studio = Lighting::studio(&frame, spec.sight);
         let materials = self.scene.instances().zip(&self.file.instances);
@@ -109,7 +116,9 @@ impl Shot {
             let now = ((share * STEPS as f64) as u64).max(done);
             meter.advance(now - std::mem::replace(&mut done, now));
         };
-        let traced = headless.trace(&self.scene, &setup.frame, &setup.lighting, setup.spec, advance)?;
+        self.replace_stand_ins(&mut setup.lighting.spheres)?;
+        let traced = headless.trace(&self.scene, &setup.frame, &setup.lighting, setup.spec, advance);
+        let traced = self.show_stand_ins(true).and(traced)?;
         if traced.cut_short > 0 {
             self.warn([warning!(
                 LeftOut,
