@@ -9,7 +9,7 @@ use super::variables::Variable;
 use crate::error::Result;
 use crate::io::SceneFile;
 use crate::math::Stretch;
-use crate::mesh::{Mesh4, MeshN};
+use crate::mesh::{Mesh4, MeshData, MeshN};
 use crate::message::Warning;
 use crate::scene::Family;
 use crate::settings::MeshSettings;
@@ -47,7 +47,8 @@ pub(super) enum Geometry {
 
 impl Loaded {
     pub fn read(file: &SceneFile) -> Result<Self> {
-        let (sources, each_stretch, stretches) = file.read_meshes()?;
+        let (mut sources, each_stretch, stretches) = file.read_meshes()?;
+        drop_unasked_classes(&mut sources, file)?;
         let mut loaded = Self { stretches, ..Self::default() };
         for (((name, settings), source), stretch) in file.meshes.iter().zip(sources).zip(&each_stretch) {
             loaded.add(name, settings, source, stretch).map_err(|error| error.in_file(name))?;
@@ -81,4 +82,23 @@ impl Loaded {
         });
         Ok(())
     }
+}
+
+/// A picture has one key, so labels that no setting asked for give way to another mesh's quantity.
+fn drop_unasked_classes(sources: &mut [Source], file: &SceneFile) -> Result<()> {
+    let is_quantity = |mesh: &Mesh4| mesh.value_range().is_some() && mesh.data().classes.is_empty();
+    let has_quantity = sources.iter().map(Source::mesh).any(is_quantity);
+    for (source, settings) in sources.iter_mut().zip(file.meshes.values()) {
+        if let Source::File(model) = source
+            && has_quantity
+            && !model.mesh.data().classes.is_empty()
+            && settings.values.is_none()
+            && settings.classes != Some(true)
+        {
+            let data = std::mem::take(&mut model.mesh).into_data();
+            model.mesh = Mesh4::new(MeshData { values: Vec::new(), classes: Vec::new(), ..data })?;
+            model.value_name = None;
+        }
+    }
+    Ok(())
 }

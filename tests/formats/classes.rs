@@ -1,6 +1,6 @@
 //! Classes, further fields and the names of axes.
 
-use hyperslice::io::{Array, Input, Model, ReadOptions, read_input, read_model_from};
+use hyperslice::io::{Array, Input, Model, ReadOptions, SceneFile, read_input, read_model_from};
 use hyperslice::{Field, Mesh4, MeshData, Result, Transform4};
 
 use crate::support::*;
@@ -37,6 +37,16 @@ fn a_labelled_table_needs_no_option() {
     assert!(read(named).mesh.data().values.is_empty());
     assert_eq!(read("t,x,y\n1.5,2.5,3.5\n").axis_names, ["x", "y", "", "t"]);
     assert!(read(points_npy()).axis_names.is_empty());
+}
+
+#[test]
+fn unasked_labels_give_way_to_a_quantity_in_the_same_scene() {
+    let mut file = SceneFile::of(in_memory("flowers", FLOWERS));
+    file.meshes.extend(
+        SceneFile::of(fixture_path("points.csv")).meshes.into_values().map(|mesh| ("z".into(), mesh)),
+    );
+    let shot = file.load().unwrap();
+    assert_eq!((shot.value_name.as_deref(), shot.scene.value_range()), (Some("heat"), Some([-3.0, 1800.75])));
 }
 
 #[test]
