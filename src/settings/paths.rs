@@ -53,7 +53,6 @@ impl MeshSettings {
             origin: self.origin,
             layout: self.layout,
             folder,
-            ..ReadOptions::default()
         }
     }
 

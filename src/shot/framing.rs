@@ -66,8 +66,8 @@ impl Shot {
         {
             self.warn([warning!(
                 Unseen,
-                "a mesh turns about a point so far away that it looks tiny; turn it about itself with {}, or centre \
-                 its coordinates, as {} does",
+                "a mesh turns about its origin or pivot, which is so far away that it looks tiny; turn it about \
+                 itself with {}, or centre its coordinates, as {} does",
                 Key("pivot").set("middle"),
                 Key("rescale")
             )]);
