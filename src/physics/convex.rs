@@ -30,12 +30,12 @@ impl Pose {
     }
 
     #[inline]
-    pub fn to_world(&self, point: DVec4) -> DVec4 {
+    pub fn world_point(&self, point: DVec4) -> DVec4 {
         self.rotation * point * self.scale + self.center
     }
 
     #[inline]
-    pub fn to_local(&self, point: DVec4) -> DVec4 {
+    pub fn local_point(&self, point: DVec4) -> DVec4 {
         self.unturned(point - self.center) / self.scale
     }
 
@@ -77,7 +77,7 @@ impl<'a> Convex<'a> {
 
     #[inline]
     pub fn vertex(&self, vertex: u32) -> DVec4 {
-        self.polytope().map_or(self.pose.center, |own| self.pose.to_world(own.vertices[vertex as usize]))
+        self.polytope().map_or(self.pose.center, |own| self.pose.world_point(own.vertices[vertex as usize]))
     }
 
     /// The vertex that is farthest along a direction. It is found soonest from one near it.

@@ -35,7 +35,7 @@ impl Shape {
 impl Convex<'_> {
     /// The distance and the normal, for a direction of unit length.
     pub(super) fn cast_ray(&self, origin: DVec4, direction: DVec4) -> Option<(f64, DVec4)> {
-        let (from, along) = (self.pose.to_local(origin), self.pose.unturned(direction));
+        let (from, along) = (self.pose.local_point(origin), self.pose.unturned(direction));
         let (distance, normal) = match self.solid {
             Solid::Sphere => enter_ball(from, along, 1.0)?,
             Solid::HalfSpace(normal) => enter_all(from, along, [(*normal, 0.0)].into_iter())?,

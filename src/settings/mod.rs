@@ -28,6 +28,7 @@ pub use self::lighting::{FloorSettings, LightSettings, SphereSettings};
 pub use self::mesh_input::MeshInput;
 pub(crate) use self::need::Need;
 pub use self::need::Task;
+#[cfg(feature = "physics")]
 pub(crate) use self::physics::BodyKeys;
 pub use self::physics::{Mobility, PhysicsSettings};
 pub use self::tables::{

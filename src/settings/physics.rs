@@ -3,7 +3,7 @@
 use glam::DVec4;
 
 use super::lighting::table;
-use super::{FloorSettings, InstanceSettings, SphereSettings};
+use super::{InstanceSettings, SphereSettings};
 use crate::error::{Result, ensure};
 use crate::math::Euler4;
 
@@ -77,7 +77,8 @@ impl SphereSettings {
     }
 }
 
-impl FloorSettings {
+#[cfg(feature = "physics")]
+impl super::FloorSettings {
     pub(crate) fn body_keys(&self) -> BodyKeys {
         let Self { friction, restitution, .. } = *self;
         BodyKeys { body: Some(Mobility::Fixed), friction, restitution, ..BodyKeys::default() }

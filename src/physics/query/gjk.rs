@@ -47,7 +47,7 @@ impl Simplex {
     pub(super) fn point_on(&self, side: usize, convex: &Convex) -> DVec4 {
         let Some(polytope) = convex.polytope() else { return convex.pose.center };
         let blend = (0..self.len).map(|k| polytope.vertices[self.pairs[k][side] as usize] * self.weights[k]);
-        convex.pose.to_world(blend.sum())
+        convex.pose.world_point(blend.sum())
     }
 
     /// Those vertices, each once, and how many they are.

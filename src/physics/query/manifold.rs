@@ -117,8 +117,8 @@ impl Facing<'_> {
             }
             let [(a, a_is_over, from), (b, b_is_over, to)] = ends.map(|end| {
                 *corners[end].get_or_insert_with(|| {
-                    let (point, first) = (self.pose.to_world(own(end)), beyond.len());
-                    let shadow = other.pose.to_local(point) - other.direction * (gaps[end] / scale);
+                    let (point, first) = (self.pose.world_point(own(end)), beyond.len());
+                    let shadow = other.pose.local_point(point) - other.direction * (gaps[end] / scale);
                     let neighbors = sides.iter().map(|&(_, cell)| &other.polytope.cells[cell as usize]);
                     beyond.extend(neighbors.map(|cell| cell.normal.dot(shadow) - cell.offset));
                     let is_over = beyond[first..].iter().all(|&height| height <= slack);
