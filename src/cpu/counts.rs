@@ -9,8 +9,6 @@ use glam::UVec2;
 
 use super::hues::HueAdder;
 
-/// The bits of an addition's weight. Its hue, if it has one, lies above them.
-pub(super) const WEIGHT_BITS: u32 = 5;
 pub(super) const STRIP_ROWS: usize = 4;
 /// The queue stays in the first-level cache.
 const QUEUED: usize = 1024;
@@ -77,10 +75,7 @@ impl<'a> Counter<'a> {
     fn apply(&mut self, queued: usize) {
         let counts = &mut *self.counts;
         if let Some(hues) = &mut self.hues {
-            let unpack = |(&sample, &packed): (&i32, &i32)| {
-                (sample as u32 as usize, packed as u32 % (1 << WEIGHT_BITS), packed as u32 >> WEIGHT_BITS)
-            };
-            return hues.add(counts, self.samples[..queued].iter().zip(&self.weights).map(unpack));
+            return hues.add(counts, &self.samples[..queued], &self.weights[..queued]);
         }
         let mut add = |(&sample, &weight): (&i32, &i32)| {
             let count = &mut counts[sample as u32 as usize];

@@ -3,6 +3,8 @@
 //! A sample's sums are three fields of one word, so a stroke adds to all of them with one multiplication. The top
 //! bit of a field is its carry, which moves at once to the same field of a second word. Few samples ever need that.
 
+use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, i32x8};
 
@@ -12,6 +14,8 @@ use crate::accel::clusters::CLUSTER_VERTICES;
 use crate::mesh::Color;
 use crate::plan::{CLASS_COLORS, ColorMapping, NO_DATA, PAIRS, Ramp};
 
+/// The bits of an addition's weight. Its hue lies above them.
+pub(super) const WEIGHT_BITS: u32 = 5;
 /// Where the fields start. A quantity's place takes the first two as one, and no data the third.
 const FIELDS: [u32; 3] = [0, 21, 42];
 const CARRY: u32 = 20;
@@ -67,18 +71,18 @@ impl<'a> HueAdder<'a> {
         Self { sums, classes: (colors.class_slots != 0).then(|| std::array::from_fn(in_fields)) }
     }
 
-    /// Each addition is a sample, a weight, and what [`hues_of`] gave.
+    /// Each addition is a weight, and above [`WEIGHT_BITS`] what [`hues_of`] gave.
     #[inline(always)]
-    pub fn add(&mut self, counts: &mut [u32], additions: impl Iterator<Item = (usize, u32, u32)>) {
+    pub fn add(&mut self, counts: &mut [u32], samples: &[i32], additions: &[i32]) {
         let carry_bits = FIELDS.map(|field| 1 << (field + CARRY));
         match &self.classes {
             Some(classes) => {
                 let terms = |slot: u32| classes[usize::from(slot as u8)];
-                add_terms(self.sums, counts, additions, carry_bits.iter().sum(), terms);
+                add_terms(self.sums, counts, [samples, additions], carry_bits.iter().sum(), terms);
             }
             None => {
                 let terms = |hue: u32| if hue >> PLACE_BITS == 0 { hue.into() } else { 1 << FIELDS[2] };
-                add_terms(self.sums, counts, additions, carry_bits[1] + carry_bits[2], terms);
+                add_terms(self.sums, counts, [samples, additions], carry_bits[1] + carry_bits[2], terms);
             }
         }
     }
@@ -88,19 +92,22 @@ impl<'a> HueAdder<'a> {
 fn add_terms(
     sums: &mut HueSums,
     counts: &mut [u32],
-    additions: impl Iterator<Item = (usize, u32, u32)>,
+    [samples, additions]: [&[i32]; 2],
     carry_bits: u64,
     terms: impl Fn(u32) -> u64,
 ) {
-    let low = &mut sums.low[..counts.len()];
-    for (sample, weight, hue) in additions {
+    let (low, carries) = (&mut sums.low[..counts.len()], &mut sums.carries[..counts.len()]);
+    for (&sample, &addition) in samples.iter().zip(additions) {
+        let (sample, weight) = (sample as u32 as usize, addition as u32 % (1 << WEIGHT_BITS));
         counts[sample] = counts[sample].saturating_add(weight);
-        let mut sum = low[sample] + u64::from(weight) * terms(hue);
-        if sum & carry_bits != 0 {
-            sums.carries[sample] = sums.carries[sample].wrapping_add((sum & carry_bits) >> CARRY);
-            sum &= !carry_bits;
-        }
+        // The carries keep this in range.
+        let sum = low[sample].wrapping_add(terms(addition as u32 >> WEIGHT_BITS).wrapping_mul(weight.into()));
         low[sample] = sum;
+        if sum & carry_bits != 0 {
+            std::hint::cold_path();
+            carries[sample] = carries[sample].wrapping_add((sum & carry_bits) >> CARRY);
+            low[sample] = sum & !carry_bits;
+        }
     }
 }
 
@@ -141,19 +148,19 @@ pub(super) fn hues_of<S: Simd>(colors: &ColorMapping, values: f32x8<S>) -> i32x8
     let (scaled, [y, z]) = (values * colors.place.x, [colors.place.y, colors.place.z]);
     let place = if colors.is_log() { log2(scaled.max(1e-37)) * z } else { scaled };
     let no_data = f32x8::splat(values.simd, (1 << PLACE_BITS) as f32);
-    let steps = ((place + y + PLACE_REACH) * PLACE_STEPS).max(0.0).min(no_data - 1.0);
+    let steps = (place * PLACE_STEPS + (y + PLACE_REACH) * PLACE_STEPS).max(0.0).min(no_data - 1.0);
     (values - 0.5).abs().simd_lt(1.0).select(steps, no_data).to_int()
 }
 
-/// Of normal numbers, to about six digits: the exponent, and three terms of the series of atanh for the rest.
+/// Of normal numbers, to within 0.0001, and less near 1: the exponent, and two terms of the series of atanh for the rest.
 #[inline(always)]
 fn log2<S: Simd>(numbers: f32x8<S>) -> f32x8<S> {
     let bits: i32x8<S> = numbers.bitcast();
-    let exponent = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let exponent = (bits - FRAC_1_SQRT_2.to_bits() as i32) >> 23;
     let rest: f32x8<S> = (bits - (exponent << 23)).bitcast();
     let ratio = (rest - 1.0) / (rest + 1.0);
-    let series = ratio * ((ratio * ratio * 0.4 + 2.0 / 3.0) * (ratio * ratio) + 2.0);
-    series * std::f32::consts::LOG2_E + exponent.to_float::<f32x8<S>>()
+    let series = ratio * (ratio * ratio * (2.0 / 3.0 * LOG2_E) + 2.0 * LOG2_E);
+    series + exponent.to_float::<f32x8<S>>()
 }
 
 /// [`Pose::value_of`] for each vertex of a cluster.

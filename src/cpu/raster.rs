@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, f32x16, i32x8, i32x16, u32x16};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::counts::{Counter, WEIGHT_BITS};
+use super::counts::Counter;
 use super::framebuffer::Framebuffer;
-use super::hues::{hues_of, stroke_values, vertex_values};
+use super::hues::{WEIGHT_BITS, hues_of, stroke_values, vertex_values};
 use super::lanes::{Eight, lanes};
 use super::project::{Posed, Stroke};
 use super::runs::{FRACTION, Runs};

@@ -24,7 +24,8 @@ impl Shot {
 
     /// The title of the colour bar or the legend.
     pub fn label(&self) -> &str {
-        self.file.settings.picture.label.as_deref().or(self.value_name.as_deref()).unwrap_or_default()
+        let of_values = self.value_name.as_deref().filter(|_| self.scene.summary().shows_values());
+        self.file.settings.picture.label.as_deref().or(of_values).unwrap_or_default()
     }
 
     /// Whether a picture of the frame as it is now has density, and the settings ask for a bar of its counts.

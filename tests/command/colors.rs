@@ -97,6 +97,16 @@ fn a_trace_takes_the_colouring_and_blends_no_classes() {
 }
 
 #[test]
+fn a_bar_of_counts_is_not_named_after_values_that_do_not_show() {
+    let shell = with_files();
+    shell.run(
+        "render row.csv --columns x,y,z,w --values size --color white --style density --color-bar -o o.svg",
+    );
+    let svg = shell.read("o.svg");
+    assert!(svg.contains(">count<") && !svg.contains(">size<"));
+}
+
+#[test]
 fn a_colouring_that_cannot_be_is_refused() {
     let shell = with_files();
     shell.write("negative.csv", "x,y,z,w,v\n0,0,0,0,-1\n1,0,0,0,0\n");
