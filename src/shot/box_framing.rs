@@ -35,8 +35,9 @@ impl Shot {
         let (chart, layout) =
             (self.chart.as_ref().filter(|_| self.has_box(frame))?, self.layout(frame, None));
         if frame.show.wire() {
-            return fitted(&self.section_box(frame)?, frame.camera3, &layout, false)
-                .filter(|_| settings.zoom.is_none());
+            let (section_box, wires) = (self.section_box(frame)?, self.wire_bounds(frame)?);
+            let camera = fitted(&section_box, frame.camera3, &layout, wires)?;
+            return Some(settings.adjusted(camera, 0.0));
         }
         self.close_up.limits = limits(chart, frame, corners).filter(|_| !self.animation.turns());
         // Points have no shape of their own to keep.
@@ -56,7 +57,10 @@ impl Shot {
 
         let eye = aim.back * shown.radius() / (0.5 * fov_y_deg).to_radians().sin().min(0.7);
         let first = Camera3::LookAt { eye, target: DVec3::ZERO, up: aim.up, fov_y_deg };
-        let camera = settings.adjusted(fitted(&shown, first, &layout, true).unwrap_or(first), 0.0);
+        let camera = settings.adjusted(
+            fitted(&shown, first, &layout, [DVec2::INFINITY, DVec2::NEG_INFINITY]).unwrap_or(first),
+            0.0,
+        );
         let Camera3::LookAt { eye, target, up, fov_y_deg } = camera else { return None };
         if !self.close_up.is_stretched {
             return Some(Camera3::LookAt {
@@ -74,6 +78,26 @@ impl Shot {
         let [from, to] = [own.edges, edges].map(|[x, y, z]| DMat3::from_cols(x, y, z));
         let shown_from_space = DMat4::from_mat3(to * from.inverse()) * DMat4::from_translation(-own.middle());
         Some(Camera3::Matrix(lens * view::look_at_mat4(eye, target, up) * shown_from_space))
+    }
+
+    /// The corners of the rectangle that the wireframe ever takes, in pixels from the middle of the picture.
+    fn wire_bounds(&self, frame: &Frame) -> Option<[DVec2; 2]> {
+        let half = 0.5 * self.spec.size.as_dvec2();
+        if self.animation.turns() {
+            return Some([-half, half]);
+        }
+        let clip_from_space = frame.camera3.clip_from_world(self.spec.aspect(), false).ok()?;
+        let [right, top, left, bottom] = self.scene.greatest(&frame.camera4, false, |view| {
+            let clip = frame
+                .camera4
+                .project(view)
+                .map_or(DVec3::ZERO, |point| clip_from_space.project_point3(point));
+            [clip.x, clip.y, -clip.x, -clip.y]
+        });
+        Some(
+            [DVec2::new(-left, -top), DVec2::new(right, bottom)]
+                .map(|corner| corner.clamp(DVec2::NEG_ONE, DVec2::ONE) * half),
+        )
     }
 }
 
@@ -122,22 +146,25 @@ fn limits(chart: &Chart, frame: &Frame, corners: &[DVec4]) -> Option<[DVec4; 2]>
     points.map(|point| [point; 2]).reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])
 }
 
-/// A camera that looks the same way, and has a box and its labels within the picture. With `fills` they fill
-/// it; without, the camera only widens its view. The labels follow the box, so it takes a few rounds.
-fn fitted(section_box: &SectionBox, camera: Camera3, layout: &Layout, fills: bool) -> Option<Camera3> {
+/// A camera that looks the same way, and fills the picture with a box, its labels, and whatever else lies in a
+/// rectangle about the picture's middle. The labels follow the box, so it takes a few rounds.
+fn fitted(
+    section_box: &SectionBox,
+    camera: Camera3,
+    layout: &Layout,
+    mut rest: [DVec2; 2],
+) -> Option<Camera3> {
     (0..4).try_fold(camera, |camera, _| {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = camera else { return None };
         let rectangles = layout.room_for(&section_box.on_page(camera, layout.viewport)?)?;
         let half = 0.5 * layout.viewport.as_dvec2();
         let [[low, high], [start, end]] =
             rectangles.map(|corners| corners.map(|corner| corner.as_dvec2() - half));
-        let (zoom, shift) = match fills {
-            true => {
-                let zoom = ((end - start) / (high - low)).min_element();
-                (zoom, low.midpoint(high) - start.midpoint(end) / zoom)
-            }
-            false => ((start / low.min(start)).min(end / high.max(end)).min_element(), DVec2::ZERO),
-        };
+        // The rest has no labels, so it may reach into their margins.
+        let (low, high) = (low.min(rest[0] + start + 0.96 * half), high.max(rest[1] + end - 0.96 * half));
+        let zoom = ((end - start) / (high - low)).min_element();
+        let shift = low.midpoint(high) - start.midpoint(end) / zoom;
+        rest = rest.map(|corner| (corner - shift) * zoom);
         let (slope, sight) = ((0.5 * fov_y_deg).to_radians().tan(), eye - target);
         let right = up.cross(sight).normalize();
         let shift =

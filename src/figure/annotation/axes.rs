@@ -171,7 +171,7 @@ impl Drawn {
         let name = pen.shortened(&axis.name, from.distance(to).max(6.0 * pen.em));
         let (way, room) = ((to - from).normalize_or(Vec2::X), pen.room(&name));
         // A short name stays level. A long one reads from the left, or upward.
-        let way = if room < 1.5 * pen.em { Vec2::X } else { way * way.dot(Vec2::new(1.0, -0.1)).signum() };
+        let way = if room < 1.5 * pen.em { Vec2::X } else { way * way.dot(Vec2::new(1.0, -0.4)).signum() };
         let reach = 0.5 * room * way.dot(outward).abs() + 0.6 * pen.em * way.perp_dot(outward).abs();
         let anchor = from.midpoint(to) + outward * (depth + gap + reach);
         self.add(Text { along: way, ..pen.text(&name, anchor, Align::Middle) });
