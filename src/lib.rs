@@ -84,7 +84,7 @@ pub use scene::{
 #[cfg(feature = "export")]
 pub use shot::Export;
 #[cfg(feature = "shot")]
-pub use shot::{Explorer, Orbit, Shot, Source, Stage};
+pub use shot::{Explorer, Gesture, Orbit, Shot, Source, Stage};
 pub use {glam, wgpu};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.

@@ -26,6 +26,7 @@ mod pivot;
 mod props;
 #[cfg(feature = "physics")]
 mod recipe;
+mod reading;
 mod section_box;
 #[cfg(feature = "export")]
 mod series;
@@ -40,7 +41,7 @@ mod variables;
 use rustc_hash::FxHashMap;
 
 use self::close_up::CloseUp;
-pub use self::explorer::Explorer;
+pub use self::explorer::{Explorer, Gesture};
 #[cfg(feature = "export")]
 pub use self::export::{Export, TraceEffort};
 use self::loaded::Loaded;

@@ -1,9 +1,11 @@
 //! A shot that a user turns, cuts and plays, for any interactive host.
 
+mod gesture;
 mod state;
 
 use glam::{DMat4, DVec2};
 
+pub use self::gesture::Gesture;
 use super::Shot;
 use super::effects::{Medium, Purpose};
 use super::orbit::{Orbit, rounded};
