@@ -69,7 +69,7 @@ impl Progress {
     }
 
     /// Fails if the work on this thread is cancelled. Call it between the steps of long work.
-    pub(crate) fn check() -> Result<()> {
+    pub fn check() -> Result<()> {
         let is_cancelled = |progress: &Self| progress.is_cancelled.load(Relaxed);
         if WATCHER.with_borrow(|watcher| watcher.as_ref().is_some_and(is_cancelled)) {
             Err(Error::Cancelled)

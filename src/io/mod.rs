@@ -13,12 +13,12 @@ pub use self::film::Film;
 #[cfg(feature = "export")]
 pub(crate) use self::film::{FilmFormat, Numbered};
 pub use self::png::write_png;
-#[cfg(feature = "shot")]
-pub(crate) use self::read::read_positions;
 pub use self::read::{
     Array, Buffer, Counts, Format, GridInfo, Input, Model, Paths, ReadOptions, read_grid, read_input,
     read_model, read_model_from,
 };
+#[cfg(feature = "shot")]
+pub(crate) use self::read::{read_positions, revalue};
 #[cfg(feature = "shot")]
 pub use self::scene_file::SceneFile;
 #[cfg(feature = "export")]

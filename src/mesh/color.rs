@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 pub struct Color(pub [u8; 4]);
 
 impl Color {
-    pub(crate) const PLAIN: Self = Self::rgb(168, 190, 222);
+    /// Of what has no colour of its own.
+    pub const PLAIN: Self = Self::rgb(168, 190, 222);
 
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {

@@ -20,6 +20,7 @@ impl MeshSettings {
         let inputs = [
             input,
             self.edges.as_mut(),
+            self.faces.as_mut(),
             self.tets.as_mut(),
             self.pentatopes.as_mut(),
             self.neighbors.as_mut(),
@@ -36,6 +37,7 @@ impl MeshSettings {
         };
         ReadOptions {
             edges: locate(&self.edges),
+            faces: locate(&self.faces),
             tets: locate(&self.tets),
             pentatopes: locate(&self.pentatopes),
             neighbors: locate(&self.neighbors),

@@ -40,6 +40,8 @@ settings! {
     MeshSettings under "Reading" {
         /// A table with two vertex indices a row.
         edges "FILE": Input [NoHull],
+        /// A table with three vertex indices a row.
+        faces "FILE": Input [NoHull],
         /// A table with four vertex indices a row.
         tets "FILE": Input [NoHull],
         /// A table with five vertex indices a row, and perhaps an attribute.

@@ -60,7 +60,7 @@ impl Loaded {
         let (mut value_name, mut axis_names) = (settings.value_name.clone(), settings.axis_names.clone());
         if let Source::File(model) = &source {
             self.warnings.extend(model.warnings.iter().map(|warning| warning.clone().about(name)));
-            value_name = value_name.or_else(|| model.value_name.clone());
+            value_name = model.value_name.clone().or(value_name);
             axis_names = axis_names.or_else(|| Some(model.axis_names.clone()));
         }
         let axis_names = axis_names.unwrap_or_default();

@@ -7,13 +7,14 @@ use crate::scene::Show;
 use crate::settings::{InstanceSettings, MeshSettings, Pivot, Settings, Table};
 
 /// An override also unsets the file's keys that would keep it from having its effect.
-const DISPLACED: [(&str, &[&str]); 15] = [
+const DISPLACED: [(&str, &[&str]); 16] = [
     ("at", &["sweep", "sweep-period", "layer"]),
     ("sweep", &["at", "layer"]),
     ("loop", &["frames"]),
     ("values", &["color"]),
     ("rescale", &["rescale"]),
     ("edges", &["hull"]),
+    ("faces", &["hull"]),
     ("tets", &["hull"]),
     ("neighbors", &["hull"]),
     ("paths", &["hull"]),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use crate::contour::Grid4;
 use crate::error::{Error, Result, ensure};
-use crate::io::{Counts, Input, Model, ReadOptions, SceneFile, read_grid, read_input, read_model_from};
+use crate::io::{
+    Counts, Input, Model, ReadOptions, SceneFile, read_grid, read_input, read_model_from, revalue,
+};
 use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshN, Rank};
 use crate::message::{Key, Warning};
@@ -156,8 +158,12 @@ impl MeshSettings {
         let (input, options) = (self.checked_input(name)?, self.read_options());
         let label =
             if let MeshInput::Shape(_) | MeshInput::File(_) = input { input.name() } else { name.as_ref() };
+        let is_read = matches!(input, MeshInput::File(_) | MeshInput::Stdin);
+        let only_values =
+            ReadOptions { values: options.values.clone(), classes: options.classes, ..Default::default() };
+        let revalues = !is_read && matches!(options.values, Some(Input::Array(_))) && options == only_values;
         ensure!(
-            matches!(input, MeshInput::File(_) | MeshInput::Stdin) || options == ReadOptions::default(),
+            is_read || revalues || options == ReadOptions::default(),
             Invalid,
             "{} is {}, and of the settings for reading only {} and {} apply to it",
             label.display(),
@@ -183,6 +189,10 @@ impl MeshSettings {
                 let model = read_model_from(std::io::stdin().lock(), &options);
                 Source::File(model.map_err(|error| error.or_in_file("standard input"))?.into())
             }
+        };
+        let source = match revalues {
+            true => Source::File(revalue(source.mesh(), source.coordinates(), &options)?.into()),
+            false => source,
         };
         if self.hull == Some(true) { hull(source).map_err(|error| error.in_file(label)) } else { Ok(source) }
     }

@@ -133,7 +133,7 @@ impl Stage {
 
     /// Moves the vertices of a stage's only mesh to the rows of a table, which `rescale` stretches as it did the
     /// first. Renderers refit their clusters, unless the mesh has faces to fill again or normals to drop.
-    /// From then on the mesh is a finished one, which no shot can read with other settings.
+    /// From then on the mesh is a finished one, to which only `hull`, `rescale` and an array of `values` apply.
     pub fn set_vertices(&mut self, table: &Input) -> Result<()> {
         let [LoadedMesh { name, geometry, axis_names, .. }] = &self.loaded.meshes[..] else {
             return Err(Error::Invalid("only a scene of one mesh can move its vertices".into()));

@@ -27,6 +27,14 @@ pub(super) fn indices(draft: &mut Draft, options: &ReadOptions) -> Result<()> {
             draft.drop_repeated_edges();
         }
     }
+    if let Some(input) = &options.faces {
+        let triangles = elements::<3>(input, draft, options)?;
+        let data = &mut draft.data;
+        triangles.into_iter().for_each(|triangle| data.faces.push(triangle));
+        if !data.face_colors.is_empty() {
+            data.face_colors.resize(data.faces.len(), None);
+        }
+    }
     if let Some(input) = &options.tets {
         let tetrahedra = elements(input, draft, options)?;
         let colors = &mut draft.data.cell_colors;

@@ -22,13 +22,19 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
 
         let edges = renumber(&mut data.edges, &renumbered);
         data.skipped_edges = (0..).zip(&edges).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect();
+        // Only a table has gaps, and its faces are triangles.
+        let mut triangles: Vec<[u32; 3]> = data.faces.as_flattened().as_chunks().0.into();
+        let faces = renumber(&mut triangles, &renumbered);
+        data.faces = triangles.into_iter().collect();
         let tetrahedra = renumber(&mut data.tetrahedra, &renumbered);
         let pentatopes = renumber(&mut data.pentatopes, &renumbered);
         retain(&mut draft.attributes, 1, &pentatopes);
 
         let lost = |kept: &[bool]| kept.iter().filter(|&&keep| !keep).count();
         let mut count = format!("{} of {} rows", lost(&kept), kept.len());
-        for (name, kept) in [("edges", &edges), ("tetrahedra", &tetrahedra), ("pentatopes", &pentatopes)] {
+        for (name, kept) in
+            [("edges", &edges), ("faces", &faces), ("tetrahedra", &tetrahedra), ("pentatopes", &pentatopes)]
+        {
             if let lost @ 1.. = lost(kept) {
                 count += &format!(" and {lost} of {} {name}", kept.len());
             }

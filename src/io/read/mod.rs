@@ -22,6 +22,7 @@ mod obj;
 mod off;
 mod options;
 mod positions;
+mod revalue;
 mod samples;
 mod scanner;
 mod stl;
@@ -39,6 +40,7 @@ pub use input::Input;
 pub use model::{Counts, Format, GridInfo, Model};
 pub use options::{Paths, ReadOptions};
 pub(crate) use positions::read_positions;
+pub(crate) use revalue::revalue;
 
 use crate::contour::Grid4;
 use crate::error::Result;

@@ -14,6 +14,8 @@ use crate::message::Key;
 pub struct ReadOptions {
     /// A table with two vertex indices a row.
     pub edges: Option<Input>,
+    /// A table with three vertex indices a row.
+    pub faces: Option<Input>,
     /// A table with four vertex indices a row.
     pub tets: Option<Input>,
     /// A table with five vertex indices a row, and perhaps an attribute after them.
@@ -68,7 +70,8 @@ impl ReadOptions {
     /// The files on disk that these options read. A file that `values` names is among them even if a
     /// column of that name is then read in its place.
     pub fn files(&self) -> Vec<PathBuf> {
-        let indices = [&self.edges, &self.tets, &self.pentatopes, &self.neighbors].into_iter().flatten();
+        let indices =
+            [&self.edges, &self.faces, &self.tets, &self.pentatopes, &self.neighbors].into_iter().flatten();
         let values = self.value_sources().into_iter().flat_map(|source| source.tables);
         let inputs = indices.map(|input| self.locate(input)).chain(values.map(|(input, _)| input));
         inputs.filter_map(|input| input.file()).collect()
@@ -104,6 +107,7 @@ impl ReadOptions {
     pub(super) fn has_tables(&self) -> bool {
         self.edges.is_some()
             || self.neighbors.is_some()
+            || self.faces.is_some()
             || self.tets.is_some()
             || self.pentatopes.is_some()
             || self.value_sources().iter().any(|source| !source.tables.is_empty())

@@ -35,7 +35,7 @@ fn choose_columns(table: &Table<u32>, needed: usize, draft: &mut Draft, ids: &Id
     const ATTRIBUTES: &str = "attribute attr material region tag group label";
     const UNUSED: &str = "weight length distance cost value edgeid elementid cellid element eid";
     const CORNERS: &str = "node vertex nodeid vertexid";
-    const KEYS: [&str; 6] = ["", "", "edges", "", "tets", "pentatopes"];
+    const KEYS: [&str; 6] = ["", "", "edges", "faces", "tets", "pentatopes"];
     let numeric = table.columns_where(|column| !column.is_text && !column.is_called(UNUSED));
     let (mut attribute, mut corners): (Vec<_>, Vec<_>) =
         numeric.into_iter().partition(|&column| table.columns[column].is_called(ATTRIBUTES));
@@ -66,7 +66,7 @@ fn choose_columns(table: &Table<u32>, needed: usize, draft: &mut Draft, ids: &Id
             let (first, last) = (table.list(&corners[..needed]), table.list(&corners[1..]));
             format!("; they could be {first} or {last}, so remove the other, or head it `weight` or `id`")
         }
-        2 | 4 | 5 => format!("; rows of {found} go with {}", Key(KEYS[found])),
+        2..=5 => format!("; rows of {found} go with {}", Key(KEYS[found])),
         _ => String::new(),
     };
     hint += if table.rows() == needed { "; if each column is an element, transpose the table" } else { "" };
