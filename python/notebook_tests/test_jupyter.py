@@ -110,7 +110,7 @@ def test_a_view_follows_the_pointer_and_gives_its_settings_back(lab: str, page: 
     changes("turn", lambda: drag("Alt", "right"))
     changes("target", lambda: drag("Control"))
     changes("distance", scroll)
-    changes("at", lambda: page.locator(".hyperslice [name=slider]").click(position={"x": 130, "y": 8}))
+    changes("at", lambda: page.locator(".hyperslice [name=slider]").click(position={"x": 75, "y": 8}))
     assert settings()["show"] == "wire,slice"
 
     picture.hover(position={"x": 290, "y": 180})

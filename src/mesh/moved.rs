@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec4;
 
+use super::identity::Identity;
 use super::{Mesh4, MeshData};
 use crate::error::Result;
 
@@ -12,7 +13,7 @@ impl Mesh4 {
     /// if it has faces, which are filled anew, or had normals, which no longer hold.
     pub(crate) fn moved(self: Arc<Self>, vertices: Vec<DVec4>) -> Result<Self> {
         let refits = self.data().faces.is_empty() && self.data().normals.is_empty();
-        let identity = refits.then(|| self.identity.moved()).unwrap_or_default();
+        let identity = if refits { self.identity.moved() } else { Identity::default() };
         let data = Arc::try_unwrap(self).map_or_else(|shared| shared.data().clone(), Self::into_data);
         let mut mesh = Self::new(MeshData { vertices, normals: Vec::new(), ..data })?;
         mesh.identity = identity;
