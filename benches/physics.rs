@@ -86,6 +86,8 @@ fn piles(criterion: &mut Criterion) {
             bencher.iter_custom(|steps| {
                 let time = |_| {
                     let mut world = start.clone();
+                    // A clone has yet to grow its buffers.
+                    (0..2).for_each(|_| world.step());
                     let began = Instant::now();
                     (0..TIMED_STEPS).for_each(|_| world.step());
                     began.elapsed()

@@ -8,10 +8,14 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use glam::DVec4;
+use rayon::prelude::*;
 
 use super::body::Body;
 use super::state::Motion;
 use crate::physics::bivector::Bivector;
+
+/// The least pairs in one thread's piece of work.
+pub(super) const LEAST_PAIRS: usize = 256;
 
 const SUBSTEPS: usize = 4;
 /// The spring's cycles in a substep, and its damping ratio. A stiffer one makes tall stacks sway.
@@ -43,7 +47,7 @@ impl Manifold {
 }
 
 /// One contact. Its impulses act on the second body, and against the first.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Point {
     /// From each body's centre.
     pub arms: [DVec4; 2],
@@ -138,46 +142,97 @@ impl Point {
     }
 }
 
+/// The sum of a manifold's impulses, with which the next substep starts.
+#[derive(Clone, Copy, Debug, Default)]
+struct WarmStart {
+    linear: DVec4,
+    angular: [Bivector; 2],
+}
+
+impl WarmStart {
+    #[inline]
+    fn of(normal: DVec4, points: &[Point]) -> Self {
+        let mut sum = Self::default();
+        for point in points {
+            let impulse = normal * point.impulse + point.friction;
+            sum.linear += impulse;
+            sum.angular[0] -= Bivector::wedge(point.arms[0], impulse);
+            sum.angular[1] += Bivector::wedge(point.arms[1], impulse);
+        }
+        sum
+    }
+}
+
 /// One step's contacts, end to end in memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solver {
     pub motions: Vec<Motion>,
-    pub manifolds: Vec<(Manifold, Range<usize>)>,
-    pub points: Vec<Point>,
+    manifolds: Vec<(Manifold, Range<usize>, WarmStart)>,
+    points: Vec<Point>,
 }
 
 impl Solver {
-    /// Takes the motions through a step.
+    /// Begins a step with these bodies and contacts.
+    pub fn begin(&mut self, motions: impl Iterator<Item = Motion>, contacts: &[(&Manifold, &[Point])]) {
+        self.motions.clear();
+        self.motions.extend(motions.map(|own| Motion { shift: DVec4::ZERO, turn: Bivector::ZERO, ..own }));
+        self.points.resize(contacts.iter().map(|(_, points)| points.len()).sum(), Point::default());
+        let (mut rest, mut end) = (&mut self.points[..], 0);
+        let rooms = contacts.iter().filter_map(|(_, points)| {
+            end += points.len();
+            Some((end - points.len()..end, rest.split_off_mut(..points.len())?))
+        });
+        let filled = Vec::from_iter(rooms).into_par_iter().zip(contacts).with_min_len(LEAST_PAIRS);
+        let filled = filled.map(|((range, room), &(manifold, points))| {
+            for (copy, point) in room.iter_mut().zip(points) {
+                *copy = Point { first_gap: point.gap, total: 0.0, ..*point };
+            }
+            (*manifold, range, WarmStart::of(manifold.normal, points))
+        });
+        filled.collect_into_vec(&mut self.manifolds);
+    }
+
+    /// Gives the points of the manifold in some place what solving made of them.
+    pub fn update(&self, place: usize, points: &mut [Point]) {
+        for (own, solved) in points.iter_mut().zip(&self.points[self.manifolds[place].1.clone()]) {
+            (own.gap, own.total) = (solved.gap, solved.total);
+            (own.impulse, own.friction) = (solved.impulse, solved.friction);
+        }
+    }
+
+    /// Takes the motions through the step.
     pub fn solve(&mut self, gravity: DVec4, step_s: f64) {
-        let substep_s = step_s / SUBSTEPS as f64;
-        let bounces = self.bounces(gravity, step_s);
-        self.points.iter_mut().for_each(|point| (point.first_gap, point.total) = (point.gap, 0.0));
+        let (substep_s, bounces) = (step_s / SUBSTEPS as f64, self.bounces(gravity, step_s));
+        let Self { motions, manifolds, points } = self;
         for _ in 0..SUBSTEPS {
-            for motion in self.motions.iter_mut().filter(|motion| motion.inverse_mass > 0.0) {
+            for motion in motions.iter_mut().filter(|motion| motion.inverse_mass > 0.0) {
                 motion.velocity += gravity * substep_s;
             }
-            self.each_manifold(warm_start);
-            self.each_manifold(|manifold, points, bodies| part(manifold, points, bodies, substep_s));
-            for motion in &mut self.motions {
+            for (manifold, _, start) in manifolds.iter().filter(|(.., start)| start.linear != DVec4::ZERO) {
+                let [a, b] = bodies_of(motions, manifold);
+                a.push(-start.linear, start.angular[0]);
+                b.push(start.linear, start.angular[1]);
+            }
+            for (manifold, own, _) in manifolds.iter() {
+                part(manifold, &mut points[own.clone()], bodies_of(motions, manifold), substep_s);
+            }
+            for motion in motions.iter_mut() {
                 motion.shift += motion.velocity * substep_s;
                 motion.turn += motion.spin * substep_s;
             }
-            self.each_manifold(|manifold, points, bodies| relax(manifold, points, bodies, substep_s));
+            for (manifold, own, start) in manifolds.iter_mut() {
+                relax(manifold, &mut points[own.clone()], bodies_of(motions, manifold), substep_s);
+                *start = WarmStart::of(manifold.normal, &points[own.clone()]);
+            }
         }
         self.bounce(bounces);
-    }
-
-    #[inline]
-    fn each_manifold(&mut self, solve: impl Fn(&Manifold, &mut [Point], [&mut Motion; 2])) {
-        for (manifold, points) in &self.manifolds {
-            solve(manifold, &mut self.points[points.clone()], bodies_of(&mut self.motions, manifold));
-        }
     }
 
     /// The manifold, the point and the speed of each rebound, should its bodies meet in this step.
     fn bounces(&mut self, gravity: DVec4, step_s: f64) -> Vec<(Manifold, usize, f64)> {
         let mut bounces = Vec::new();
-        for (manifold, points) in self.manifolds.iter().filter(|(manifold, _)| manifold.restitution > 0.0) {
+        for (manifold, points, _) in self.manifolds.iter().filter(|(manifold, ..)| manifold.restitution > 0.0)
+        {
             let bodies = bodies_of(&mut self.motions, manifold);
             let [a_falls, b_falls] = [0, 1].map(|side| f64::from(bodies[side].inverse_mass > 0.0));
             let pull = manifold.normal.dot(gravity) * (a_falls - b_falls);
@@ -208,20 +263,6 @@ impl Solver {
 #[inline]
 fn bodies_of<'a>(motions: &'a mut [Motion], manifold: &Manifold) -> [&'a mut Motion; 2] {
     motions.get_disjoint_mut(manifold.bodies).expect("a pair is of two bodies of the world")
-}
-
-fn warm_start(manifold: &Manifold, points: &mut [Point], [a, b]: [&mut Motion; 2]) {
-    let (mut sum, mut on_a, mut on_b) = (DVec4::ZERO, Bivector::ZERO, Bivector::ZERO);
-    for point in points {
-        let impulse = manifold.normal * point.impulse + point.friction;
-        sum += impulse;
-        on_a -= Bivector::wedge(point.arms[0], impulse);
-        on_b += Bivector::wedge(point.arms[1], impulse);
-    }
-    if sum != DVec4::ZERO {
-        a.push(-sum, on_a);
-        b.push(sum, on_b);
-    }
 }
 
 fn part(manifold: &Manifold, points: &mut [Point], mut bodies: [&mut Motion; 2], substep_s: f64) {

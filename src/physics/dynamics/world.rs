@@ -7,8 +7,8 @@ use super::body::Body;
 use super::broad::renew_pairs;
 use super::islands::settle;
 use super::pair::Pair;
-use super::solver::Solver;
-use super::state::{Motion, State};
+use super::solver::{LEAST_PAIRS, Solver};
+use super::state::State;
 use crate::error::{Error, Result, ensure};
 use crate::math::Transform4;
 use crate::physics::bivector::Bivector;
@@ -17,8 +17,8 @@ use crate::physics::ray::RayHit;
 use crate::physics::shape::{Shape, check_positive, check_vector};
 use crate::serial::next_serial;
 
-/// The least bodies, and the least pairs, in one thread's piece of work.
-const RUNS: (usize, usize) = (64, 256);
+/// The least bodies in one thread's piece of work.
+const LEAST_BODIES: usize = 64;
 
 /// Names a body in the [`World`] that gave it out, and in its clones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -202,9 +202,9 @@ impl World {
             }
             (state.is_awake, state.odometer + state.sweep.0.length() + state.sweep.1)
         };
-        let travel: Vec<_> = states.par_iter_mut().with_min_len(RUNS.0).map(look_ahead).collect();
+        let travel: Vec<_> = states.par_iter_mut().with_min_len(LEAST_BODIES).map(look_ahead).collect();
         renew_pairs(pairs, states);
-        pairs.par_iter_mut().with_min_len(RUNS.1).for_each(|pair| pair.update(states, &travel));
+        pairs.par_iter_mut().with_min_len(LEAST_PAIRS).for_each(|pair| pair.update(states, &travel));
 
         let mut touching: Vec<_> = pairs.iter_mut().filter(|pair| pair.is_touching).collect();
         if !self.allows_sleep {
@@ -215,25 +215,15 @@ impl World {
         touching.retain(|pair| pair.bodies().iter().any(|&body| is_free[body]));
 
         let mut is_solved = vec![false; states.len()];
-        let at_start = |state: &State| Motion { shift: DVec4::ZERO, turn: Bivector::ZERO, ..state.motion };
-        solver.motions.clear();
-        solver.motions.extend(states.iter().map(at_start));
-        solver.manifolds.clear();
-        solver.points.clear();
-        for pair in &touching {
-            let first = solver.points.len();
-            solver.points.extend(&pair.near.points);
-            solver.manifolds.push((pair.near.manifold, first..solver.points.len()));
-            pair.bodies().into_iter().for_each(|body| is_solved[body] = true);
-        }
+        touching.iter().flat_map(|pair| pair.bodies()).for_each(|body| is_solved[body] = true);
+        let contacts: Vec<_> =
+            touching.iter().map(|pair| (&pair.near.manifold, &pair.near.points[..])).collect();
+        solver.begin(states.iter().map(|state| state.motion), &contacts);
         solver.solve(gravity, step_s);
-        touching.par_iter_mut().zip(&solver.manifolds).with_min_len(RUNS.1).for_each(
-            |(pair, (_, points))| {
-                pair.near.points.copy_from_slice(&solver.points[points.clone()]);
-            },
-        );
+        let solved = touching.par_iter_mut().enumerate().with_min_len(LEAST_PAIRS);
+        solved.for_each(|(place, pair)| solver.update(place, &mut pair.near.points));
 
-        states.par_iter_mut().enumerate().with_min_len(RUNS.0).for_each(|(body, state)| {
+        states.par_iter_mut().enumerate().with_min_len(LEAST_BODIES).for_each(|(body, state)| {
             if state.is_awake {
                 state.advance(is_solved[body].then(|| &solver.motions[body]), gravity, step_s);
             }
