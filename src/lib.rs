@@ -74,6 +74,7 @@ pub use headless::{Backend, Counts, Geometry, Headless, PendingImage, request_de
 pub use image::{Image, ImageSpec};
 pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
+pub use mesh::{CellKind, CellKinds, ColorBy, First};
 pub use message::{Message, Warning, WarningKind};
 pub use plan::{ColorScale, SectionKind, SectionVertex, value_color};
 pub use progress::{Activity, Progress};

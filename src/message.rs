@@ -144,6 +144,8 @@ pub enum WarningKind {
     Unseen,
     /// The work was done in another way than the usual one.
     Fallback,
+    /// The result is right, but bounds no plain solid.
+    Unprintable,
 }
 
 impl Warning {

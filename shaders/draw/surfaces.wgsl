@@ -1,6 +1,6 @@
-// Indirect draws of triangles: sections, opaque or translucent, and glass faces.
+// Indirect draws of triangles: sections, opaque or translucent, glass faces and shrunken cells.
 
-#import shared/{color, projection, records, shading, view}
+#import shared/{color, math, projection, records, shading, view}
 #import draw/glass
 
 @group(1) @binding(1) var<storage, read> vertices: array<SectionVertex>;
@@ -19,7 +19,7 @@ struct Surface {
 }
 
 fn view_of(vertex: SectionVertex) -> vec4f {
-    return vec4f(vertex.position, select(view.at, vertex.value, job.params.layer == FACES));
+    return vec4f(vertex.position, corner_w(vertex.value));
 }
 
 fn surface_corner(vertex: SectionVertex) -> Surface {
@@ -41,6 +41,19 @@ fn surface_corner(vertex: SectionVertex) -> Surface {
     );
 }
 
+// Of a face once it is projected. Where it curves, that is taken from short steps along its sides.
+fn projected_normal(triangle: Triangle, weights: vec3f) -> vec4f {
+    let points = mat3x4f(view_of(triangle.a), view_of(triangle.b), view_of(triangle.c));
+    let start = select(points[0], points * weights, CURVED);
+    let stride = select(1.0, 0.02, CURVED);
+    let a = to_space(start);
+    let b = to_space(start + stride * (points[1] - points[0]));
+    let c = to_space(start + stride * (points[2] - points[0]));
+    // No corner is divided by its w, which is zero at the 4D eye.
+    let sides = mat2x4f(unit(b * a.w - a * b.w), unit(c * a.w - a * c.w));
+    return vec4f(unit(vec4f(cross(sides[0].xyz, sides[1].xyz), 0.0)).xyz, f32(CURVED));
+}
+
 // A corner of one of the pieces that a triangle is cut into if it curves.
 fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> Surface {
     let weights = piece_corner(job.subdivisions, piece, corner);
@@ -54,6 +67,9 @@ fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> Surface {
     vertex.color = pack4x8unorm(
         mat3x4f(unpack4x8unorm(vertex.color), unpack4x8unorm(triangle.b.color), unpack4x8unorm(triangle.c.color)) * weights,
     );
+    if job.params.layer == CELLS {
+        vertex.normal = pack4x8snorm(projected_normal(triangle, weights));
+    }
     var surface = surface_corner(vertex);
     if CLASSES && vertex.color == 0u {
         let colors = view.colors;
@@ -67,7 +83,7 @@ fn subdivide(triangle: Triangle, piece: u32, corner: u32) -> Surface {
 // Each instance of the draw is one piece of every triangle.
 @vertex
 fn surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) piece: u32) -> Surface {
-    if CURVED || CLASSES {
+    if CURVED || CLASSES || job.params.layer == CELLS {
         let first = index - index % 3u;
         return subdivide(Triangle(vertices[first], vertices[first + 1u], vertices[first + 2u]), piece, index % 3u);
     }

@@ -51,12 +51,16 @@ fn probe_stroke(stroke: Stroke, segment: Segment, divisors: vec2f) {
     }
 }
 
-// Of a section.
+// Of a section, or of a shrunken cell.
 fn probe_triangle(triangle: Triangle) {
     let p = triangle.a;
     let q = triangle.b;
     let r = triangle.c;
-    let points = mat3x4f(vec4f(p.position, view.at), vec4f(q.position, view.at), vec4f(r.position, view.at));
+    let points = mat3x4f(
+        vec4f(p.position, corner_w(p.value)),
+        vec4f(q.position, corner_w(q.value)),
+        vec4f(r.position, corner_w(r.value)),
+    );
     let n = job.subdivisions;
     let aim = canvas_to_ndc(probe_point());
     for (var piece = 0u; piece < n * n; piece += 1u) {
@@ -74,13 +78,14 @@ fn probe_triangle(triangle: Triangle) {
         let weights = blend / select(sum, 1.0, sum == 0.0);
         let z = dot(clip[2], weights);
         let w = dot(clip[3], weights);
-        if sum == 0.0 || any(weights < vec3f(-1e-5)) || z < 0.0 || z > w || view.at > view.w_limit {
+        if sum == 0.0 || any(weights < vec3f(-1e-5)) || z < 0.0 || z > w || (points * corners[0]).w > view.w_limit {
             continue;
         }
         let score = pack_depth(z / w, 0.0);
         if score >= atomicMax(&queue.frame.best_surface, score) && atomicLoad(&queue.frame.best_stroke) == 0u {
             let own = corners * weights;
-            claim(points * own, vec4f(), dot(vec3f(p.value, q.value, r.value), own), Origin(p.instance, p.source, 0u));
+            let value = select(dot(vec3f(p.value, q.value, r.value), own), NO_VALUE, job.params.layer == CELLS);
+            claim(points * own, vec4f(), value, Origin(p.instance, p.source, 0u));
         }
     }
 }

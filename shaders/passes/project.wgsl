@@ -1,4 +1,4 @@
-// The project pass: the edges and glass faces of live clusters go from 4D to 3D, and on to the sink.
+// The project pass: the edges and faces of live clusters go from 4D to 3D, and on to the sink.
 
 #import shared/{clusters, grid, view}
 #import passes/{lanes, primitives, segments, sink, work}
@@ -34,7 +34,7 @@ fn project_edges(thread: Thread) {
     }
 }
 
-// Triangles of glass faces stay in view space, and are subdivided when drawn. A lane for each.
+// Triangles of faces stay in view space, and are subdivided when drawn. A lane for each.
 @compute @workgroup_size(WORKGROUP)
 fn project_faces(thread: Thread) {
     let share = share_of(thread, queue.counters.live);

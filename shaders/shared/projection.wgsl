@@ -19,6 +19,11 @@ fn to_space(point: vec4f) -> vec4f {
     return vec4f(view.zoom * (point.xyz + view.shear * point.w), 1.0 - view.recede * point.w);
 }
 
+// The w of a triangle's corner. Those of faces have it for a value, and a section's lie in the hyperplane.
+fn corner_w(value: f32) -> f32 {
+    return select(view.at, value, job.params.layer == FACES || job.params.layer == CELLS);
+}
+
 // Whether a point is past the 4D eye, or at the pole of a stereographic projection.
 fn is_beyond(point: vec4f) -> bool {
     return point.w > view.w_limit || (CURVED && view.stereographic != 0u && unit(point).w > POLE);

@@ -64,6 +64,7 @@ const WIRES = 0u;
 const FACES = 1u;
 const TRAIL = 6u;
 const SLAB = 7u;
+const CELLS = 8u;
 
 // How one step of a frame is drawn.
 struct DrawParams {

@@ -45,6 +45,8 @@ pub struct Animation {
     pub simulation: Option<Simulation>,
     /// Sets the frame's `at`.
     pub sweep: Option<Sweep>,
+    /// Whether the sweep keeps one speed, and does not slow down at its ends.
+    pub sweeps_evenly: bool,
     /// Warps the clock of the spins and the sweep.
     pub rhythm: Rhythm,
     /// Moves the frame's trail, if it has one, over all the edges once in this many seconds.
@@ -70,6 +72,11 @@ impl Sweep {
         let share = 0.5 - 0.5 * cycle_angle(seconds, self.period_s).cos();
         self.from + (self.to - self.from) * share
     }
+
+    fn evenly_at(&self, seconds: f64) -> f64 {
+        let share = 1.0 - (2.0 * seconds.rem_euclid(self.period_s) / self.period_s - 1.0).abs();
+        self.from * (1.0 - share) + self.to * share
+    }
 }
 
 impl Animation {
@@ -88,7 +95,7 @@ impl Animation {
             simulation.apply(clock, scene)?;
         }
         if let Some(sweep) = self.sweep {
-            frame.at = sweep.at(clock);
+            frame.at = if self.sweeps_evenly { sweep.evenly_at(clock) } else { sweep.at(clock) };
         }
         if let (Some(trail), Some(lap_s)) = (&mut frame.style.trail, self.lap_s) {
             trail.laps = seconds / lap_s;

@@ -7,6 +7,7 @@ use super::clip::{Corner, part, polygon_part, span};
 use super::measure::{Measured, to_space};
 use super::pose::Pose;
 use super::project::Stroke;
+use super::subdivide::{HALVINGS, Subdivide};
 use crate::accel::clusters::Cluster;
 use crate::math::polygon::sides;
 use crate::plan::{Plan, ViewUniforms};
@@ -14,8 +15,6 @@ use crate::scene::{Layer, Style};
 
 /// How far a curve's straight pieces may stray from it, in samples.
 const TOLERANCE: f64 = 0.2;
-/// A curve is halved at least and at most so many times.
-const HALVINGS: [u32; 2] = [2, 12];
 
 /// Takes points about the plan's anchor to x and y in samples, and depth.
 pub(crate) struct CurveProjector<'a> {
@@ -113,24 +112,20 @@ impl<'a> CurveProjector<'a> {
         limit - 1e-9 * limit.abs() - corner.place.w
     }
 
-    /// Hands over a segment's pieces in clip space, halving it for as long as it curves.
-    fn subdivide(&self, [a, b]: [Corner; 2], halvings: u32, take: &mut impl FnMut([Corner; 2])) {
-        let ends = self.to_clip(a).zip(self.to_clip(b));
-        if self.is_curved && halvings < HALVINGS[1] && a.place != b.place {
-            let middle = a.lerp(b, 0.5);
-            let is_done = match (ends, self.to_clip(middle)) {
-                (Some((first, last)), Some(between)) => self.is_straight([first, between, last], halvings),
-                (ends, between) => halvings >= HALVINGS[0] && ends.is_none() && between.is_none(),
-            };
-            if !is_done {
-                self.subdivide([a, middle], halvings + 1, take);
-                return self.subdivide([middle, b], halvings + 1, take);
-            }
-        }
-        ends.into_iter().for_each(|ends| take(ends.into()));
+    fn to_canvas(&self, corner: Corner) -> Corner {
+        let point = corner.place.project();
+        let place = (point.xy() * DVec2::new(0.5, -0.5) + 0.5) * self.view.canvas.as_dvec2();
+        Corner { place: place.extend(point.z).extend(1.0), ..corner }
+    }
+}
+
+/// Images are in clip space.
+impl Subdivide for CurveProjector<'_> {
+    fn is_curved(&self) -> bool {
+        self.is_curved
     }
 
-    /// Of three corners in clip space. A long curve may pass through its chord's middle by chance, so it is
+    /// A long curve may pass through its chord's middle by chance, so it is
     /// halved a few times regardless. What lies wholly out of sight need not be followed.
     fn is_straight(&self, corners: [Corner; 3], halvings: u32) -> bool {
         let [a, middle, b] = corners.map(|corner| self.to_canvas(corner).place.xy());
@@ -140,15 +135,9 @@ impl<'a> CurveProjector<'a> {
         is_trusted && ((b - a).perp_dot(middle - a).abs() <= TOLERANCE * a.distance(b) || is_unseen())
     }
 
-    fn to_clip(&self, corner: Corner) -> Option<Corner> {
+    fn project(&self, corner: Corner) -> Option<Corner> {
         let mut space = (to_space(self.view, corner.place)? - self.measured.center) * self.measured.scale;
         space += Style::bend_offset(self.view.bend.into(), space - self.view.eye.as_dvec3());
         Some(Corner { place: self.clip_from_space * space.extend(1.0), ..corner })
-    }
-
-    fn to_canvas(&self, corner: Corner) -> Corner {
-        let point = corner.place.project();
-        let place = (point.xy() * DVec2::new(0.5, -0.5) + 0.5) * self.view.canvas.as_dvec2();
-        Corner { place: place.extend(point.z).extend(1.0), ..corner }
     }
 }

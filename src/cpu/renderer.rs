@@ -9,6 +9,7 @@ use super::counts::in_rows;
 use super::cull::live_clusters;
 use super::curves::CurveProjector;
 use super::edges::Edges;
+use super::faces::project_faces;
 use super::measure::{self, Measured};
 use super::project::{Projector, project_geometry};
 use super::slice::slice_group;
@@ -148,6 +149,9 @@ impl CpuRenderer {
             if step.layer.is_cut() {
                 draw_section(self.level, &work, plan, number, &mut self.canvas);
                 self.stopwatch.lap("slice + project");
+            } else if step.layer == Layer::Cells {
+                draw_cells(self.level, &work, plan, &mut self.canvas);
+                self.stopwatch.lap("project");
             } else {
                 let projector = Projector::new(&plan.view, step.layer, measured.w_depth, step.margin());
                 let curves = plan.curved().then(|| CurveProjector::new(unsteady, measured, step.margin()));
@@ -170,6 +174,19 @@ impl CpuRenderer {
         let (plan, counts) = self.drawn.as_ref().zip(self.canvas.counts.first())?;
         Some((plan, in_rows(counts, plan.canvas)))
     }
+}
+
+fn draw_cells(level: Level, work: &Work, plan: &Plan, canvas: &mut Canvas) {
+    let view = ViewUniforms { at: 0.0, ..plan.view };
+    let projector = Projector::new(&view, Layer::Cells, Vec2::ZERO, 0.0);
+    let mut tasks: Vec<_> = canvas.bins.iter_mut().map(|bins| (bins, Vec::new())).collect();
+    work.for_each(&mut tasks, |(bins, vertices), pose, group| {
+        vertices.clear();
+        live_clusters(group, |_, _| true).for_each(|cluster| project_faces(&view, pose, cluster, vertices));
+        dispatch!(level, simd => project_triangles(simd, &projector, vertices, #[inline(always)] |eight, bounds, wanted| {
+            bins.push_triangles(eight, bounds, wanted);
+        }));
+    });
 }
 
 /// Draws the step of this number.

@@ -71,7 +71,7 @@ impl Job {
     pub fn new(gpu: &Gpu, plan: &Plan, summary: &Summary, list: &WorkList, step: Step, sink: Sink) -> Self {
         let corners = step.layer.rank().corners() as u64;
         let is_cut = step.layer.is_cut() && !matches!(sink, Sink::Measure(_));
-        let is_surface = matches!(step.layer, Layer::Solids | Layer::Faces);
+        let is_surface = matches!(step.layer, Layer::Solids | Layer::Faces | Layer::Cells);
         let halves = if corners == 4 { 2 } else { 1 };
         let pieces = if plan.curved() && !step.layer.is_points() { MAX_PIECES } else { 1 };
 
@@ -202,7 +202,7 @@ fn lane_bits(gpu: &Gpu, plan: &Plan, step: Step) -> u32 {
         return gpu.tuning.slice_lane_bits;
     }
     // An edge may take two steps for each sample of the canvas's side, and a curve many more.
-    let edges = match plan.curved() || step.layer == Layer::Faces {
+    let edges = match plan.curved() || matches!(step.layer, Layer::Faces | Layer::Cells) {
         true => 1,
         false => (gpu.tuning.loop_steps / (2 * plan.canvas.max_element())).max(1),
     };

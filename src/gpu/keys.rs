@@ -39,7 +39,7 @@ pub(super) enum Kernel {
     CutHits { sink: SinkKey, corners: u32 },
     CutCandidates { sink: SinkKey, corners: u32 },
     ProjectEdges { sink: SinkKey, trailing: bool },
-    ProjectFaces { lanes: LaneKey },
+    ProjectFaces { sink: SinkKey },
     PlaceBodies,
     Trace,
 }
@@ -90,7 +90,7 @@ impl Kernel {
                 with(sink.overrides(), "CORNERS", corners)
             }
             Self::ProjectEdges { sink, trailing } => with(sink.overrides(), "TRAILING", trailing.into()),
-            Self::ProjectFaces { lanes } => lanes.overrides(),
+            Self::ProjectFaces { sink } => sink.overrides(),
             _ => Vec::new(),
         }
     }

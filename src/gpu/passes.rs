@@ -104,7 +104,9 @@ impl<'a> Passes<'a> {
                 let hits = Kernel::CutHits { sink, corners };
                 ("slice", [Some(Kernel::FindHits { lanes, corners }), Some(hits), candidates])
             }
-            _ if layer == Layer::Faces => ("project", alone(Kernel::ProjectFaces { lanes })),
+            _ if matches!(layer, Layer::Faces | Layer::Cells) => {
+                ("project", alone(Kernel::ProjectFaces { sink }))
+            }
             Sink::Raster(_) => ("project + raster", alone(edges)),
             _ => ("project", alone(edges)),
         }

@@ -13,7 +13,7 @@ use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
 use crate::plan::{Anchor, Encoding, Plan, Step};
-use crate::scene::{Frame, InstanceId, Layer, Scene};
+use crate::scene::{Frame, InstanceId, Layer, Role, Scene};
 use crate::serial::next_serial;
 
 /// A part of a mesh, by its number there.
@@ -90,9 +90,10 @@ impl Probes {
         let is_probed_stroke = move |step: &Step| match step.layer {
             Layer::Wires | Layer::Slab | Layer::CutEdges | Layer::LoneEdges => true,
             Layer::Outlines => solid.is_none(),
-            Layer::Solids | Layer::Trail | Layer::Faces => false,
+            Layer::Solids | Layer::Trail | Layer::Faces | Layer::Cells => false,
         };
-        solid.into_iter().chain(plan.steps.iter().copied().filter(is_probed_stroke))
+        let cells = plan.steps.iter().copied().filter(|step| step.layer == Layer::Cells);
+        solid.into_iter().chain(cells).chain(plan.steps.iter().copied().filter(is_probed_stroke))
     }
 
     pub fn record(
@@ -125,7 +126,7 @@ impl Probes {
             camera: frame.camera4,
             anchor: passes.plan.anchor,
             eye: passes.plan.view.eye.as_dvec3(),
-            has_wires: frame.show.wire(),
+            has_wires: frame.show.wire() && passes.plan.steps.iter().any(|step| step.layer == Layer::Wires),
             encoding: passes.plan.encoding,
         });
         Ok(())
@@ -148,8 +149,14 @@ impl PendingProbe {
         let probe_hit = (frame.claimed != 0).then_some(frame.probe_hit)?;
         let (instance, placed, entry) =
             scene.instance_at(probe_hit.instance).filter(|(id, ..)| id.0.serial < self.serial)?;
+        let (instance, source) = match &entry.role {
+            Role::Double { owner, face_ends } => {
+                (*owner, face_ends.partition_point(|&end| end <= probe_hit.source) as u32)
+            }
+            _ => (instance, probe_hit.source),
+        };
         let element = match probe_hit.layer {
-            layer if layer == Layer::Solids as u32 => Element::Cell(probe_hit.source),
+            layer if layer == Layer::Solids as u32 || layer == Layer::Cells as u32 => Element::Cell(source),
             layer if layer == Layer::Outlines as u32 => Element::Face(probe_hit.source),
             _ if entry.mesh.edges().is_empty() => Element::Vertex(probe_hit.source),
             _ => Element::Edge(probe_hit.source),
@@ -167,7 +174,7 @@ impl PendingProbe {
             element,
             number: match element {
                 Element::Vertex(vertex) => entry.mesh.row_of(vertex),
-                _ => probe_hit.source,
+                _ => source,
             },
             point: self.camera.center() + world_from_view * view,
             direction,

@@ -139,7 +139,7 @@ impl Store {
         let (list, rank) = (&mut self.lists[layer as usize], layer.rank());
         let wanted = |slot| {
             let (_, placed, entry) = scene.instance_at(slot)?;
-            layer.holds(&placed.instance, &entry.mesh).then_some((placed.instance.mesh, entry))
+            layer.holds(&placed.instance, &entry.mesh, &entry.role).then_some((placed.instance.mesh, entry))
         };
         let mut slots: Vec<u32> =
             scene.changes_since(list.seen).into_iter().filter_map(Change::instance).collect();

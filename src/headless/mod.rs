@@ -132,7 +132,7 @@ impl Headless {
                 Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
             }
         };
-        self.paths.run(frame.needs_gpu(), start).await
+        self.paths.run(frame.needs_gpu_for(scene), start).await
     }
 
     /// What the slice pass emits: unwelded, in f32, and in no particular order. For an exact section see

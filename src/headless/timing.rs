@@ -17,7 +17,7 @@ impl Headless {
     /// Clusters and uploads what a frame needs, which its first picture would otherwise do.
     pub fn upload(&mut self, scene: &Scene, frame: &Frame) -> Result<()> {
         let plan = Plan::geometry(scene, frame)?;
-        self.paths.run_now(frame.needs_gpu(), async |path| match path {
+        self.paths.run_now(frame.needs_gpu_for(scene), async |path| match path {
             Path::Gpu(host) => host.upload(scene, &plan),
             Path::Cpu(cpu) => cpu.upload(scene, &plan),
         })
@@ -27,20 +27,22 @@ impl Headless {
     /// that they emit.
     pub fn run_geometry(&mut self, scene: &Scene, frame: &Frame) -> Result<u64> {
         let plan = Plan::geometry(scene, frame)?;
-        self.paths.run_now(frame.needs_gpu().or(plan.curved().then_some(ARCS)), async |path| match path {
-            Path::Gpu(host) => host.geometry(scene, &plan, None).await,
-            Path::Cpu(cpu) => (plan.steps.iter())
-                .map(|step| {
-                    let corners = if step.layer.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
-                    Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
-                })
-                .sum(),
+        self.paths.run_now(frame.needs_gpu_for(scene).or(plan.curved().then_some(ARCS)), async |path| {
+            match path {
+                Path::Gpu(host) => host.geometry(scene, &plan, None).await,
+                Path::Cpu(cpu) => (plan.steps.iter())
+                    .map(|step| {
+                        let corners = if step.layer.is_cut() { step.layer.rank().corners() - 1 } else { 2 };
+                        Ok((cpu.count_vertices(scene, &plan, step)? / corners) as u64)
+                    })
+                    .sum(),
+            }
         })
     }
 
     /// Draws a whole frame, and leaves it where it is.
     pub fn run_frame(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<()> {
-        let on_gpu = self.paths.run_now(frame.needs_gpu(), async |path| match path {
+        let on_gpu = self.paths.run_now(frame.needs_gpu_for(scene), async |path| match path {
             Path::Gpu(host) => host.run_frame(scene, frame, spec).await.map(|_| true),
             Path::Cpu(_) => Ok(false),
         })?;
@@ -56,7 +58,7 @@ impl Headless {
         spec: Option<ImageSpec>,
     ) -> Result<Vec<(&'static str, Duration)>> {
         self.upload(scene, frame)?;
-        self.paths.run_now(frame.needs_gpu(), async |path| {
+        self.paths.run_now(frame.needs_gpu_for(scene), async |path| {
             match path {
                 Path::Gpu(host) => host.start_timing(),
                 Path::Cpu(cpu) => cpu.stopwatch.start(),
@@ -67,7 +69,7 @@ impl Headless {
             Some(spec) => self.run_frame(scene, frame, spec),
             None => self.run_geometry(scene, frame).map(drop),
         };
-        let laps = self.paths.run_now(frame.needs_gpu(), async |path| match path {
+        let laps = self.paths.run_now(frame.needs_gpu_for(scene), async |path| match path {
             Path::Gpu(host) => host.stop_timing().await,
             Path::Cpu(cpu) => Ok(cpu.stopwatch.stop()),
         });

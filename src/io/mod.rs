@@ -27,6 +27,6 @@ pub use self::write::Output;
 pub(crate) use self::write::write_drawing;
 #[cfg(feature = "shot")]
 pub use self::write::{Captions, write_svg};
-pub use self::write::{MeshFormat, write_4off, write_mesh3, write_table, write_vtu};
+pub use self::write::{MeshFormat, write_4off, write_colored, write_mesh3, write_table, write_vtu};
 #[cfg(feature = "export")]
 pub(crate) use self::write::{write_collection, write_grid};

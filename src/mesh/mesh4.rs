@@ -74,6 +74,7 @@ pub struct Mesh4 {
     pub(super) filling: OnceLock<Result<Filling>>,
     pub(super) focus: Focus,
     units: OnceLock<DVec4>,
+    kind_colors: OnceLock<Option<Vec<Color>>>,
     pub(super) nesting: OnceLock<Nesting>,
     /// Set by the first exact section, so that later ones look only at the cells that they cut.
     pub(super) has_sound_cells: OnceLock<()>,
@@ -143,8 +144,9 @@ impl Mesh4 {
         self.data.cells.len() + self.data.tetrahedra.len()
     }
 
-    /// A cell's own colour. Without one it has a colour chosen by its number, or a plain one where that
-    /// would make confetti: for loose tetrahedra, and among thousands of cells.
+    /// A cell's own colour. In a mesh with none and from 2 to 12 [kinds](Self::cell_kinds) of cell, that of its kind.
+    /// Else one chosen by its number, or a plain one where that would make confetti: for loose tetrahedra, and
+    /// among thousands of cells.
     pub fn cell_color(&self, cell: usize) -> Color {
         self.distinct_color(cell).unwrap_or(Color::PLAIN)
     }
@@ -152,6 +154,9 @@ impl Mesh4 {
     /// The same, but `None` for the plain colour, where the slice pass colours by the normal instead.
     pub(crate) fn distinct_color(&self, cell: usize) -> Option<Color> {
         const MOST_NUMBERED: usize = 3000;
+        if let Some(colors) = self.kind_colors.get_or_init(|| self.usual_kind_colors()) {
+            return Some(colors[cell]);
+        }
         let numbered = cell < self.data.cells.len() && self.data.cells.len() <= MOST_NUMBERED;
         self.data.cell_colors.get(cell).copied().flatten().or_else(|| numbered.then(|| Color::of_cell(cell)))
     }

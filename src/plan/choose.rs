@@ -115,6 +115,9 @@ pub(super) fn steps(summary: &Summary, frame: &Frame, size: UVec2) -> Vec<Step> 
                 .with(|params| params.opacity = style.section_opacity),
         );
     }
+    if let Some(stats) = present(Layer::Cells).filter(|_| frame.show.wire()) {
+        steps.push(Step::new(Layer::Cells, DrawMode::Surface, stats.count));
+    }
     let mut wire_radius = 0.0;
     if let Some(stats) = present(Layer::Wires).filter(|_| frame.show.wire()) {
         // Points need more size than lines to show their colour.

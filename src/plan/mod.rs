@@ -215,6 +215,13 @@ impl Plan {
 }
 
 impl Frame {
+    /// Like [`needs_gpu`](Self::needs_gpu), but also for what a `Shot` has added to its scene.
+    pub fn needs_gpu_for(&self, scene: &Scene) -> Option<&'static str> {
+        let has_cells = self.show.wire() && scene.summary().stats(Layer::Cells).count > 0.0;
+        let curves = self.style.bend != 0.0 || self.camera4.projection() == Projection::Stereographic;
+        self.needs_gpu().or((has_cells && curves).then_some("shrunken cells that curve"))
+    }
+
     /// The first thing that this frame asks for and the CPU path cannot draw.
     pub fn needs_gpu(&self) -> Option<&'static str> {
         let (style, wire, slice) = (&self.style, self.show.wire(), self.show.slice());

@@ -7,6 +7,8 @@ use crate::mesh::Color;
 use crate::scene::Layer;
 
 const OUTLINE_COLOR: Vec4 = Vec4::new(0.97, 0.97, 1.0, 1.0);
+/// An edge at W depth w has a + b * w times the base radius.
+pub(crate) const WIRE_RADIUS: [f32; 2] = [0.58, 0.84];
 /// In samples: a tube any thinner would have gaps.
 pub(crate) const MIN_RADIUS: f32 = 0.71;
 
@@ -42,7 +44,7 @@ impl Shader<'_> {
     #[inline]
     pub fn radius_terms(self) -> [f32; 3] {
         let terms = match self.step.layer {
-            Layer::Wires => [0.58, 0.84, 0.0],
+            Layer::Wires => [WIRE_RADIUS[0], WIRE_RADIUS[1], 0.0],
             Layer::Slab => [1.0, 0.0, -0.6],
             _ => [1.0, 0.0, 0.0],
         };

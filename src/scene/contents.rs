@@ -115,8 +115,8 @@ impl Scene {
         let entry = self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?;
         let posed = MeshEntry::from_mesh_n(entry.mesh_n()?.clone(), descent)?;
         // The stand-in keeps the scene's numbers for its classes.
-        let mesh = std::mem::replace(entry, posed).mesh;
-        entry.mesh = mesh;
+        let earlier = std::mem::replace(entry, posed);
+        (entry.mesh, entry.role) = (earlier.mesh, earlier.role);
         self.record_move(id)
     }
 
@@ -200,7 +200,9 @@ impl Scene {
 
     /// Every instance, in order of [`InstanceId::index`].
     pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
-        self.instances.iter().map(|(handle, placed)| (InstanceId(handle), &placed.instance))
+        self.placed()
+            .filter(|(.., entry)| !entry.role.is_double())
+            .map(|(id, placed, _)| (id, &placed.instance))
     }
 
     /// The least and the greatest value in any visible instance.
@@ -219,6 +221,11 @@ impl Scene {
         let id = MeshId(self.meshes.insert_as(serial, entry));
         self.record(Change::Mesh(id.0.slot));
         id
+    }
+
+    pub(super) fn change_entry(&mut self, id: MeshId, change: impl FnOnce(&mut MeshEntry)) -> Result<()> {
+        change(self.meshes.get_mut(id.0).ok_or_else(|| unknown("mesh"))?);
+        self.record_move(id)
     }
 
     fn record_move(&mut self, id: MeshId) -> Result<()> {
@@ -338,7 +345,8 @@ impl Scene {
     }
 
     pub(crate) fn layer(&self, layer: Layer) -> impl Iterator<Item = (InstanceId, &Placed, &MeshEntry)> {
-        self.placed().filter(move |(_, placed, entry)| layer.holds(&placed.instance, &entry.mesh))
+        self.placed()
+            .filter(move |(_, placed, entry)| layer.holds(&placed.instance, &entry.mesh, &entry.role))
     }
 }
 

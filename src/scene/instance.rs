@@ -1,5 +1,7 @@
 //! A mesh placed in a scene.
 
+use std::sync::Arc;
+
 use glam::DVec4;
 
 use super::Show;
@@ -64,6 +66,23 @@ impl Placed {
     }
 }
 
+/// What part a mesh plays in pictures.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Whole,
+    /// In the projection, doubles stand for its instances.
+    CutOnly,
+    /// Its faces are those of an instance's cells. Each cell has the number after its last face.
+    Double { owner: InstanceId, face_ends: Arc<[u32]> },
+}
+
+impl Role {
+    pub fn is_double(&self) -> bool {
+        matches!(self, Self::Double { .. })
+    }
+}
+
 /// One kind of primitive, from the instances that show it. `shared/view.wgsl` uses these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Layer {
@@ -81,10 +100,12 @@ pub(crate) enum Layer {
     Trail,
     /// The edges in a thick slice.
     Slab,
+    /// The opaque faces of doubles.
+    Cells,
 }
 
 impl Layer {
-    pub const COUNT: usize = Self::Slab as usize + 1;
+    pub const COUNT: usize = Self::Cells as usize + 1;
 
     /// Whether the slice pass makes its primitives.
     pub fn is_cut(self) -> bool {
@@ -99,18 +120,22 @@ impl Layer {
         match self {
             Self::Wires | Self::CutEdges | Self::LoneEdges | Self::Slab => Rank::Edges,
             Self::Trail => Rank::Circuit,
-            Self::Faces | Self::Outlines => Rank::Triangles,
+            Self::Faces | Self::Outlines | Self::Cells => Rank::Triangles,
             Self::Solids => Rank::Tetrahedra,
         }
     }
 
     /// Whether an instance of this mesh has a part in the layer.
-    pub fn holds(self, instance: &Instance, mesh: &Mesh4) -> bool {
-        let (wire, slice, has_faces) =
-            (instance.show.wire(), instance.show.slice(), !mesh.data().faces.is_empty());
+    pub fn holds(self, instance: &Instance, mesh: &Mesh4, role: &Role) -> bool {
+        let (wire, slice, has_faces) = (
+            instance.show.wire() && *role == Role::Whole,
+            instance.show.slice() && !role.is_double(),
+            !mesh.data().faces.is_empty(),
+        );
         instance.visible
             && match self {
                 Self::Wires | Self::Trail => wire,
+                Self::Cells => instance.show.wire() && role.is_double(),
                 Self::Faces => wire && has_faces,
                 Self::CutEdges | Self::Slab => slice,
                 Self::LoneEdges => slice && mesh.is_wireframe(),

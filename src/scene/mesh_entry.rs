@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
 
-use super::PrimitiveStats;
+use super::{PrimitiveStats, Role};
 use crate::accel::clusters::Narrowed;
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::{Descent, ProjectionN};
@@ -27,6 +27,7 @@ pub(crate) struct MeshEntry {
     pub relative_stats: [PrimitiveStats; 3],
     /// If the vertices come from more dimensions. `mesh` is then only a stand-in for their positions.
     pub source_n: Option<SourceN>,
+    pub role: Role,
     moved: Vec<DVec4>,
 }
 
@@ -44,7 +45,16 @@ impl MeshEntry {
         let bounds = mesh.bounds();
         let [stats, relative_stats] = both_stats(&mesh, mesh.vertices(), &bounds.bulk);
         let motion = mesh.identity.motion;
-        Self { mesh, bounds, motion, stats, relative_stats, source_n: None, moved: Vec::new() }
+        Self {
+            mesh,
+            bounds,
+            motion,
+            stats,
+            relative_stats,
+            source_n: None,
+            role: Role::Whole,
+            moved: Vec::new(),
+        }
     }
 
     /// The entry of an N-dimensional mesh under a descent. It reads only a sample of the vertices.
@@ -73,6 +83,11 @@ impl MeshEntry {
         [self.stats, self.relative_stats] = both_stats(&self.mesh, positions, &self.bounds.bulk);
         self.motion = next_serial();
         Ok(())
+    }
+
+    /// For positions that are known to be within some bounds. The estimates stay those of the mesh as it was added.
+    pub(super) fn move_within(&mut self, positions: Vec<DVec4>, bounds: Bounds) {
+        (self.moved, self.bounds, self.motion) = (positions, bounds, next_serial());
     }
 
     /// Whether the vertices are where the mesh has them.

@@ -3,6 +3,7 @@
 mod classes;
 mod coloring;
 mod contents;
+mod doubles;
 mod family;
 mod frame;
 mod framing;
@@ -21,7 +22,7 @@ pub(crate) use contents::{Change, Revision};
 pub(crate) use family::{Family, Shelf};
 pub use frame::{Frame, Show};
 pub use instance::{Instance, InstanceId, MeshId};
-pub(crate) use instance::{Layer, Placed};
+pub(crate) use instance::{Layer, Placed, Role};
 pub use lighting::{Floor, Lamp, Light, Lighting, Material, Sight, Sphere, TraceSpec};
 pub(crate) use mesh_entry::MeshEntry;
 pub(crate) use stats::PrimitiveStats;

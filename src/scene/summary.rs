@@ -6,9 +6,16 @@ use super::{Layer, MeshEntry, Placed, PrimitiveStats};
 use crate::math::Camera4;
 use crate::mesh::ValueStats;
 
-/// The layers with statistics of their own, in the order of [`Layer`].
-const COUNTED: [Layer; 6] =
-    [Layer::Wires, Layer::Faces, Layer::CutEdges, Layer::LoneEdges, Layer::Outlines, Layer::Solids];
+/// The layers with statistics of their own, in the order of [`Layer`] but for the last.
+const COUNTED: [Layer; 7] = [
+    Layer::Wires,
+    Layer::Faces,
+    Layer::CutEdges,
+    Layer::LoneEdges,
+    Layer::Outlines,
+    Layer::Solids,
+    Layer::Cells,
+];
 
 /// Of the visible instances.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +72,7 @@ impl Summary {
             let rank = layer.rank().corners() - 2;
             let stats =
                 if layer.is_cut() { entry.relative_stats[rank] } else { entry.stats[rank].scaled(max_scale) };
-            stats.times(f64::from(layer.holds(instance, &entry.mesh)))
+            stats.times(f64::from(layer.holds(instance, &entry.mesh, &entry.role)))
         };
         let (reach, weight) = (entry.bounds.bulk.reaches(world_from_object), entry.stats[0].count);
         let (values, has_classes) = (entry.mesh.value_stats(), !entry.mesh.data().classes.is_empty());
@@ -86,7 +93,9 @@ impl Summary {
             max_scale: max_scale
                 * if clustered > 0.0 { (entry.bounds.radius / clustered).max(1.0) } else { 1.0 },
             tinted: instance.color.is_some(),
-            has_bare_faces: entry.mesh.cell_count() == 0 && !entry.mesh.is_wireframe(),
+            has_bare_faces: entry.mesh.cell_count() == 0
+                && !entry.mesh.is_wireframe()
+                && !entry.role.is_double(),
         }
     }
 
@@ -111,6 +120,7 @@ impl Summary {
 
     pub fn stats(&self, layer: Layer) -> PrimitiveStats {
         self.stats[match layer {
+            Layer::Cells => return self.stats[COUNTED.len() - 1],
             Layer::Trail => Layer::Wires,
             Layer::Slab => Layer::CutEdges,
             counted => counted,

@@ -10,6 +10,7 @@
 //! # Ok::<(), hyperslice::Error>(())
 //! ```
 
+mod cells;
 mod declare;
 mod lighting;
 mod mesh_input;
@@ -22,6 +23,7 @@ mod value;
 
 use std::sync::LazyLock;
 
+pub use self::cells::{Cells, Facing};
 pub use self::declare::Declaration;
 pub(crate) use self::declare::Table;
 pub use self::lighting::{FloorSettings, LightSettings, SphereSettings};

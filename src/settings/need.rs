@@ -11,13 +11,22 @@ pub enum Task {
     Trace,
     /// The section as geometry.
     Slice,
+    /// The projection as geometry.
+    Project,
     /// The posed meshes as one.
     Convert,
     /// An interactive view.
     View,
 }
 
-choices!(Task { Render: "render", Trace: "trace", Slice: "slice", Convert: "convert", View: "view" });
+choices!(Task {
+    Render: "render",
+    Trace: "trace",
+    Slice: "slice",
+    Project: "project",
+    Convert: "convert",
+    View: "view"
+});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
@@ -27,6 +36,11 @@ pub(crate) enum Need {
     Rasteriser,
     Tracer,
     Geometry,
+    Projection,
+    /// The 4D camera may project.
+    Projected,
+    /// It can hold cells as solids.
+    Shrinking,
     File,
     // Of the output.
     Pixels,
@@ -43,7 +57,11 @@ pub(crate) enum Need {
     // Of the scene and the other settings.
     Wire,
     Slice,
+    Edges,
     Faces,
+    Cells,
+    /// The colours of cells show.
+    CellColors,
     Solids,
     /// The section shows where edges meet the hyperplane.
     CutEdges,
@@ -63,6 +81,7 @@ pub(crate) enum Need {
     Trail,
     Bend,
     Sweep,
+    Sweeping,
     NoSweep,
     Turns,
     /// Something turns, in four dimensions or more.
@@ -82,8 +101,12 @@ impl Need {
             Self::Svg => task == Render,
             Self::Tracer => task == Trace,
             Self::Geometry => task == Slice,
+            Self::Projection => task == Project,
+            Self::Projected => matches!(task, Render | Trace | View | Project),
+            Self::Shrinking => matches!(task, Render | View | Project),
+            Self::Slice | Self::Sweeping => task != Project,
             Self::File => task != View,
-            Self::Film => matches!(task, Render | Trace | Slice),
+            Self::Film => matches!(task, Render | Trace | Slice | Project),
             Self::CutEdges => task != Trace,
             _ => true,
         }

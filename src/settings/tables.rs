@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, DVec4, UVec2};
 
 use super::Mobility;
+use super::cells::Cells;
 use super::declare::settings;
 use super::mesh_input::MeshInput;
 use super::value::{Bend, Pivot, SweepRange};
@@ -15,7 +16,7 @@ use crate::headless::Backend;
 use crate::io::{Input, Paths};
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
-use crate::mesh::Color;
+use crate::mesh::{Color, ColorBy, First};
 use crate::scene::{Colormap, EdgeStyle, Material, Raster, Show};
 
 settings! {
@@ -28,6 +29,8 @@ settings! {
         /// The format, as an extension, in place of the one that the output's name has (default for a
         /// stream: png for a picture, obj for a section).
         format "EXTENSION": String [File],
+        /// Make each edge and vertex a closed solid of about this radius, thicker where it is nearer in W.
+        struts "RADIUS": f64 [Projection],
         /// Leave out these keys of the scene file, such as glass,sweep.
         unset "KEYS": Box<[String]> [],
         /// Columns after x, y and z in a .csv or .npy: value, direction, source, or the name of a field.
@@ -77,6 +80,10 @@ settings! {
         layout "AXES": Layout [],
         /// Take the convex hull of the vertices.
         hull "BOOL": bool [],
+        /// Turn a cell, face, edge or vertex toward +W, before the pose: number 0, or another as in cell:7.
+        first "ELEMENT": First [],
+        /// type gives congruent cells one colour, and cell each its own (default: type, for 2 to 12 kinds and no colours).
+        color_by "RULE": ColorBy [CellColors],
         ;
         /// A shape, a file or a mesh.
         #[serde(with = "super::value")]
@@ -194,7 +201,7 @@ settings! {
         /// Turn the whole scene about its middle, or about a given centre, as the viewer does: xw=20,yw=-35.
         turn "ANGLES": Euler4 [Camera],
         /// parallel, perspective (the default) or stereographic.
-        projection "KIND": Projection [Image, Wire],
+        projection "KIND": Projection [Projected, Wire],
     }
 }
 
@@ -239,8 +246,12 @@ settings! {
         glass "OPACITY": f32 [Rasteriser, Wire, Faces],
         /// Only these faces are glass, by their numbers from 0.
         glass_faces "N,N,...": Box<[u32]> [Rasteriser, Wire, Faces],
+        /// Draw the projection's cells as solids, each this share of its size, such as 0.7.
+        shrink "FACTOR": f64 [Shrinking, Wire, Cells],
+        /// Only the cells at the front or back, or of the kinds that info numbers: front,0,2. Implies `shrink` 0.8.
+        cells "WHICH": Cells [Shrinking, Wire, Cells],
         /// A point of light goes over all the edges in this time.
-        trail "SECONDS": f64 [Rasteriser, Wire],
+        trail "SECONDS": f64 [Rasteriser, Wire, Edges],
         /// The length of that light's tail (default: 13).
         tail "EDGES": f32 [Rasteriser, Wire, Trail],
         /// Steady framing: hold the projection's farthest vertex at this radius.
@@ -283,6 +294,8 @@ settings! {
         sweep "FROM,TO": SweepRange [Camera, Slice],
         /// The time for both ways (default: 8).
         sweep_period "SECONDS": f64 [Camera, Sweep],
+        /// Slow down at both ends (default: true). Without it the steps are even, and `frames` 0..N go once from end to end.
+        sweep_ease "BOOL": bool [Camera, Sweeping],
         /// Round every speed so that the motion repeats after this time.
         r#loop "SECONDS": f64 [Motion],
         /// Warp the clock: a period, then an amplitude and a shift for each harmonic, in seconds.

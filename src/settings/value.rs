@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Value;
 
 use super::Mobility;
+use super::cells::Cells;
 use super::mesh_input::MeshInput;
 use crate::animation::{Harmonic, Rhythm, Space};
 use crate::choice::choose;
@@ -21,7 +22,7 @@ use crate::headless::Backend;
 use crate::io::{Input, Paths};
 use crate::math::ndim::Turn;
 use crate::math::{Crossing, Euler4, Plane, Projection};
-use crate::mesh::Color;
+use crate::mesh::{Color, ColorBy, First};
 use crate::scene::{Colormap, EdgeStyle, Material, Raster, Show};
 
 /// What a flag or a key of a scene file can be set to.
@@ -131,6 +132,7 @@ macro_rules! values {
 
 values!(Backend, Bend, Color, Crossing, EdgeStyle, Euler4, Plane, Projection, Raster, Show, SweepRange, Turn);
 values!(Colormap, CutPlane, Layout, Mobility);
+values!(Cells, ColorBy, First);
 
 values! {
     String: |text| Ok(text.into()), |text| text.clone();

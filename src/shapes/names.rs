@@ -27,6 +27,22 @@ const CATALOG: &[Entry] = &[
     Entry::new("24-cell", "24 octahedra", |given| given.regular("o4o3x3o")),
     Entry::new("120-cell", "120 dodecahedra", |given| given.regular("x5o3o3o")),
     Entry::new("600-cell", "600 tetrahedra", |given| given.regular("o5o3o3x")),
+    Entry::new("icosahedral-120-cell", "the regular star {3,5,5/2}", |given| given.regular("x3o5o5/2o")),
+    Entry::new("small-stellated-120-cell", "the regular star {5/2,5,3}", |given| given.regular("x5/2o5o3o")),
+    Entry::new("great-120-cell", "the regular star {5,5/2,5}", |given| given.regular("x5o5/2o5o")),
+    Entry::new("grand-120-cell", "the regular star {5,3,5/2}", |given| given.regular("x5o3o5/2o")),
+    Entry::new("great-stellated-120-cell", "the regular star {5/2,3,5}", |given| given.regular("x5/2o3o5o")),
+    Entry::new("grand-stellated-120-cell", "the regular star {5/2,5,5/2}", |given| {
+        given.regular("x5/2o5o5/2o")
+    }),
+    Entry::new("great-grand-120-cell", "the regular star {5,5/2,3}", |given| given.regular("x5o5/2o3o")),
+    Entry::new("great-icosahedral-120-cell", "the regular star {3,5/2,5}", |given| {
+        given.regular("x3o5/2o5o")
+    }),
+    Entry::new("grand-600-cell", "the regular star {3,3,5/2}", |given| given.regular("x3o3o5/2o")),
+    Entry::new("great-grand-stellated-120-cell", "the regular star {5/2,3,3}", |given| {
+        given.regular("x5/2o3o3o")
+    }),
     Entry::new("wythoff:DIAGRAM", "a uniform polychoron, such as x5x3x3x", |given| wythoff(given.text)),
     Entry::new("duoprism:P,Q", "a P-gon times a Q-gon", |given| given.two(duoprism)),
     Entry::new("hypersphere:N", "the unit 3-sphere, 48N³ tetrahedra", |given| given.one(hypersphere)),

@@ -73,7 +73,7 @@ impl Shot {
             }
             Task::Trace if self.file.settings.trace.layer.is_some() => (Show::Wire, Vec::new()),
             Task::Trace | Task::Slice => (Show::Slice, Vec::new()),
-            Task::Convert => (Show::Wire, Vec::new()),
+            Task::Convert | Task::Project => (Show::Wire, Vec::new()),
         };
         let review = Review { shot: self, purpose, settings: self.file.all_settings(), show, steps };
         let mut warnings: Vec<_> =
@@ -108,6 +108,7 @@ impl Review<'_> {
                 Task::Render => "the result is a rasterised picture".into(),
                 Task::Trace => "the result is a traced picture".into(),
                 Task::Slice => "the result is a section's geometry".into(),
+                Task::Project => "the result is a projection's geometry".into(),
                 Task::Convert => "the result is a 4D mesh".into(),
                 Task::View => "the result is a live view".into(),
             });
@@ -117,10 +118,11 @@ impl Review<'_> {
             return None;
         }
         let has = |layer| shot.scene.summary().stats(layer).count > 0.0;
+        let has_cells = || shot.visible().any(|(_, each)| self.mesh(each.mesh).cell_count() > 0);
         let draws = |modes: &[DrawMode]| self.steps.iter().any(|step| modes.contains(&step.mode));
         let (motion, is_image) = (&shot.animation, Need::Image.suits(task));
         let moves = motion.turns()
-            || (task != Task::Convert && motion.sweep.is_some())
+            || (!matches!(task, Task::Convert | Task::Project) && motion.sweep.is_some())
             || (!self.steps.is_empty() && (motion.lap_s.is_some() || motion.bend.is_some()));
         let is_density =
             !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
@@ -131,6 +133,7 @@ impl Review<'_> {
             Need::Camera | Need::Image | Need::Rasteriser | Need::Tracer | Need::Geometry | Need::File => {
                 return None;
             }
+            Need::Projection | Need::Projected | Need::Shrinking => return None,
             Need::Pixels => (medium == Medium::Pixels, message!("an SVG has no pixels")),
             Need::Svg => (medium == Medium::Svg, message!("only an SVG has a title")),
             Need::Table => (medium.is_table(), message!("only .csv and .npy have columns")),
@@ -142,9 +145,19 @@ impl Review<'_> {
                 medium == Medium::Pixels || output.raw == Some(true),
                 message!("this output is made on the CPU, in double precision"),
             ),
-            Need::Film => {
-                (is_film, message!("the output is a single {}", if is_image { "picture" } else { "section" }))
-            }
+            Need::Film => (
+                is_film,
+                message!(
+                    "the output is a single {}",
+                    if is_image {
+                        "picture"
+                    } else if task == Task::Slice {
+                        "section"
+                    } else {
+                        "mesh"
+                    }
+                ),
+            ),
             Need::Clock => (
                 is_image || is_film || motion.rhythm.clock(shot.seconds) != 0.0,
                 message!("the moment is 0, unless {} gives another", Key("time")),
@@ -165,6 +178,21 @@ impl Review<'_> {
             Need::Slice => {
                 (show.slice(), message!("the section is not shown; {} shows it", Key("show").set(Show::Both)))
             }
+            Need::Edges | Need::Faces if has(Layer::Cells) && !has(Layer::Wires) => {
+                (false, message!("{} draws the cells in place of the wireframe", Key("shrink")))
+            }
+            Need::Edges => return None,
+            Need::Cells | Need::CellColors if !has_cells() => (false, message!("the scene has no cells")),
+            Need::Cells => return None,
+            Need::CellColors if task == Task::Convert => return None,
+            Need::CellColors if summary.shows_values() && is_image => {
+                (false, message!("the values take the place of the cells' colours"))
+            }
+            Need::CellColors => (
+                show.slice() || task == Task::Trace || !shot.shrunken.meshes.is_empty(),
+                message!("edges are coloured by depth in W; {} and a section show the cells", Key("shrink")),
+            ),
+            Need::Sweeping => (time.sweep.is_some(), message!("there is no {}", Key("sweep"))),
             Need::Faces => (has(Layer::Faces), message!("the scene has no faces")),
             Need::Solids => (has(Layer::Solids), message!("the scene has no cells")),
             Need::Strokes if picture.style == Some(EdgeStyle::Density) => (
@@ -185,7 +213,9 @@ impl Review<'_> {
             // What geometry cannot hold is told of below.
             Need::Values | Need::Color if !is_image => return None,
             Need::Colors => (
-                is_image || matches!(medium, Medium::Section(MeshFormat::Glb) | Medium::Memory),
+                is_image
+                    || task == Task::Project
+                    || matches!(medium, Medium::Section(MeshFormat::Glb) | Medium::Memory),
                 message!("of the formats for a section, only GLB has the colours of values"),
             ),
             Need::Key | Need::Quantity if shows_counts => return None,
@@ -279,6 +309,7 @@ impl Review<'_> {
         let is_raw = self.settings.output.raw == Some(true);
         match medium {
             _ if !has_values => {}
+            Medium::Section(format) if task == Task::Project && format != MeshFormat::Stl => {}
             Medium::Section(MeshFormat::Vtu | MeshFormat::Glb) if !is_raw => {}
             _ if medium.is_table() => warn_if(
                 self.settings.output.fields.is_none(),
@@ -305,8 +336,9 @@ impl Review<'_> {
             let is_own =
                 shot.file.meshes.get(name).is_some_and(|own| !matches!(own.input, Some(MeshInput::Shape(_))));
             let is_volume = medium == Medium::Section(MeshFormat::Vtu) && !mesh.data().pentatopes.is_empty();
-            let is_colored = is_own && has_own_colors(mesh);
-            if task == Task::Slice && !holds_colors {
+            let is_asked = self.settings.mesh.color_by.is_some();
+            let is_colored = (is_own || is_asked) && has_own_colors(mesh);
+            if (task == Task::Slice && !holds_colors) || (medium == Medium::Section(MeshFormat::Stl)) {
                 warn_if(is_tinted, message!("{holder} has no place for {}; OFF and GLB have", Key("color")));
                 warn_if(
                     is_colored && !is_tinted && !is_volume,
@@ -351,7 +383,7 @@ impl Review<'_> {
                 );
             }
             warn_if(
-                medium == Medium::Section(MeshFormat::Stl) && mesh.cell_count() == 0,
+                task == Task::Slice && medium == Medium::Section(MeshFormat::Stl) && mesh.cell_count() == 0,
                 message!(
                     "{name}: STL holds only triangles, so its points or segments are left out; OBJ, OFF and GLB hold them"
                 ),

@@ -45,6 +45,7 @@ enum Sink {
     Film(Box<Film>),
     Svgs(Numbered),
     Sections(Box<SectionFiles>),
+    Projections(Numbered, MeshFormat),
     Mesh(Output),
 }
 
@@ -81,7 +82,7 @@ impl Export {
         let usual = match task {
             Task::Convert => "off",
             _ if !Output::is_stream(path) => "",
-            Task::Slice => "obj",
+            Task::Slice | Task::Project => "obj",
             _ => "png",
         };
         let extension = output
@@ -91,6 +92,8 @@ impl Export {
             .unwrap_or(usual)
             .trim_start_matches('.')
             .to_ascii_lowercase();
+        // Flat, the projection is a picture.
+        let task = if task == Task::Project && extension == "svg" { Task::Render } else { task };
         let medium = medium(task, &extension)?;
         let film_format = extension.parse::<FilmFormat>().ok();
         let is_raw = task == Task::Slice && output.raw == Some(true);
@@ -132,6 +135,11 @@ impl Export {
                     .into(),
             ),
             (Medium::Svg, _) => Sink::Svgs(Numbered::create(path, range)?),
+            (Medium::Section(format), _) if task == Task::Project => {
+                let is_series = range.len() > 1 && Output::is_stream(path);
+                ensure!(!is_series, Invalid, "a series of projections needs files, not a stream");
+                Sink::Projections(Numbered::create(path, range)?, format)
+            }
             (Medium::Section(format), _) => Sink::Sections(
                 SectionFiles::create(format, path, extension == "pvd", frames.clone(), &inputs)?.into(),
             ),
@@ -149,12 +157,14 @@ fn medium(task: Task, extension: &str) -> Result<Medium> {
         (Task::Render, "svg") => return Ok(Medium::Svg),
         (Task::Slice, "pvd") => return Ok(Medium::Section(MeshFormat::Vtu)),
         (Task::Slice, _) if let Ok(format) = extension.parse() => return Ok(Medium::Section(format)),
+        (Task::Project, "obj" | "off" | "stl" | "glb") => return extension.parse().map(Medium::Section),
         (Task::Convert, "off" | "4off") => return Ok(Medium::Memory),
         (Task::Render, _) => "the name of a picture must end in .png, .svg, .gif or .mp4",
         (Task::Trace, _) => "the name of a traced picture must end in .png, .gif or .mp4",
         (Task::Slice, _) => {
             "the name of a section must end in .obj, .stl, .off, .glb, .npy, .csv, .vtu or .pvd"
         }
+        (Task::Project, _) => "the name of a projection must end in .glb, .obj, .off, .stl or .svg",
         (Task::Convert, _) => "a 4D mesh is written as 4OFF, so the name must end in .off",
         (Task::View, _) => "a live view is no file",
     };
@@ -204,6 +214,7 @@ impl Shot {
             Sink::Film(film) => self.record(*film, frames, headless)?,
             Sink::Svgs(files) => self.record_svgs(files, frames).map_err(|error| error.or_in_file(path))?,
             Sink::Sections(files) => self.record_sections(*files, frames, backend.map(|_| headless))?,
+            Sink::Projections(files, format) => self.record_projections(files, format, frames)?,
             Sink::Mesh(mut output) => {
                 let written = write_4off(&mut output, &*self.mesh()?);
                 self.warn(written.map_err(|error| error.in_file(&path))?);

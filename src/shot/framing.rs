@@ -1,6 +1,6 @@
 //! Makes a shot ready for pictures: what it shows, its annotation and its cameras.
 
-use glam::UVec2;
+use glam::{DVec4, UVec2};
 
 use super::Shot;
 use super::source::check_filling;
@@ -28,7 +28,7 @@ impl Shot {
         (self.frame.camera4, self.frame.at, self.frame.camera3) = (frame.camera4, frame.at, frame.camera3);
         (self.is_framed, self.fitted) = (true, Some(frame.camera3));
         self.warn_of_what_is_behind();
-        Ok(())
+        self.place_cells()
     }
 
     /// Sets the size of the whole picture, and shares it between the scene and the annotation. The cameras
@@ -48,8 +48,11 @@ impl Shot {
     ) -> Result<Option<Scene>> {
         let envelope = self.animation.turns().then(|| self.animation.envelope(&self.scene)).transpose()?;
         let room = envelope.as_ref().unwrap_or(&self.scene);
-        frame.camera4 =
-            self.file.settings.camera4.fitted(self.hyperplane.camera, room.bounding_sphere(), frame.show)?;
+        frame.camera4 = self.file.settings.camera4.fitted(
+            self.hyperplane.camera,
+            self.sphere_around(room),
+            frame.show,
+        )?;
         frame.at = self.at_seen_by(&frame.camera4);
         if camera3.placed().is_none() {
             frame.fit_camera3(room, aspect);
@@ -73,6 +76,21 @@ impl Shot {
             )]);
         }
         Ok(envelope)
+    }
+
+    /// The sphere that the 4D camera is fitted to. A lone polytope with an element put first is seen along its axis,
+    /// which need not pass through the middle of its box.
+    pub(super) fn sphere_around(&self, room: &Scene) -> (DVec4, f64) {
+        let (middle, radius) = room.bounding_sphere();
+        let mut instances = self.scene.instances().map(|(_, instance)| instance);
+        let (Some(instance), None) = (instances.next(), instances.next()) else { return (middle, radius) };
+        let is_first = self.file.meshes.values().any(|mesh| mesh.first.is_some()) && !self.animation.turns();
+        let Some(entry) = self.scene.entry(instance.mesh).ok().filter(|_| is_first) else {
+            return (middle, radius);
+        };
+        let (pose, mean) = (instance.transform.to_affine(), entry.bounds.mean);
+        let reach = |&vertex: &DVec4| (pose.matrix * (vertex - mean)).length();
+        (pose.transform_point(mean), entry.used_vertices().iter().map(reach).fold(0.0, f64::max))
     }
 
     fn check_glass_faces(&self) -> Result<()> {

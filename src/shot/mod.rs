@@ -27,9 +27,11 @@ mod props;
 #[cfg(feature = "physics")]
 mod recipe;
 mod reading;
+mod projection;
 mod section_box;
 #[cfg(feature = "export")]
 mod series;
+mod shrink;
 mod source;
 mod stage;
 mod time;
@@ -47,6 +49,7 @@ pub use self::export::{Export, TraceEffort};
 use self::loaded::Loaded;
 pub use self::orbit::Orbit;
 use self::props::Props;
+use self::shrink::Shrunken;
 pub use self::source::Source;
 pub use self::stage::Stage;
 pub use self::trace::TraceSetup;
@@ -114,6 +117,7 @@ pub struct Shot {
     /// What the axes measure, once a shot that has them is framed.
     chart: Option<Chart>,
     close_up: CloseUp,
+    shrunken: Shrunken,
 }
 
 impl SceneFile {
@@ -172,6 +176,7 @@ impl Shot {
             variables: FxHashMap::default(),
             chart: None,
             close_up: CloseUp::default(),
+            shrunken: Shrunken::default(),
             file,
         };
         // Planning the empty scene finds a bad size, lens or style before the slow part.
@@ -189,6 +194,7 @@ impl Shot {
             self.add_bodies(loaded)?;
         }
         self.apply_turn()?;
+        self.shrink_cells()?;
         let time = &self.file.settings.animation;
         self.animation.sweep = time.sweep(&self.animation, &self.scene, &self.hyperplane.camera)?;
         if let Some(length_s) = time.r#loop {
@@ -211,7 +217,7 @@ impl Shot {
         if self.animation.sweep.is_some() {
             self.set_at(self.frame.at);
         }
-        Ok(())
+        self.place_cells()
     }
 
     /// The hyperplane as the settings give it. Sections, `at` and the probe's w are in its camera's coordinates.

@@ -12,6 +12,7 @@ const DISPLACED: [(&str, &[&str]); 16] = [
     ("sweep", &["at", "layer"]),
     ("loop", &["frames"]),
     ("values", &["color"]),
+    ("color-by", &["color"]),
     ("rescale", &["rescale"]),
     ("edges", &["hull"]),
     ("faces", &["hull"]),

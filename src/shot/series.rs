@@ -80,6 +80,12 @@ impl Shot {
                 None => (self.cut_surfaces()?, Volume3::default()),
             };
             all_are_empty &= surface.vertices.is_empty() && volume.vertices.is_empty();
+            if format == MeshFormat::Stl && surface.crosses_itself() {
+                self.warn([warning!(
+                    Unprintable,
+                    "the section crosses itself, so it is not printable as it is; unite its parts in a mesh editor"
+                )]);
+            }
             let fields = self.file.settings.output.fields.as_deref().unwrap_or_default();
             files.write_with(number, |output| match format {
                 MeshFormat::Vtu => write_grid(output, surface, volume, Some(self.hyperplane.at)),

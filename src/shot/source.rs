@@ -135,7 +135,16 @@ impl SceneFile {
             };
             sources = sources.into_iter().zip(self.meshes.values()).map(stretch).collect::<Result<_>>()?;
         }
-        Ok((sources, stretches, told))
+        // No axis of a turned mesh has the file's units.
+        stretches
+            .iter_mut()
+            .zip(self.meshes.values())
+            .filter(|(_, mesh)| mesh.first.is_some())
+            .for_each(|(own, _)| own.0.clear());
+        let turn = |(source, (name, mesh)): (_, (&String, &MeshSettings))| {
+            mesh.as_polytope(source).map_err(|error| error.in_file(name))
+        };
+        Ok((sources.into_iter().zip(&self.meshes).map(turn).collect::<Result<_>>()?, stretches, told))
     }
 }
 
@@ -149,6 +158,37 @@ fn tell(stretch: &Stretch) -> Option<Warning> {
 }
 
 impl MeshSettings {
+    /// A mesh with `color-by` and `first` applied.
+    pub(super) fn as_polytope(&self, source: Source) -> Result<Source> {
+        if self.first.is_none() && self.color_by.is_none() {
+            return Ok(source);
+        }
+        let is_4d = source.coordinates().0 == 4;
+        ensure!(
+            is_4d || self.first.is_none(),
+            Invalid,
+            "{} needs a 4D mesh; convert this one first, which writes its projection as that",
+            Key("first")
+        );
+        let change = |mut mesh: Mesh4| {
+            if let Some(rule) = self.color_by.filter(|_| mesh.cell_count() > 0) {
+                mesh = mesh.colored_by(rule)?;
+            }
+            if let Some(first) = self.first { mesh.turned_first(first) } else { Ok(mesh) }
+        };
+        Ok(match source {
+            Source::Shape(mesh) => Source::Shape(change(Arc::unwrap_or_clone(mesh))?.into()),
+            Source::File(mut model) if is_4d => {
+                model.mesh = change(model.mesh)?;
+                if self.first.is_some() {
+                    model.axis_names.clear();
+                }
+                Source::File(model)
+            }
+            other => other,
+        })
+    }
+
     /// The level sets of a borrowed grid, as these settings give them for one that is read.
     pub fn contour(&self, grid: Grid4, colors: Option<Grid4>) -> Result<Model> {
         read_grid(grid, colors, &self.read_options())
@@ -165,9 +205,11 @@ impl MeshSettings {
         ensure!(
             is_read || revalues || options == ReadOptions::default(),
             Invalid,
-            "{} is {}, and of the settings for reading only {} and {} apply to it",
+            "{} is {}, and of the settings for reading only {}, {}, {} and {} apply to it",
             label.display(),
             if let MeshInput::Shape(_) = input { "a shape" } else { "a finished mesh" },
+            Key("first"),
+            Key("color-by"),
             Key("hull"),
             Key("rescale")
         );

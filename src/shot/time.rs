@@ -20,6 +20,7 @@ impl Settings {
             rhythm: self.animation.rhythm.clone().unwrap_or_default(),
             lap_s: picture.trail.map(|seconds| check_period("the trail", seconds)).transpose()?,
             bend: self.animation.bend_from.map(ease),
+            sweeps_evenly: self.animation.sweep_ease == Some(false),
             ..Animation::default()
         })
     }
@@ -46,7 +47,12 @@ impl AnimationSettings {
     }
 
     pub(super) fn sweep(&self, motion: &Animation, scene: &Scene, camera: &Camera4) -> Result<Option<Sweep>> {
-        let period_s = check_period("a sweep", self.sweep_period.or(self.r#loop).unwrap_or(USUAL_LENGTH_S))?;
+        // Even steps that are counted from the start reach the far end with the last.
+        let counted =
+            self.frames.as_ref().filter(|frames| motion.sweeps_evenly && frames.start == 0 && frames.end > 1);
+        let fps = self.frame_rate()?;
+        let usual_s = counted.map_or(USUAL_LENGTH_S, |frames| 2.0 * f64::from(frames.end - 1) / fps);
+        let period_s = check_period("a sweep", self.sweep_period.or(self.r#loop).unwrap_or(usual_s))?;
         let [from, to] = match self.sweep {
             None => return Ok(None),
             Some(SweepRange::Between(from, to)) => [from, to],

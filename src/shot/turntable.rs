@@ -26,7 +26,7 @@ impl Turntable {
         let settings = &shot.file.settings.camera4;
         let unturned = settings.camera()?.with_projection(shot.hyperplane.camera.projection());
         let envelope = shot.animation.turns().then(|| shot.animation.envelope(&shot.scene)).transpose()?;
-        let sphere = envelope.as_ref().unwrap_or(&shot.scene).bounding_sphere();
+        let sphere = shot.sphere_around(envelope.as_ref().unwrap_or(&shot.scene));
         Ok(Self {
             unturned,
             center: settings.fitted(unturned, sphere, Show::Both)?.center(),

@@ -60,7 +60,10 @@ impl Shot {
 
     /// An instance and its mesh's variables, if every visible instance has these in the same directions.
     fn common_variables(&self) -> Option<(Instance, &MeshEntry, &[Variable])> {
-        let mut visible = self.scene.placed().filter(|(_, placed, _)| placed.instance.visible);
+        let mut visible = self
+            .scene
+            .placed()
+            .filter(|(_, placed, entry)| placed.instance.visible && !entry.role.is_double());
         let (_, first, entry) = visible.next()?;
         let (first, variables) = (first.instance, self.variables.get(&first.instance.mesh)?);
         let spins = &self.animation.spins;

@@ -12,6 +12,8 @@ mod meshes;
 mod no_data;
 mod outputs;
 mod pictures;
+mod polytopes;
+mod projections;
 mod scene_files;
 mod shell;
 mod stage;

@@ -44,6 +44,38 @@ fn uniform_polychora_have_their_counts_unit_edges_and_one_radius() {
     }
 }
 
+/// Coxeter's table of the regular star polychora: the counts, and the radius for unit edges.
+#[test]
+fn star_polychora_have_their_counts_and_radii() {
+    let golden = 0.5 * (1.0 + 5f64.sqrt());
+    for (name, expected, radius) in [
+        ("icosahedral-120-cell", [120, 720, 1200, 120], golden),
+        ("small-stellated-120-cell", [120, 1200, 720, 120], 1.0),
+        ("great-120-cell", [120, 720, 720, 120], golden),
+        ("grand-120-cell", [120, 720, 720, 120], golden),
+        ("great-stellated-120-cell", [120, 720, 720, 120], golden - 1.0),
+        ("grand-stellated-120-cell", [120, 720, 720, 120], golden - 1.0),
+        ("great-grand-120-cell", [120, 1200, 720, 120], 1.0),
+        ("great-icosahedral-120-cell", [120, 720, 1200, 120], golden - 1.0),
+        ("grand-600-cell", [120, 720, 1200, 600], golden - 1.0),
+        ("great-grand-stellated-120-cell", [600, 1200, 720, 120], 2f64.sqrt() / golden.powi(2)),
+        (
+            "wythoff:x5/2o2x7/3o",
+            [35, 70, 47, 12],
+            (0.5 / (0.4 * PI).sin()).hypot(0.5 / (3.0 * PI / 7.0).sin()),
+        ),
+        ("wythoff:x4/3x3o3o", [64, 128, 88, 24], (2.5 - 1.5 * 2f64.sqrt()).sqrt()),
+        // The small ditrigonal icosidodecahedron's prism: its diagram has a loop.
+        ("wythoff:x5/2o3o3*a x", [40, 140, 124, 34], 1.0),
+    ] {
+        let mesh = shape(name);
+        assert_eq!(counts(&mesh), expected, "{name}");
+        assert_closed(&mesh);
+        edge_lengths(&mesh).for_each(|length| assert_close(length, 1.0, 1e-12));
+        mesh.vertices().iter().for_each(|vertex| assert_close(vertex.length(), radius, 1e-12));
+    }
+}
+
 #[test]
 fn volumes_match_the_closed_forms() {
     let root5 = 5f64.sqrt();
@@ -94,7 +126,13 @@ fn a_diagram_that_makes_no_polychoron_says_why() {
         ("", "incomplete"),
         ("x3o3o3o3", "incomplete"),
         ("x3o3o3o3o", "more than four"),
-        ("x5/2o5o3o", "'/'"),
+        ("x5/2o4o3o", "infinite"),
+        ("x7/3o3o3o", "infinite"),
+        ("x5/o3o3o", "5/"),
+        ("x5/2/2o3o3o", "5/2/2"),
+        ("x5/0o3o3o", "5/0"),
+        ("x5/5o3o3o", "above 1"),
+        ("x3o3*a3o3o", "twice"),
         ("s3s4o3o", "'s'"),
         ("x3o3o *d3o", "no earlier node"),
         ("x1o3o3o", "below 2"),

@@ -1,4 +1,4 @@
-//! The subcommands that write a file: `render`, `trace`, `slice` and `convert`.
+//! The subcommands that write a file: `render`, `trace`, `slice`, `project` and `convert`.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -57,6 +57,11 @@ subcommand!(
     Slice,
     help::SLICE,
     ".obj, .stl, .off or .glb; .npy or .csv for the edges' crossing points; .vtu or .pvd for ParaView; f_%04d.obj for a series; or -"
+);
+subcommand!(
+    Project,
+    help::PROJECT,
+    ".glb, .obj, .off or .stl, numbered as in f_%04d.glb for several frames; .svg; or -"
 );
 subcommand!(Convert, help::CONVERT, "The 4OFF file to write, or -");
 

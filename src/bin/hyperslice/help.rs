@@ -13,6 +13,10 @@ pub const SLICE: &str = "\
   hyperslice slice tesseract --rotate xw=20,yw=-35 --at 0.1 -o cut.obj
   hyperslice slice points.npy --edges edges.npy --at -2 -o crossings.csv";
 
+pub const PROJECT: &str = "\
+  hyperslice project 120-cell --first cell --projection stereographic --struts 0.02 -o print.stl
+  hyperslice project wythoff:x4x3o3o --shrink 0.7 --cells back -o cells.glb";
+
 pub const TRACE: &str = "\
   hyperslice trace 120-cell --rotate xw=20 --material glossy -o cut.png
   hyperslice trace tesseract --rotate xw=30,yw=20 --layer 0 -o layer.png
@@ -21,11 +25,11 @@ pub const TRACE: &str = "\
 pub const CONVERT: &str = "hyperslice convert points.csv --hull -o hull.off";
 
 pub fn overview() -> String {
-    with_examples(&format!("{RENDER}\n  {SLICE}\n  hyperslice info model.off --json"))
+    with_examples(&format!("{RENDER}\n  {SLICE}\n  {PROJECT}\n  hyperslice info model.off --json"))
 }
 
 pub fn with_examples(examples: &str) -> String {
     let shapes: String =
-        shapes::usages().map(|(usage, summary)| format!("\n  {usage:<18}{summary}")).collect();
+        shapes::usages().map(|(usage, summary)| format!("\n  {usage:<32}{summary}")).collect();
     format!("Examples:\n  {examples}\n\nShapes:{shapes}")
 }

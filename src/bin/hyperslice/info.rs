@@ -1,10 +1,11 @@
 //! `hyperslice info`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
 use hyperslice::io::{Counts, GridInfo};
-use hyperslice::{Field, Result, Source, Topology};
+use hyperslice::{CellKind, Field, Result, Source, Topology};
 use serde::Serialize;
 
 use crate::flags::{self, Flags};
@@ -41,6 +42,8 @@ struct Report {
     axes: Vec<String>,
     #[serde(flatten)]
     topology: Option<Topology>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<Kind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     values: Option<Values>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -91,6 +94,36 @@ impl Grid {
             ("plane", self.plane.clone().unwrap_or_default()),
         ];
         rows.into_iter().filter(|(_, text)| !text.is_empty())
+    }
+}
+
+/// Congruent cells.
+#[derive(Serialize)]
+struct Kind {
+    kind: usize,
+    count: usize,
+    first: usize,
+    vertices: usize,
+    faces: BTreeMap<usize, usize>,
+    color: String,
+    #[serde(skip)]
+    words: String,
+}
+
+impl Kind {
+    /// None for a mesh of so many cells or kinds that it is no polytope.
+    fn all(source: &Source) -> Vec<Self> {
+        let mesh = source.mesh();
+        let is_polytope = source.coordinates().0 == 4
+            && mesh.data().tetrahedra.len() <= 1 << 12
+            && mesh.cell_count() <= 1 << 17;
+        let kinds = is_polytope.then(|| mesh.cell_kinds(100)).flatten().unwrap_or_default().kinds;
+        let describe = |(kind, own): (usize, CellKind)| {
+            let words = format!("{} cell{}: {own}", own.count, if own.count == 1 { "" } else { "s" });
+            let CellKind { count, first, vertices, faces, color } = own;
+            Self { kind, count, first, vertices, faces, color: color.to_string(), words }
+        };
+        kinds.into_iter().enumerate().map(describe).collect()
     }
 }
 
@@ -196,6 +229,7 @@ impl Report {
             bounds: (!mesh.vertices().is_empty()).then(|| Bounds::of(source)),
             axes: if let Source::File(model) = source { model.axis_names.clone() } else { Vec::new() },
             topology,
+            kinds: Kind::all(source),
             values: mesh.value_range().map(|_| Values::of(value_name, &data.values, &data.classes)),
             fields: data.fields.iter().map(of_field).collect(),
             warnings,
@@ -227,6 +261,7 @@ impl fmt::Display for Report {
         for (label, count) in [("vertices", vertices), ("edges", edges), ("faces", faces), ("cells", cells)] {
             row(label, &count)?;
         }
+        self.kinds.iter().try_for_each(|kind| row(&format!("kind {}", kind.kind), &kind.words))?;
         if pentatopes > 0 {
             row("pentatopes", &pentatopes)?;
         }

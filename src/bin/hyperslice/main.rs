@@ -21,6 +21,8 @@ enum Command {
     Render(export::Render),
     /// Write the section as geometry
     Slice(export::Slice),
+    /// Write the projection as 3D geometry
+    Project(export::Project),
     /// Print counts, bounds and warnings
     Info(info::Info),
     /// Write a mesh, shape or scene as 4OFF
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
     let outcome = progress::showing(|| match command {
         Command::Render(command) => command.run(),
         Command::Slice(command) => command.run(),
+        Command::Project(command) => command.run(),
         Command::Info(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Bench(command) => command.run(),

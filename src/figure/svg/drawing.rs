@@ -73,6 +73,9 @@ impl Drawing {
         for painter in painters(&[Layer::Solids]) {
             drawing.sheets.extend(painter.solid()?);
         }
+        for painter in painters(&[Layer::Cells]) {
+            drawing.sheets.extend(painter.cells()?);
+        }
         let opaque = plan.steps.iter().any(|step| step.mode == DrawMode::Surface);
         if opaque {
             let all = Occluders::new(&drawing.sheets, projector.size);
@@ -261,6 +264,27 @@ impl Painter<'_> {
         // What is seen edge on covers nothing, and has no side toward the camera.
         sheets.retain(|sheet| 2.0 * area_px(&sheet.corners) > FLAT_PX);
         Ok(sheets)
+    }
+
+    /// The faces of shrunken cells.
+    fn cells(&self) -> Result<Vec<Sheet>> {
+        let (mesh, camera) = (&self.entry.mesh, self.projector.frame.projector());
+        let (views, polygons) =
+            mesh.convex_polygons(&Vec::from_iter(self.projector.views(self.placed, self.entry)))?;
+        check_count(polygons.len(), "polygons")?;
+        let corners = self.corners(views.iter().copied(), &[]);
+        let sheet = |(face, vertices): (usize, Vec<u32>)| {
+            let points = vertices.iter().filter_map(|&vertex| camera.project(views[vertex as usize]));
+            let light = self.light(area_vector(points).normalize_or_zero());
+            let color = self.placed.instance.color.or(mesh.data().face_colors[face]).unwrap_or(Color::PLAIN);
+            let outline: Vec<_> = vertices.iter().map(|&vertex| corners[vertex as usize]).collect();
+            self.sheet(self.projector.polygon(&outline), lit(color, light))
+        };
+        Ok(polygons
+            .into_par_iter()
+            .map(sheet)
+            .filter(|sheet| 2.0 * area_px(&sheet.corners) > FLAT_PX)
+            .collect())
     }
 
     fn light(&self, normal: DVec3) -> f32 {

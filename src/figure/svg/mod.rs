@@ -38,15 +38,16 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<(Dra
                      surfaces curve; write a PNG, or show the wireframe alone";
         return Err(Error::Unsupported(fault.into()));
     }
-    let is_crowded = plan.steps.iter().any(|step| match step.mode {
+    let needs_image = plan.steps.iter().any(|step| match step.mode {
         DrawMode::Tube | DrawMode::Line => {
             frame.style.edges == EdgeStyle::Auto && step.count > MOST_USUAL_STROKES
         }
-        mode => mode == DrawMode::Density,
+        // Faces that curve have no order from back to front.
+        mode => mode == DrawMode::Density || (step.layer == Layer::Cells && plan.curved()),
     });
     let vectors =
         || Drawing::of(scene, &plan, &Projector::new(scene, fine, &plan)?, spec.background.is_light());
-    let drawing = match (!is_crowded).then(vectors) {
+    let drawing = match (!needs_image).then(vectors) {
         None | Some(Err(Error::TooLarge(_))) => image(scene, frame, spec)?,
         Some(drawing) => drawing?,
     };
@@ -58,7 +59,8 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<(Dra
 /// The picture that a PNG would have, transparent where it is bare so that a grid shows behind it.
 fn image(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Drawing> {
     let frame = Frame { style: Style { trail: None, ..frame.style.clone() }, ..frame.clone() };
-    let mut headless = Headless::new(if frame.needs_gpu().is_some() { Backend::Auto } else { Backend::Cpu })?;
+    let mut headless =
+        Headless::new(if frame.needs_gpu_for(scene).is_some() { Backend::Auto } else { Backend::Cpu })?;
     let mut image = headless.render(scene, &frame, spec)?;
     image
         .pixels

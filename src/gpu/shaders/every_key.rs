@@ -38,6 +38,8 @@ fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
         });
         keys
     };
+    let mut of_faces = sink_keys(&lanes(&[LaneKey::LANE_PER_PRIMITIVE]));
+    of_faces.retain(|key| matches!(key.sink, Sink::Section | Sink::Probe));
     let measures = [Measure::WRange, Measure::SpaceBox, Measure::WRangeAndSpaceBox, Measure::SpaceRadius];
     let frusta: Vec<_> = projections.iter().copied().map(Some).chain([None]).collect();
     [
@@ -53,7 +55,7 @@ fn kernels(projections: &[ProjectionKey]) -> Vec<Kernel> {
         each!(sink in sink_keys(&sparse), corners in [2, 3, 4], CutHits { sink, corners }),
         each!(sink in sink_keys(&sparse), corners in [2, 3, 4], CutCandidates { sink, corners }),
         each!(sink in sink_keys(&projecting), trailing in BOTH, ProjectEdges { sink, trailing }),
-        each!(lanes in lanes(&[LaneKey::LANE_PER_PRIMITIVE]), ProjectFaces { lanes }),
+        each!(sink in of_faces, ProjectFaces { sink }),
     ]
     .concat()
 }

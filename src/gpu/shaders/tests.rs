@@ -185,6 +185,7 @@ fn rust_and_wgsl_constants_have_the_same_values() {
         ("WIRES", Layer::Wires as u32),
         ("SLAB", Layer::Slab as u32),
         ("TRAIL", Layer::Trail as u32),
+        ("CELLS", Layer::Cells as u32),
         ("FACES", Layer::Faces as u32),
         ("TO_VERTICES", Sink::Triangles.number()),
         ("TO_STROKES", Sink::Strokes.number()),

@@ -1,5 +1,6 @@
 //! Writers. Each takes any [`Write`]; an [`Output`] is the safe way to a file.
 
+mod colored;
 mod glb;
 mod narrow;
 mod obj;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
+pub use self::colored::write_colored;
 pub use self::off::write_4off;
 #[cfg(feature = "export")]
 pub use self::output::Output;
@@ -94,7 +96,7 @@ pub fn write_mesh3(writer: impl Write, format: MeshFormat, mesh: &Mesh3) -> Resu
     check_mesh(mesh)?;
     let mut out = BufWriter::new(writer);
     match format {
-        MeshFormat::Obj => obj::write(&mut out, mesh)?,
+        MeshFormat::Obj => obj::write(&mut out, mesh, &[])?,
         MeshFormat::Stl => stl::write(&mut out, mesh)?,
         MeshFormat::Off => off::write(&mut out, mesh)?,
         MeshFormat::Glb => glb::write(&mut out, mesh)?,

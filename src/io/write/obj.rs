@@ -2,14 +2,20 @@
 
 use std::io::{Result, Write};
 
-use super::write_numbers;
-use crate::mesh::Mesh3;
+use crate::mesh::{Color, Mesh3};
 
-pub(super) fn write(out: &mut impl Write, mesh: &Mesh3) -> Result<()> {
+/// `colors` is empty, or has an entry for each vertex.
+pub(super) fn write(out: &mut impl Write, mesh: &Mesh3, colors: &[Option<Color>]) -> Result<()> {
     writeln!(out, "# hyperslice")?;
-    for vertex in &mesh.vertices {
-        write!(out, "v ")?;
-        write_numbers(out, &vertex.to_array(), ' ')?;
+    let shares: Vec<String> = (0..=255).map(|byte| format!("{:.4}", f64::from(byte) / 255.0)).collect();
+    for (number, vertex) in mesh.vertices.iter().enumerate() {
+        write!(out, "v {:?} {:?} {:?}", vertex.x, vertex.y, vertex.z)?;
+        if let Some(color) = colors.get(number) {
+            let [red, green, blue, _] =
+                color.unwrap_or(Color::PLAIN).0.map(|byte| &shares[usize::from(byte)]);
+            write!(out, " {red} {green} {blue}")?;
+        }
+        writeln!(out)?;
     }
     mesh.faces.iter().try_for_each(|face| write_element(out, 'f', face))?;
     mesh.segments.iter().try_for_each(|segment| write_element(out, 'l', segment))?;

@@ -6,8 +6,8 @@ use glam::{DMat4, DVec4};
 
 use crate::error::{Error, Result, ensure};
 
-/// The largest mark. Listing a group takes time in the cube of its marks.
-const MAX_MARK: u32 = 256;
+/// The largest mark, or numerator of one.
+pub(super) const MAX_MARK: u32 = 256;
 
 /// A set of a diagram's nodes, a bit for each.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ impl Nodes {
 /// Four mirrors, and which of them the first vertex is off.
 pub(super) struct Diagram {
     /// Mirrors a and b meet at an angle of π / `marks[a][b]`.
-    pub marks: [[u32; 4]; 4],
+    marks: [[f64; 4]; 4],
     pub ringed: Nodes,
 }
 
@@ -44,63 +44,74 @@ impl Diagram {
     pub fn parse(text: &str) -> Result<Self> {
         let malformed = |cause: &str| {
             Error::Invalid(message!(
-                "the Coxeter diagram {text:?} {cause}; write four nodes, each x or o, with whole marks \
-                 between them, as in x5o3x3o"
+                "the Coxeter diagram {text:?} {cause}; write four nodes, each x or o, with marks between them, \
+                 as in x5o3x3o or x5/2o5o3o"
             ))
         };
-        let mut marks = [[2; 4]; 4];
-        let mut rings = Vec::new();
-        let (mut previous, mut mark) = (None::<usize>, None::<u32>);
+        let value_of = |mark: &str| {
+            let (sides, turns) = mark.split_once('/').unwrap_or((mark, "1"));
+            let number = |digits: &str| digits.parse::<f64>().ok().filter(|&number| number > 0.0);
+            let fault =
+                || malformed(&format!("has the mark {mark}, which is no positive number or fraction"));
+            let (sides, turns) = number(sides).zip(number(turns)).ok_or_else(fault)?;
+            ensure!(
+                sides > turns,
+                Invalid,
+                "the Coxeter diagram {text:?} has a mark below 2 that is not a fraction above 1"
+            );
+            ensure!(
+                sides <= MAX_MARK.into(),
+                TooLarge,
+                "the Coxeter diagram {text:?} has a mark above {MAX_MARK}; use duoprism:P,Q"
+            );
+            Ok(sides / turns)
+        };
+        let mut marks = [[2.0; 4]; 4];
+        let (mut rings, mut previous, mut mark) = (Vec::new(), None::<usize>, String::new());
         let mut symbols = text.chars().map(|symbol| symbol.to_ascii_lowercase());
         while let Some(symbol) = symbols.next() {
-            match (symbol, previous) {
-                ('x' | 'o', _) if rings.len() == 4 => return Err(malformed("has more than four nodes")),
-                ('x' | 'o', _) => {
-                    let (node, mark) = (rings.len(), mark.take().unwrap_or(2));
-                    ensure!(mark >= 2, Invalid, "the Coxeter diagram {text:?} has a mark below 2");
-                    ensure!(
-                        mark <= MAX_MARK,
-                        TooLarge,
-                        "the Coxeter diagram {text:?} has a mark above {MAX_MARK}; use duoprism:P,Q"
-                    );
-                    if let Some(previous) = previous {
-                        (marks[previous][node], marks[node][previous]) = (mark, mark);
-                    }
+            let node = match symbol {
+                'x' | 'o' if rings.len() == 4 => return Err(malformed("has more than four nodes")),
+                'x' | 'o' => {
                     rings.push(symbol == 'x');
-                    previous = Some(node);
+                    rings.len() - 1
                 }
-                ('0'..='9', Some(_)) => {
-                    let digit = symbol as u32 - '0' as u32;
-                    mark = Some(mark.unwrap_or(0).saturating_mul(10).saturating_add(digit));
-                }
-                ('*', _) if mark.is_some() => {
-                    return Err(malformed("has a loop, so its group is infinite"));
-                }
-                ('*', _) => {
+                '*' => {
                     let node = symbols.next().and_then(|letter| "abcd"[..rings.len()].find(letter));
-                    previous = Some(node.ok_or_else(|| malformed("branches from no earlier node"))?);
+                    node.ok_or_else(|| malformed("branches from no earlier node"))?
                 }
-                (' ', _) if mark.is_none() => {}
+                '0'..='9' | '/' if previous.is_some() => {
+                    mark.push(symbol);
+                    continue;
+                }
+                ' ' if mark.is_empty() => continue,
                 _ => return Err(malformed(&format!("has a {symbol:?} that cannot stand there"))),
+            };
+            if let Some(previous) = previous.replace(node).filter(|_| !mark.is_empty()) {
+                if previous == node || marks[previous][node] != 2.0 {
+                    return Err(malformed("joins a node to itself, or two nodes twice"));
+                }
+                let value = value_of(&std::mem::take(&mut mark))?;
+                (marks[previous][node], marks[node][previous]) = (value, value);
             }
         }
-        if rings.len() < 4 || mark.is_some() {
+        if rings.len() < 4 || !mark.is_empty() {
             return Err(malformed("is incomplete"));
         }
         Ok(Self { marks, ringed: Nodes::matching(|node| rings[node]) })
     }
 
-    /// The mirrors' unit normals as columns, or `None` if they generate an infinite group.
+    /// The mirrors' unit normals as columns, or `None` if they fit no sphere.
     ///
     /// They are the Cholesky factor of the matrix of their dot products, which is positive definite
-    /// just when the group is finite. The first three mirrors contain the W axis.
+    /// just when they do. The first three mirrors contain the W axis.
     pub fn mirrors(&self) -> Option<DMat4> {
         // Far below sin²(π / MAX_MARK), the least pivot of a finite group, and far above rounding.
         const LEAST_PIVOT: f64 = 1e-9;
         let mut normals = [DVec4::ZERO; 4];
         for a in 0..4 {
             for b in 0..a {
-                let dot = -(PI / f64::from(self.marks[a][b])).cos();
+                let dot = -(PI / self.marks[a][b]).cos();
                 normals[a][b] = (dot - normals[a].dot(normals[b])) / normals[b][b];
             }
             normals[a][a] =
@@ -133,6 +144,6 @@ impl Diagram {
     }
 
     fn touches(&self, node: usize, others: Nodes) -> bool {
-        others.iter().any(|other| self.marks[node][other] > 2)
+        others.iter().any(|other| self.marks[node][other] != 2.0)
     }
 }

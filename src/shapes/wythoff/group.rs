@@ -1,12 +1,18 @@
-//! The elements of a finite Coxeter group, listed without any arithmetic on coordinates.
+//! The elements of a finite reflection group.
 //!
-//! Elements are found in order of the length of their shortest word. A new element w·s is also reached
-//! by another mirror t just when it is the top of a polygon of 2m elements whose sides are s and t in
-//! turn, and the rest of that polygon is already known. Those polygons are the group's only relations.
+//! Only the roots, the normals of all the group's mirrors, are found by comparing coordinates, and they are few
+//! and far apart. Each of the four mirrors permutes them, and an element is named by the roots that it takes to
+//! those four. So the mirrors may meet at any angle, as those of a star polytope do.
 
-use super::diagram::Nodes;
+use glam::{DMat4, DVec4};
+use rustc_hash::FxHashMap;
 
-const UNKNOWN: u32 = u32::MAX;
+use super::diagram::{MAX_MARK, Nodes};
+
+/// A product of two polygons with the largest mark has the most.
+const MOST_ROOTS: usize = 4 * MAX_MARK as usize;
+/// Far below π / `MAX_MARK`, the least distance between two roots, and far above rounding.
+const SAME_ROOT: f64 = 1e-6;
 
 /// A multiplication table. Element 0 is the identity, and a longer word has a higher number.
 pub(super) struct Group {
@@ -17,28 +23,27 @@ pub(super) struct Group {
 pub(super) struct Cosets {
     /// The coset that each element is in.
     pub of_element: Vec<u32>,
-    /// The elements of each coset.
+    /// The elements of each coset, the shortest first.
     pub members: Vec<Vec<u32>>,
 }
 
 impl Group {
-    /// The marks must be those of a finite group.
-    pub fn new(marks: &[[u32; 4]; 4]) -> Self {
-        let mut group = Self { products: vec![[UNKNOWN; 4]] };
-        let mut element = 0;
-        while element < group.order() {
-            for (mirror, marks) in marks.iter().enumerate() {
-                if group.times(element, mirror) == UNKNOWN {
-                    group.add_product(element, mirror, marks);
-                }
-            }
-            element += 1;
+    /// Of mirrors whose unit normals are the columns, or `None` if the group is infinite.
+    pub fn new(mirrors: &DMat4) -> Option<Self> {
+        let reflections = reflections_of_roots(mirrors)?;
+        let mut names = vec![[0, 1, 2, 3]];
+        let mut numbers = FxHashMap::from_iter([(names[0], 0)]);
+        let mut products = Vec::new();
+        while let Some(&name) = names.get(products.len()) {
+            products.push([0, 1, 2, 3].map(|mirror| {
+                let product = name.map(|root: u16| reflections[usize::from(root)][mirror]);
+                *numbers.entry(product).or_insert_with(|| {
+                    names.push(product);
+                    names.len() as u32 - 1
+                })
+            }));
         }
-        group
-    }
-
-    pub fn order(&self) -> u32 {
-        self.products.len() as u32
+        Some(Self { products })
     }
 
     pub fn times(&self, element: u32, mirror: usize) -> u32 {
@@ -47,38 +52,38 @@ impl Group {
 
     /// The cosets of the subgroup that these mirrors generate.
     pub fn cosets(&self, mirrors: Nodes) -> Cosets {
-        let mut of_element = vec![0; self.products.len()];
-        let mut members: Vec<Vec<u32>> = Vec::new();
-        for element in 0..self.order() {
-            // Only a coset's shortest element has no shorter neighbour in it.
-            let shorter =
-                mirrors.iter().map(|mirror| self.times(element, mirror)).find(|&next| next < element);
-            let coset = shorter.map_or(members.len(), |shorter| of_element[shorter as usize] as usize);
-            members.resize_with(members.len().max(coset + 1), Vec::new);
-            members[coset].push(element);
-            of_element[element as usize] = coset as u32;
-        }
-        Cosets { of_element, members }
-    }
-
-    fn add_product(&mut self, element: u32, mirror: usize, marks: &[u32; 4]) {
-        let product = self.order();
-        self.products.push([UNKNOWN; 4]);
-        for (other, &mark) in marks.iter().enumerate() {
-            let below =
-                if other == mirror { Some(element) } else { self.round(element, [other, mirror], mark) };
-            if let Some(below) = below {
-                self.products[below as usize][other] = product;
-                self.products[product as usize][other] = below;
+        let mut of_element = vec![None; self.products.len()];
+        let mut members = Vec::new();
+        for first in 0..self.products.len() as u32 {
+            let (mut coset, mut reached) = (Vec::new(), vec![first]);
+            while let Some(element) = reached.pop() {
+                if let slot @ None = &mut of_element[element as usize] {
+                    *slot = Some(members.len() as u32);
+                    coset.push(element);
+                    reached.extend(mirrors.iter().map(|mirror| self.times(element, mirror)));
+                }
             }
+            members.extend((!coset.is_empty()).then_some(coset));
+        }
+        Cosets { of_element: of_element.into_iter().flatten().collect(), members }
+    }
+}
+
+/// For each root, what each mirror makes of it. The mirrors' own normals come first.
+fn reflections_of_roots(mirrors: &DMat4) -> Option<Vec<[u16; 4]>> {
+    let mut roots: Vec<DVec4> = (0..4).map(|mirror| mirrors.col(mirror)).collect();
+    let mut reflections = Vec::new();
+    while let Some(&root) = roots.get(reflections.len()) {
+        reflections.push([0, 1, 2, 3].map(|mirror| {
+            let image = root.reflect(mirrors.col(mirror));
+            roots.iter().rposition(|known| known.abs_diff_eq(image, SAME_ROOT)).unwrap_or_else(|| {
+                roots.push(image);
+                roots.len() - 1
+            }) as u16
+        }));
+        if roots.len() > MOST_ROOTS {
+            return None;
         }
     }
-
-    /// Goes `mark - 1` steps down a polygon and as many up its other side, if it reaches that far down.
-    fn round(&self, start: u32, mirrors: [usize; 2], mark: u32) -> Option<u32> {
-        let steps = mark as usize - 1;
-        let step = |element, step: usize| self.times(element, mirrors[step % 2]);
-        let bottom = (0..steps).try_fold(start, |at, down| Some(step(at, down)).filter(|&next| next < at))?;
-        Some((steps..2 * steps).fold(bottom, step))
-    }
+    Some(reflections)
 }

@@ -3,7 +3,7 @@
 //! One vertex is placed half an edge from each ringed mirror and on the others, and the reflection
 //! group carries it to the rest. Two or three of the mirrors make a face or a cell in the same way, and
 //! its copies are the cosets of the subgroup that keeps it in place. So the structure comes from the
-//! group alone, and no coordinates are ever compared.
+//! group alone, and no vertices are ever compared.
 
 mod diagram;
 mod group;
@@ -15,10 +15,10 @@ use self::group::Group;
 use crate::error::{Error, Result, ensure};
 use crate::mesh::{Mesh4, MeshData};
 
-/// The convex uniform polychoron of a Coxeter diagram, with unit edges and centred on the origin.
+/// The uniform polychoron of a Coxeter diagram, with unit edges and centred on the origin.
 ///
 /// `x` is a ringed node and `o` a plain one. A mark of 2 or a space leaves two nodes unjoined, and `*b`
-/// branches from the second node, as in `x3o3o *b3o`.
+/// branches from the second node, as in `x3o3o *b3o`. A fraction makes a star, as in `x5/2o5o3o`.
 ///
 /// ```
 /// let omnitruncated_120_cell = hyperslice::shapes::wythoff("x5x3x3x")?;
@@ -27,15 +27,14 @@ use crate::mesh::{Mesh4, MeshData};
 /// ```
 pub fn wythoff(diagram: &str) -> Result<Mesh4> {
     let (text, diagram) = (diagram, Diagram::parse(diagram)?);
-    let mirrors = diagram.mirrors().ok_or_else(|| {
-        Error::Invalid(message!("the group of {text} is infinite, so it makes a honeycomb and no polychoron"))
-    })?;
+    let infinite = || Error::Invalid(message!("the group of {text} is infinite, so it makes no polychoron"));
+    let mirrors = diagram.mirrors().ok_or_else(infinite)?;
     ensure!(
         diagram.spans(Nodes::ALL),
         Invalid,
         "{text} is flat: each connected part of the diagram needs a ringed node (x)"
     );
-    let group = Group::new(&diagram.marks);
+    let group = Group::new(&mirrors).ok_or_else(infinite)?;
     let mut data = MeshData::default();
 
     let corners = group.cosets(Nodes::matching(|node| !diagram.ringed.contains(node)));

@@ -187,7 +187,7 @@ impl Explorer {
             shot.frame.show,
         )?;
         shot.set_at(shot.hyperplane.at);
-        Ok(())
+        shot.place_cells()
     }
 }
 

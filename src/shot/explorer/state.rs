@@ -103,6 +103,7 @@ impl Explorer {
         time.bend_from = None;
         time.sweep = animation.sweep.map(|sweep| SweepRange::Between(sweep.from, sweep.to));
         time.sweep_period = animation.sweep.map(|sweep| sweep.period_s);
+        time.sweep_ease = animation.sweep.and(unless(!animation.sweeps_evenly, true));
         time.time = unless(self.seconds, 0.0).filter(|_| super::moves(animation));
         if shot.file.overrides.animation.frames.is_some() {
             time.frames = None;

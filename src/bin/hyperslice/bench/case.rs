@@ -54,7 +54,7 @@ impl Case {
     ) -> Result<Vec<Run>> {
         let frame = &self.shot.frame;
         let emits_arcs = frame.show.wire() && frame.camera4.projection() == Projection::Stereographic;
-        if paths.len() > 1 && (frame.needs_gpu().is_some() || emits_arcs) {
+        if paths.len() > 1 && (frame.needs_gpu_for(&self.shot.scene).is_some() || emits_arcs) {
             paths.retain(|path| path.adapter().is_some());
         }
         let Shot { scene, frame, spec, .. } = &self.shot;
