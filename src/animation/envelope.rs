@@ -31,7 +31,9 @@ impl Animation {
         let spins: FxHashMap<_, _> = self.spins.iter().map(|(id, spin)| (*id, spin)).collect();
         let (mut envelope, mut meshes) = (Scene::new(), FxHashMap::default());
         let mut stand_ins = FxHashMap::default();
-        for (id, placed, entry) in scene.placed().filter(|(.., entry)| entry.vertex_count() > 0 && !entry.role.is_double()) {
+        for (id, placed, entry) in
+            scene.placed().filter(|(.., entry)| entry.vertex_count() > 0 && !entry.role.is_double())
+        {
             let (instance, spin) = (placed.instance, spins.get(&id));
             let still = spin.map_or(DVec4::ONE, |spin| still_axes(spin));
             let pivot = spin.and_then(|spin| spin.anchor).map_or(DVec4::ZERO, |anchor| anchor.pivot);

@@ -1,5 +1,6 @@
 //! A shot's results as files.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -169,6 +170,22 @@ fn medium(task: Task, extension: &str) -> Result<Medium> {
         (Task::View, _) => "a live view is no file",
     };
     Err(Error::Invalid(fault.into()))
+}
+
+impl SceneFile {
+    /// Writes the [text](Self::to_toml) to a path. That may be the file that the scene was read from, but none that
+    /// its meshes are.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, mut inputs) = (path.as_ref(), self.inputs());
+        inputs.retain(|input| Some(input.as_path()) != self.path());
+        let write = || {
+            Output::check_spares(path, &inputs)?;
+            let mut output = Output::create(path)?;
+            output.write_all(self.to_toml(path.parent().unwrap_or(path))?.as_bytes())?;
+            output.commit()
+        };
+        write().map_err(|error: Error| error.or_in_file(path))
+    }
 }
 
 impl Shot {

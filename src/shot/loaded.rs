@@ -7,7 +7,7 @@ use super::recipe::LastSimulation;
 use super::source::Source;
 use super::variables::Variable;
 use crate::error::Result;
-use crate::io::SceneFile;
+use crate::io::{GridInfo, SceneFile};
 use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshData, MeshN};
 use crate::message::Warning;
@@ -22,6 +22,8 @@ pub(super) struct Loaded {
     pub stretches: Vec<Warning>,
     /// What reading assumed or left out.
     pub warnings: Vec<Warning>,
+    /// The first that a mesh was made from.
+    pub grid: Option<GridInfo>,
     /// Of the shots' scenes, if there may be more than one.
     pub family: Option<Family>,
     #[cfg(feature = "physics")]
@@ -61,6 +63,7 @@ impl Loaded {
         if let Source::File(model) = &source {
             self.warnings.extend(model.warnings.iter().map(|warning| warning.clone().about(name)));
             value_name = model.value_name.clone().or(value_name);
+            self.grid = self.grid.take().or_else(|| model.grid.clone());
             axis_names = axis_names.or_else(|| Some(model.axis_names.clone()));
         }
         let axis_names = axis_names.unwrap_or_default();

@@ -23,11 +23,11 @@ mod orbit;
 mod overrides;
 mod picture;
 mod pivot;
+mod projection;
 mod props;
 #[cfg(feature = "physics")]
 mod recipe;
 mod reading;
-mod projection;
 mod section_box;
 #[cfg(feature = "export")]
 mod series;

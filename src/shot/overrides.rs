@@ -88,7 +88,7 @@ impl SceneFile {
     }
 
     /// Every setting that any table has.
-    pub(super) fn all_settings(&self) -> Settings {
+    pub fn all_settings(&self) -> Settings {
         let mut all = self.settings.clone();
         for mesh in self.meshes.values() {
             all.mesh.take_from(mesh);

@@ -6,7 +6,7 @@ use super::Shot;
 use super::loaded::{Geometry, Loaded, LoadedMesh};
 use super::source::Source;
 use crate::error::{Error, Result, ensure};
-use crate::io::{Input, ReadOptions, SceneFile, read_positions};
+use crate::io::{GridInfo, Input, ReadOptions, SceneFile, read_positions};
 use crate::message::Warning;
 use crate::scene::Family;
 use crate::settings::{MeshInput, MeshSettings, Settings, Table};
@@ -99,6 +99,22 @@ impl Stage {
         let news = loaded.warnings.iter().filter(|warning| !self.loaded.warnings.contains(warning));
         shot.warnings.extend(news.cloned());
         shot.populated(loaded)
+    }
+
+    /// The same as `Shot::new(&file)`, for another description of the same inputs, such as an
+    /// [explorer's](super::Explorer::scene_file). If its settings for reading differ, it becomes the stage's own.
+    pub fn reshoot(&mut self, file: SceneFile) -> Result<Shot> {
+        if Reading::of(&file) != Reading::of(&self.file) {
+            *self = Self::new(file.clone())?;
+        }
+        let mut shot = Shot::empty(file)?;
+        shot.warnings.clone_from(&self.loaded.warnings);
+        shot.populated(&self.loaded)
+    }
+
+    /// The first grid that a mesh was made from.
+    pub fn grid(&self) -> Option<&GridInfo> {
+        self.loaded.grid.as_ref()
     }
 
     /// A mesh as reading left it.

@@ -6,7 +6,7 @@ use hyperslice::animation::Space;
 use hyperslice::glam::{DVec2, UVec2};
 use hyperslice::io::SceneFile;
 use hyperslice::settings::Settings;
-use hyperslice::{Backend, Explorer, Headless, ImageSpec, Projection, Shot, Show};
+use hyperslice::{Backend, Explorer, Headless, ImageSpec, Projection, Shot, Show, Stage};
 
 use crate::shell::{Shell, finish, inked};
 
@@ -51,7 +51,7 @@ fn assert_kept(input: &str, flags: &[(&str, &str)], change: impl Fn(&mut Explore
     explorer.advance(60.0).unwrap();
 
     shell.write("kept/found.toml", "");
-    shell.write("kept/found.toml", explorer.scene_file().to_toml(shell.path("kept")).unwrap());
+    explorer.scene_file().save(shell.path("kept/found.toml")).unwrap();
     let mut cpu = Headless::new(Backend::Cpu).unwrap();
     for size in [UVec2::new(150, 90), UVec2::new(70, 130)] {
         let shot = &explorer.shot;
@@ -119,6 +119,32 @@ fn a_camera_of_the_settings_own_is_turned_about_its_centre() {
     let camera = [("eye", "1,2,0,4"), ("center", "0.1,0,0,0.2"), ("orbit", "40,90"), ("at", "0.1")];
     assert_kept("24-cell", &camera, |_| {});
     assert_kept("hypercube:5", &[("coxeter", "true"), ("tour", "true")], |explorer| explorer.seconds = 2.0);
+}
+
+#[test]
+fn a_stage_changes_any_setting_and_keeps_the_view() {
+    let shell = with_inputs();
+    let (mut settings, mut cpu) = (Settings::default(), Headless::new(Backend::Cpu).unwrap());
+    for (key, text) in [("hull", "true"), ("scale", "3"), ("size", "120x90")] {
+        settings.set(key, text).unwrap();
+    }
+    let file = SceneFile::of(shell.path(BOX)).with(&settings);
+    let mut stage = Stage::new(file.clone()).unwrap();
+    let mut explorer = Explorer::new(stage.reshoot(file).unwrap()).unwrap();
+    for (key, text) in
+        [("shrink", "0.7"), ("color-by", "type"), ("cells", "front"), ("unset", "shrink,cells")]
+    {
+        let mut change = Settings::default();
+        change.set(key, text).unwrap();
+        explorer = Explorer::new(stage.reshoot(explorer.scene_file().with(&change)).unwrap()).unwrap();
+        explorer.turn_into_w(DVec2::new(70.0, 25.0)).unwrap();
+        explorer.advance(0.0).unwrap();
+        let Shot { scene, frame, spec, .. } = &explorer.shot;
+        let mut again = Shot::new(&SceneFile::of(shell.path(BOX)).with(&explorer.settings())).unwrap();
+        assert!(again.picture(&mut cpu).unwrap() == cpu.render(scene, frame, *spec).unwrap(), "{key}");
+        assert_eq!(explorer.command().unwrap().contains("--shrink 0.7"), key != "unset");
+    }
+    assert!(explorer.scene_file().save(shell.path(BOX)).is_err() && shell.read(BOX).starts_with("x,y,z,w"));
 }
 
 #[test]

@@ -70,6 +70,8 @@ impl Explorer {
         let is_placed = camera3.zoom.is_some() || camera3.distance.is_some() || camera3.target.is_some();
         // From now on the user places the camera, so a saved picture is not framed anew.
         shot.fitted = None;
+        // A host that has a renderer of its own gets the ink that `Headless` would choose.
+        shot.frame.style.light_background |= shot.spec.background.is_light();
 
         let mut explorer = Self {
             turn: shot.file.settings.camera4.turn.unwrap_or_default(),

@@ -17,7 +17,7 @@ use crate::memory::ensure_room;
 use crate::mesh::{Color, Mesh3};
 use crate::plan::shading::WIRE_RADIUS;
 
-/// For up to so many solids: the sides of a tube, and how often the faces of a ball's icosahedron are split.
+/// For up to so many solids: the even number of a tube's sides, and how often the faces of a ball's icosahedron are split.
 const DETAIL: [(usize, u32, u32); 3] = [(2_500, 16, 2), (12_000, 10, 1), (usize::MAX, 6, 0)];
 /// A ball's radius over its tubes'. Even a plain icosahedron then holds their ends.
 const BALL: f64 = 1.3;
@@ -100,8 +100,11 @@ fn add_tube(mesh: &mut Mesh3, rings: &mut [Ring], around: u32, share: f64) {
             corner(ring + 1, side),
         ]);
     }
-    mesh.faces.push((0..around).rev().map(|side| corner(0, side)));
-    mesh.faces.push((0..around).map(|side| corner(last, side)));
+    // Some readers take no face of more than four corners.
+    for side in (1..around - 1).step_by(2) {
+        mesh.faces.push([0, side + 2, side + 1, side].map(|side| corner(0, side)));
+        mesh.faces.push([0, side, side + 1, side + 2].map(|side| corner(last, side)));
+    }
 }
 
 /// A unit icosahedron whose faces are split in four, so many times over.

@@ -1,21 +1,53 @@
 //! The picture, drawn into a texture that egui shows, and only when it has changed.
 
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Color32, TextureId};
 use eframe::egui_wgpu::RenderState;
 use hyperslice::glam::{UVec2, Vec2};
-use hyperslice::{Error, Explorer, Frame, Headless, MeshId, Probe, Renderer, Result, Target, View, wgpu};
+use hyperslice::{Error, Explorer, Frame, Headless, Probe, Renderer, Result, Shot, Target, View, wgpu};
 
 /// The one that egui takes.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Staging memory is freed only after a submission, so a large mesh goes up in steps of this many bytes.
 const UPLOAD_STEP: u64 = 16 << 20;
 
+/// The window's device, and a renderer that any thread can upload to.
+#[derive(Clone)]
+pub struct Gpu {
+    state: RenderState,
+    renderer: Arc<Mutex<Renderer>>,
+}
+
+impl Gpu {
+    /// Clusters and uploads a shot's meshes. Meanwhile the canvas keeps its last picture.
+    pub fn upload(&self, shot: &Shot) -> Result<()> {
+        self.upload_with(&mut self.renderer.lock().unwrap_or_else(PoisonError::into_inner), shot)
+    }
+
+    /// For drawing into memory.
+    pub fn headless(&self) -> Result<Headless> {
+        Headless::with_device(&self.state.device, &self.state.queue)
+    }
+
+    fn upload_with(&self, renderer: &mut Renderer, shot: &Shot) -> Result<()> {
+        while !renderer.upload(&shot.scene, &shot.frame, UPLOAD_STEP)? {
+            self.finish(None)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&self, commands: Option<wgpu::CommandBuffer>) -> Result<()> {
+        self.state.queue.submit(commands);
+        let waited = self.state.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map(drop).map_err(|error| Error::Device(error.to_string().into()))
+    }
+}
+
 pub struct Canvas {
-    gpu: RenderState,
-    renderer: Renderer,
+    pub gpu: Gpu,
     view: View,
     texture: Option<(wgpu::TextureView, TextureId)>,
     /// What the texture holds, and what the probe found there.
@@ -23,10 +55,9 @@ pub struct Canvas {
     frame_time: Duration,
 }
 
-/// All that a picture depends on.
+/// All that a picture of one shot depends on.
 #[derive(PartialEq)]
 struct Request {
-    meshes: Vec<MeshId>,
     seconds: f64,
     frame: Frame,
     size: UVec2,
@@ -34,38 +65,45 @@ struct Request {
 }
 
 impl Canvas {
-    pub fn new(gpu: RenderState) -> Result<Self> {
-        let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
+    pub fn new(state: RenderState) -> Result<Self> {
+        let renderer = Renderer::new(&state.device, &state.queue)?;
         let view = renderer.create_view(Target::new(UVec2::ONE, FORMAT));
-        Ok(Self { gpu, renderer, view, texture: None, drawn: None, frame_time: Duration::ZERO })
+        let gpu = Gpu { state, renderer: Arc::new(renderer.into()) };
+        Ok(Self { gpu, view, texture: None, drawn: None, frame_time: Duration::ZERO })
     }
 
-    /// The picture, and what lies under the pointer.
+    /// Makes the next picture anew, for another shot.
+    pub fn forget(&mut self) {
+        self.drawn = None;
+    }
+
+    /// The picture, if there is one yet, and what lies under the pointer.
     pub fn draw(
         &mut self,
         explorer: &Explorer,
         size: UVec2,
         pointer_px: Option<Vec2>,
-    ) -> Result<(TextureId, Option<Probe>)> {
+    ) -> Result<(Option<TextureId>, Option<Probe>)> {
         let (scene, frame) = (&explorer.shot.scene, &explorer.shot.frame);
-        let meshes = explorer.shot.meshes.iter().map(|&(_, id)| id).collect();
-        let request = Request { meshes, seconds: explorer.seconds, frame: frame.clone(), size, pointer_px };
+        let request = Request { seconds: explorer.seconds, frame: frame.clone(), size, pointer_px };
         if let (Some((_, id)), Some((drawn, probe))) = (&self.texture, &self.drawn)
             && *drawn == request
         {
-            return Ok((*id, *probe));
+            return Ok((Some(*id), *probe));
         }
-        while !self.renderer.upload(scene, frame, UPLOAD_STEP)? {
-            self.finish(None)?;
-        }
+        let shared = self.gpu.renderer.clone();
+        let Ok(mut renderer) = shared.try_lock() else {
+            return Ok((self.texture.as_ref().map(|it| it.1), None));
+        };
+        self.gpu.upload_with(&mut renderer, &explorer.shot)?;
 
         let start = Instant::now();
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.state.device.create_command_encoder(&Default::default());
         self.view.target.size = size;
         if let Some(pointer_px) = pointer_px {
             self.view.probe_at(pointer_px);
         }
-        self.renderer.prepare(&mut encoder, scene, frame, &mut self.view)?;
+        renderer.prepare(&mut encoder, scene, frame, &mut self.view)?;
         let (texture, id) = self.texture_of(size);
         let [r, g, b, a] = explorer.shot.spec.background.0;
         let [r, g, b, a] =
@@ -78,37 +116,31 @@ impl Canvas {
             ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
-        self.renderer.render(&mut encoder.begin_render_pass(&pass), &self.view)?;
+        renderer.render(&mut encoder.begin_render_pass(&pass), &self.view)?;
         // A game would not wait here. The viewer does, so that it can say what the frame really took.
-        self.finish(Some(encoder.finish()))?;
+        self.gpu.finish(Some(encoder.finish()))?;
         self.frame_time = start.elapsed();
 
         let probe = if let Poll::Ready(probe) = self.view.poll_probe(scene) { probe } else { None };
         let probe = probe.map(|probe| explorer.shot.measure(probe));
         self.drawn = Some((request, probe));
-        Ok((id, probe))
+        Ok((Some(id), probe))
     }
 
     /// The last frame's size and time, and the adapter.
     pub fn timing(&self) -> String {
         let (size, milliseconds) = (self.view.target.size, 1e3 * self.frame_time.as_secs_f64());
-        format!("{}×{} in {milliseconds:.1} ms  ·  {}", size.x, size.y, self.gpu.adapter.get_info().name)
-    }
-
-    /// For drawing into memory, on the window's device.
-    pub fn headless(&self) -> Result<Headless> {
-        Headless::with_device(&self.gpu.device, &self.gpu.queue)
-    }
-
-    fn finish(&self, commands: Option<wgpu::CommandBuffer>) -> Result<()> {
-        self.gpu.queue.submit(commands);
-        let waited = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
-        waited.map(drop).map_err(|error| Error::Device(error.to_string().into()))
+        format!(
+            "{}×{} in {milliseconds:.1} ms  ·  {}",
+            size.x,
+            size.y,
+            self.gpu.state.adapter.get_info().name
+        )
     }
 
     fn texture_of(&mut self, size: UVec2) -> (wgpu::TextureView, TextureId) {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let (device, mut egui) = (&self.gpu.device, self.gpu.renderer.write());
+        let (device, mut egui) = (&self.gpu.state.device, self.gpu.state.renderer.write());
         if let Some((_, id)) = self.texture.take_if(|(view, _)| view.texture().size() != size) {
             egui.free_texture(&id);
         }

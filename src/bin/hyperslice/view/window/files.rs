@@ -1,112 +1,191 @@
-//! Opening and saving. Names are typed or dropped, so the viewer needs no toolkit's dialogs.
+//! Opening, stepping through a folder, saving, and copying the command.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
-use eframe::egui::{self, Key, Ui};
+use eframe::egui::{self, Button, Key, Modifiers, Ui};
 use hyperslice::io::SceneFile;
-use hyperslice::settings::Task;
-use hyperslice::{Explorer, Result, Shot, Warning};
+use hyperslice::settings::{Camera3Settings, Cells, Settings, Task};
+use hyperslice::{Result, Warning};
 
-use super::canvas::Canvas;
-use super::controls::{SLIDER_WIDTH, row};
+use super::canvas::Gpu;
+use super::dialog::{Answer, Dialog};
+use super::folder;
+use super::job::Job;
 use super::overlay::Notice;
-use super::subject::Subject;
-use crate::console::spell;
+use super::subject::{Pace, Subject};
+use crate::console::{self, spell};
+
+/// What can be saved: its name, the task that makes it unless it is the scene file, and its formats.
+type Saving = (&'static str, Option<Task>, &'static [&'static str]);
+const SAVINGS: [Saving; 4] = [
+    ("Scene", None, &["toml"]),
+    ("Picture", Some(Task::Render), &["png", "svg"]),
+    ("Section", Some(Task::Slice), &["obj", "off", "stl", "glb", "vtu", "csv", "npy"]),
+    ("Projection", Some(Task::Project), &["glb", "obj", "off", "stl"]),
+];
+
+/// Settings that are in one input's own units or numbers, and so do not go on to the next.
+const OWN_TO_AN_INPUT: [&str; 13] = [
+    "at",
+    "sweep",
+    "sweep-period",
+    "sweep-ease",
+    "thickness",
+    "steady",
+    "time",
+    "eye",
+    "center",
+    "range",
+    "glass-faces",
+    "unset",
+    "cells",
+];
 
 pub struct Files {
-    input: String,
-    picture: String,
-    section: String,
-    /// An input that another thread is reading, so that the window stays alive.
-    opening: Option<(PathBuf, mpsc::Receiver<Result<Subject>>)>,
-    /// How the last opening or saving went, until the next click.
-    outcome: Option<Notice>,
+    /// The latest input that was asked for, whether or not it could be read.
+    input: PathBuf,
+    /// With what it saves, unless it opens.
+    dialog: Option<(Dialog, Option<Saving>)>,
+    opening: Option<Job<Subject>>,
+    saving: Option<Job<Notice>>,
+    /// How the latest request went, until the next click.
+    pub outcome: Option<Notice>,
 }
 
 impl Files {
-    pub fn new() -> Self {
-        let (picture, section) = ("picture.png".into(), "section.obj".into());
-        Self { input: String::new(), picture, section, opening: None, outcome: None }
+    pub fn new(input: &Path) -> Self {
+        Self { input: input.into(), dialog: None, opening: None, saving: None, outcome: None }
     }
 
-    /// Starts on a file that was dropped, and gives any input that has been read.
+    /// Gives any input that has been read.
     pub fn opened(&mut self, ui: &Ui) -> Option<Subject> {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.outcome = None;
         }
-        if let Some(path) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().into())) {
-            self.open(ui, path);
+        if let Some(saved) = Job::finish(&mut self.saving, ui) {
+            self.outcome = Some(saved.unwrap_or_else(Notice::from));
         }
-        let subject = self.opening.as_ref()?.1.try_recv().ok()?;
-        self.opening = None;
-        subject.map_err(|error| self.outcome = Some(error.into())).ok()
+        Job::finish(&mut self.opening, ui)?.map_err(|error| self.outcome = Some(error.into())).ok()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, explorer: &mut Explorer, canvas: &Canvas) {
-        if let Some(path) = field(ui, "Input", &mut self.input, |_| "Open") {
-            self.open(ui, path);
-        }
-        let verb = |path: &Path| if path.exists() { "Replace" } else { "Save" };
-        let fields =
-            [("Picture", &mut self.picture, Task::Render), ("Section", &mut self.section, Task::Slice)];
-        let asked = fields.map(|(label, name, task)| field(ui, label, name, verb).zip(Some(task)));
-        for (path, task) in asked.into_iter().flatten() {
-            let saved = canvas.headless().and_then(|mut headless| {
-                let size = explorer.shot.file().settings.picture.spec().size;
-                explorer.save(task, &path, size, &mut headless)
+    /// The row of buttons, their keys, and the dialog.
+    pub fn show(&mut self, ui: &mut Ui, subject: &Subject, gpu: &Gpu) {
+        let has_keys = self.dialog.is_none() && !ui.text_edit_focused();
+        let is_pressed =
+            |ui: &Ui, modifiers, key| has_keys && ui.input_mut(|input| input.consume_key(modifiers, key));
+        let folder = if folder::is_shape(&self.input) { None } else { self.input.parent() };
+        let folder = folder.unwrap_or(Path::new("")).to_owned();
+        let mut saving = is_pressed(ui, Modifiers::COMMAND, Key::S).then_some(SAVINGS[0]);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            if ui.button("Open…").on_hover_text("Ctrl+O").clicked()
+                || is_pressed(ui, Modifiers::COMMAND, Key::O)
+            {
+                self.dialog = Some((Dialog::new("Open", &[], &folder, String::new()), None));
+            }
+            let steps = [
+                ("<", "The previous file: Page Up", Key::PageUp),
+                (">", "The next file: Page Down", Key::PageDown),
+            ];
+            for (label, hint, key) in steps {
+                if ui.button(label).on_hover_text(hint).clicked() || is_pressed(ui, Modifiers::NONE, key) {
+                    self.step(key == Key::PageDown, subject, gpu);
+                }
+            }
+            ui.menu_button("Save", |ui| {
+                for each @ (name, task, _) in SAVINGS {
+                    let button = Button::new(format!("{name}…")).shortcut_text(if task.is_none() {
+                        "Ctrl+S"
+                    } else {
+                        ""
+                    });
+                    saving =
+                        ui.add_enabled(self.saving.is_none(), button).clicked().then_some(each).or(saving);
+                }
             });
-            self.report(&path, saved);
+            let is_copied = has_keys && ui.input(|input| input.events.contains(&egui::Event::Copy));
+            if ui.button("Copy command").on_hover_text("That renders this picture: Ctrl+C").clicked()
+                || is_copied
+            {
+                self.outcome = Some(copy_command(ui, subject).unwrap_or_else(Notice::from));
+            }
+        });
+        if let Some(saving @ (name, _, extensions)) = saving.filter(|_| self.saving.is_none()) {
+            let name = name.to_lowercase();
+            let dialog = Dialog::new(
+                &format!("Save the {name}"),
+                extensions,
+                &folder,
+                format!("{name}.{}", extensions[0]),
+            );
+            self.dialog = Some((dialog, Some(saving)));
+        }
+
+        if let Some(path) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().into())) {
+            self.open(path, None, gpu);
+        }
+        let Some(answer) = self.dialog.as_mut().and_then(|(dialog, _)| dialog.show(ui)) else { return };
+        match (answer, self.dialog.take().and_then(|(_, saving)| saving)) {
+            (Answer::Chosen(path), None) => self.open(path, None, gpu),
+            (Answer::Chosen(path), Some((_, task, _))) => {
+                let (what, save) = (format!("Saving {}", path.display()), subject.saver(task, gpu));
+                self.saving =
+                    Some(Job::start(what, move || save(&path).map(|warnings| report(&path, &warnings))));
+            }
+            (Answer::Cancelled, _) => {}
         }
     }
 
     /// What there is to say about files just now.
-    pub fn notices(&self, ui: &Ui, shot: &Shot) -> Vec<Notice> {
-        let hovering = ui.input(|input| !input.raw.hovered_files.is_empty());
+    pub fn notices(&self, ui: &Ui) -> impl Iterator<Item = Notice> {
         let news = [
-            hovering.then(|| "Drop the file to open it".into()),
-            self.opening.as_ref().map(|(path, _)| format!("Opening {}…", path.display())),
+            ui.input(|input| !input.raw.hovered_files.is_empty()).then(|| "Drop the file to open it".into()),
+            self.opening.as_ref().and_then(Job::news),
+            self.saving.as_ref().and_then(Job::news),
         ];
-        let warnings = shot.warnings.iter().map(|warning| Notice::Warning(spell(&warning.message)));
-        warnings.chain(news.into_iter().flatten().map(Notice::News)).chain(self.outcome.clone()).collect()
+        news.into_iter().flatten().map(Notice::News).chain(self.outcome.clone())
     }
 
-    fn open(&mut self, ui: &Ui, path: PathBuf) {
-        let ((sender, receiver), context) = (mpsc::channel(), ui.ctx().clone());
-        (self.opening, self.outcome) = (Some((path.clone(), receiver)), None);
-        std::thread::spawn(move || {
-            // Nobody listens if another input was opened meanwhile.
-            _ = sender.send(SceneFile::open(&path).and_then(|file| Subject::load(&path, &file)));
-            context.request_repaint();
-        });
+    /// Opens the next input in the folder, or the one before, and shows it as this one is shown.
+    fn step(&mut self, forward: bool, subject: &Subject, gpu: &Gpu) {
+        let (explorer, mut kept) = (&subject.explorer, Settings::default());
+        let settings = explorer.settings();
+        for key in settings.given().map(|it| &*it.key).filter(|key| !OWN_TO_AN_INPUT.contains(key)) {
+            kept.set(key, &settings.get(key).unwrap_or_default()).expect("a setting reads back its own text");
+        }
+        kept.camera3 = Camera3Settings { orbit: settings.camera3.orbit, ..Default::default() };
+        kept.picture.cells = settings.picture.cells.map(|cells| Cells { kinds: Vec::new(), ..cells });
+        match folder::neighbour(&self.input, forward) {
+            Ok(path) => self.open(path, Some((kept, subject.pace())), gpu),
+            Err(error) => self.outcome = Some(error.into()),
+        }
     }
 
-    fn report(&mut self, path: &Path, warnings: Result<Vec<Warning>>) {
-        let saved = format!("Saved {}", std::path::absolute(path).as_deref().unwrap_or(path).display());
-        self.outcome = Some(match warnings {
-            Ok(warnings) if warnings.is_empty() => Notice::News(saved),
-            Ok(warnings) => Notice::Warning(
-                warnings.iter().fold(saved, |text, warning| text + "\n" + &spell(&warning.message)),
-            ),
-            Err(error) => error.into(),
-        });
+    fn open(&mut self, path: PathBuf, like: Option<(Settings, Pace)>, gpu: &Gpu) {
+        let (gpu, what) = (gpu.clone(), format!("Opening {}", path.display()));
+        (self.input, self.outcome) = (path.clone(), None);
+        self.opening = Some(Job::start(what, move || {
+            let file = SceneFile::open(&path)?;
+            // A scene file has its own look, and the settings of one input may not suit another.
+            let alike = like.filter(|_| file.path().is_none()).and_then(|(settings, pace)| {
+                Subject::load(&path, file.clone().with(&settings)).ok().map(|subject| subject.at_pace(pace))
+            });
+            let subject = alike.map_or_else(|| Subject::load(&path, file), Ok)?;
+            gpu.upload(&subject.explorer.shot).map(|()| subject)
+        }));
     }
 }
 
-/// A name and a button. Gives the name when the button or Enter is pressed.
-fn field(
-    ui: &mut Ui,
-    label: &str,
-    name: &mut String,
-    verb: impl Fn(&Path) -> &'static str,
-) -> Option<PathBuf> {
-    row(ui, label, |ui| {
-        let text =
-            egui::TextEdit::singleline(name).hint_text("a file or a shape").desired_width(SLIDER_WIDTH);
-        let entered = ui.add(text).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let path = Path::new(name.trim());
-        let named = !path.as_os_str().is_empty();
-        let clicked = ui.add_enabled(named, egui::Button::new(verb(path))).clicked();
-        (named && (entered || clicked)).then(|| path.into())
-    })
+/// It also goes to standard output, where it outlasts the window.
+fn copy_command(ui: &Ui, subject: &Subject) -> Result<Notice> {
+    let command = subject.explorer.command()?;
+    ui.copy_text(command.clone());
+    console::print(&command).map(|()| Notice::News(format!("Copied {command}")))
+}
+
+fn report(path: &Path, warnings: &[Warning]) -> Notice {
+    let lines = warnings.iter().map(|warning| format!("\n{}", spell(&warning.message)));
+    let text = format!("Saved {}{}", path.display(), lines.collect::<String>());
+    if warnings.is_empty() { Notice::News(text) } else { Notice::Warning(text) }
 }

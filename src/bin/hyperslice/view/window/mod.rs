@@ -2,7 +2,10 @@
 
 mod canvas;
 mod controls;
+mod dialog;
 mod files;
+mod folder;
+mod job;
 mod overlay;
 mod subject;
 
@@ -17,7 +20,9 @@ use hyperslice::{Error, Result, wgpu};
 
 use self::canvas::Canvas;
 use self::files::Files;
+use self::overlay::Notice;
 use self::subject::Subject;
+use crate::console::spell;
 
 const PANEL_WIDTH: f32 = 284.0;
 const STATUS_HEIGHT: f32 = 26.0;
@@ -29,7 +34,7 @@ const DOUBLING_POINTS: f32 = 400.0;
 
 /// Bad input is refused before any window opens.
 pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
-    let subject = Subject::load(input, file)?;
+    let subject = Subject::load(input, file.clone())?;
     let size = file.settings.picture.size.map_or(SIZE, |size| size.as_vec2());
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
@@ -47,7 +52,8 @@ pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
     let create = |context: &eframe::CreationContext| {
         context.egui_ctx.set_theme(egui::Theme::Dark);
         let canvas = Canvas::new(context.wgpu_render_state.clone().ok_or("eframe has no wgpu device")?)?;
-        Ok(Box::new(Window { files: Files::new(), subject, canvas, annotation: Default::default() }) as _)
+        Ok(Box::new(Window { files: Files::new(input), subject, canvas, annotation: Default::default() })
+            as _)
     };
     eframe::run_native("hyperslice", options, Box::new(create))
         .map_err(|error| Error::Unsupported(format!("no window could be opened: {error}").into()))
@@ -72,23 +78,29 @@ impl eframe::App for Window {
         if let Some(subject) = self.files.opened(ui) {
             ui.send_viewport_cmd(egui::ViewportCommand::Title(subject.title.clone()));
             self.subject = subject;
+            self.canvas.forget();
         }
         if ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Space)) {
             self.subject.explorer.playing ^= true;
         }
         egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                controls::show(ui, &mut self.subject.explorer);
-                controls::group(ui, "Files", |ui| {
-                    self.files.show(ui, &mut self.subject.explorer, &self.canvas)
-                });
-            });
+            ui.add_space(6.0);
+            self.files.show(ui, &self.subject, &self.canvas.gpu);
+            ui.separator();
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| controls::show(ui, &mut self.subject));
         });
+        match self.subject.update(ui, &self.canvas.gpu) {
+            Ok(true) => self.canvas.forget(),
+            Ok(false) => {}
+            Err(error) => self.files.outcome = Some(error.into()),
+        }
         egui::Panel::bottom("status").resizable(false).exact_size(STATUS_HEIGHT).show(ui, |ui| {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(self.canvas.timing());
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(egui::Label::new(&self.subject.counts).truncate());
+                    ui.add(egui::Label::new(&self.subject.facts.counts).truncate());
                 });
             });
         });
@@ -113,19 +125,24 @@ impl Window {
             let pointer_px = pointer.map(|pointer| in_pixels(pointer - rect.min));
             self.canvas.draw(explorer, size, pointer_px.filter(|pointer| pointer.cmplt(size.as_vec2()).all()))
         });
-        let mut notices = self.files.notices(ui, &self.subject.explorer.shot);
+        let warnings =
+            self.subject.explorer.shot.warnings.iter().map(|it| Notice::Warning(spell(&it.message)));
+        let mut notices: Vec<_> =
+            warnings.chain(self.subject.news().map(Notice::News)).chain(self.files.notices(ui)).collect();
         match drawn {
             Ok((texture, probe)) => {
                 let shot = &self.subject.explorer.shot;
                 let part = shot.spec.size.as_vec2() / ui.pixels_per_point();
                 let part = egui::Rect::from_min_size(rect.min, egui::vec2(part.x, part.y));
-                egui::Image::new((texture, part.size())).paint_at(ui, part);
+                texture
+                    .into_iter()
+                    .for_each(|texture| egui::Image::new((texture, part.size())).paint_at(ui, part));
                 self.annotation.paint(ui, rect, shot.annotation(&shot.frame));
                 if let Some((pointer, probe)) = pointer.zip(probe) {
                     overlay::reading(ui, rect, pointer, &probe, &self.subject.explorer.shot);
                 }
             }
-            Err(error) => notices.push(overlay::Notice::from(error)),
+            Err(error) => notices.push(Notice::from(error)),
         }
         overlay::notices(ui, rect, &notices);
     }

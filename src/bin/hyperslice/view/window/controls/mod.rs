@@ -1,91 +1,33 @@
-//! The side panel.
+//! The side panel. It has only the groups that the input has a use for.
 
-use std::ops::RangeInclusive;
+mod settings;
+mod widgets;
 
-use eframe::egui::{self, Slider, SliderClamping, Ui};
+use eframe::egui::{self, Ui};
 use hyperslice::animation::Space;
 use hyperslice::{EdgeStyle, Euler4, Explorer, Glass, Plane, Projection, Show, Trail};
 
-const LABEL_WIDTH: f32 = 70.0;
-pub const SLIDER_WIDTH: f32 = 122.0;
+use self::widgets::{LABEL_WIDTH, SLIDER_WIDTH, choice, feature, group, row, slider};
+use super::subject::Subject;
+
 const LAP_S: f64 = 18.0;
 const HINT: &str = "Drag to orbit. Shift-drag to turn in W.\nCtrl-drag to pan. Scroll to zoom.";
 
-pub fn show(ui: &mut Ui, explorer: &mut Explorer) {
+pub fn show(ui: &mut Ui, subject: &mut Subject) {
     ui.spacing_mut().slider_width = SLIDER_WIDTH;
     ui.spacing_mut().combo_width = SLIDER_WIDTH;
-    ui.add_space(4.0);
-    ui.weak(HINT);
-    group(ui, "Turn", |ui| turn(ui, explorer));
-    group(ui, "Section", |ui| section(ui, explorer));
-    group(ui, "Look", |ui| look(ui, explorer));
-    group(ui, "Time", |ui| time(ui, explorer));
-}
-
-/// A heading over rows.
-pub fn group(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
+    time(ui, &mut subject.explorer);
     ui.separator();
-    ui.strong(heading);
-    rows(ui);
-}
-
-/// A label in its column, and controls beside it.
-pub fn row<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
-    led_by(ui, |ui| ui.label(label), |ui, _| controls(ui))
-}
-
-fn led_by<Lead, T>(
-    ui: &mut Ui,
-    lead: impl FnOnce(&mut Ui) -> Lead,
-    rest: impl FnOnce(&mut Ui, Lead) -> T,
-) -> T {
-    let contents = |ui: &mut Ui| {
-        let column = |ui: &mut Ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            lead(ui)
-        };
-        let led = ui.scope(column).inner;
-        rest(ui, led)
-    };
-    ui.horizontal(contents).inner
-}
-
-/// A value from the input may lie outside the slider's range, and stays as it is until it is edited.
-fn slider<'a, Number: egui::emath::Numeric>(
-    value: &'a mut Number,
-    range: RangeInclusive<Number>,
-) -> Slider<'a> {
-    Slider::new(value, range).clamping(SliderClamping::Edits)
-}
-
-/// A checkbox for a feature, which starts as `fresh`, and its control, which is grey while it is off.
-fn feature<T>(
-    ui: &mut Ui,
-    label: &str,
-    value: &mut Option<T>,
-    mut fresh: T,
-    control: impl FnOnce(&mut Ui, &mut T),
-) {
-    let mut on = value.is_some();
-    let checkbox = |ui: &mut Ui| {
-        ui.checkbox(&mut on, label);
-        on
-    };
-    led_by(ui, checkbox, |ui, on| {
-        ui.add_enabled_ui(on, |ui| control(ui, value.as_mut().unwrap_or(&mut fresh)))
-    });
-    *value = on.then(|| value.take().unwrap_or(fresh));
-}
-
-fn choice<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: &[(&str, T)]) {
-    let chosen = options.iter().find(|(_, option)| option == value).map_or("", |(name, _)| name);
-    row(ui, label, |ui| {
-        egui::ComboBox::from_id_salt(label).selected_text(chosen).show_ui(ui, |ui| {
-            for &(name, option) in options {
-                ui.selectable_value(value, option, name);
-            }
-        })
-    });
+    group(ui, "Turn", true, |ui| turn(ui, &mut subject.explorer));
+    group(ui, "Section", true, |ui| section(ui, subject));
+    if subject.facts.has_level_sets {
+        group(ui, "Levels", true, |ui| settings::levels(ui, subject));
+    } else if subject.facts.has_cells {
+        group(ui, "Cells", true, |ui| settings::cells(ui, subject));
+    }
+    group(ui, "Colours and axes", false, |ui| settings::colors(ui, subject));
+    group(ui, "Look", false, |ui| look(ui, &mut subject.explorer));
+    ui.weak(HINT);
 }
 
 fn turn(ui: &mut Ui, explorer: &mut Explorer) {
@@ -103,12 +45,15 @@ fn turn(ui: &mut Ui, explorer: &mut Explorer) {
     });
 }
 
-fn section(ui: &mut Ui, explorer: &mut Explorer) {
+fn section(ui: &mut Ui, subject: &mut Subject) {
+    // Showing more may mean filling and clustering, so it takes a new shot.
+    let shown = subject.explorer.shot.frame.show;
+    let (mut wanted, explorer) = (shown, &mut subject.explorer);
     let (reach, through_all) = (explorer.reach(), explorer.sweep_through_all());
     let shot = &mut explorer.shot;
     row(ui, "Show", |ui| {
         for (name, show) in [("wire", Show::Wire), ("slice", Show::Slice), ("both", Show::Both)] {
-            ui.selectable_value(&mut shot.frame.show, show, name);
+            ui.selectable_value(&mut wanted, show, name);
         }
     });
 
@@ -125,6 +70,9 @@ fn section(ui: &mut Ui, explorer: &mut Explorer) {
     feature(ui, "Sweep", &mut shot.animation.sweep, through_all, |ui, sweep| {
         seconds(ui, &mut sweep.period_s)
     });
+    if shot.animation.sweep.is_some() {
+        row(ui, "", |ui| ui.checkbox(&mut shot.animation.sweeps_evenly, "At one speed"));
+    }
     if shot.animation.sweep.is_some() && !was_sweeping {
         (touched, explorer.playing) = (true, true);
     }
@@ -136,8 +84,11 @@ fn section(ui: &mut Ui, explorer: &mut Explorer) {
         row(ui, "Opacity", |ui| ui.add(slider(&mut style.section_opacity, 0.0..=1.0).fixed_decimals(2)))
             .changed();
     // Otherwise these controls would seem to do nothing.
-    if touched && !shot.frame.show.slice() {
-        shot.frame.show = Show::Both;
+    if touched && !wanted.slice() {
+        wanted = Show::Both;
+    }
+    if wanted != shown {
+        subject.edit("show", Some(wanted.to_string()));
     }
 }
 
