@@ -2,8 +2,6 @@
 
 use glam::DVec4;
 
-use super::corners::{sorted, triangles_of, turns_as_sorted};
-use super::fill::{Contact, Joined};
 use super::{Mesh4, Rank, spacetime};
 use crate::error::{Result, ensure};
 
@@ -22,22 +20,7 @@ pub(crate) fn outward_tetrahedra(mesh: &Mesh4) -> Result<Vec<[DVec4; 4]>> {
         "the mesh is one-sided, so it has no inside"
     );
 
-    let (loose, middle) = (&data.tetrahedra, mesh.bounds().mean);
-    let contacts = (0..).zip(loose).flat_map(|(patch, &corners)| {
-        triangles_of(corners).map(|side| Contact {
-            border: sorted(side),
-            patch,
-            forward: turns_as_sorted(side),
-        })
-    });
-    let flips = Joined::of(loose.len(), contacts.collect()).outward_flips(
-        &Vec::from_iter(0..loose.len() as u32),
-        |number| loose[number].map(|corner| position(corner) - middle),
-        |patches| mesh.nesting().hollows(patches.map(|patch| loose[patch as usize][0])),
-    );
-    let turned =
-        loose.iter().zip(flips).map(|(&[a, b, c, d], flip)| if flip { [b, a, c, d] } else { [a, b, c, d] });
-    let mut all: Vec<_> = turned.map(|corners| corners.map(position)).collect();
+    let mut all: Vec<_> = mesh.outward_loose_tetrahedra().map(|corners| corners.map(position)).collect();
     if let Some(filling) = mesh.filling_for(Rank::Tetrahedra)? {
         let own_or_added = |corner: u32| match (corner as usize).checked_sub(data.vertices.len()) {
             Some(added) => filling.added[added].position(position),

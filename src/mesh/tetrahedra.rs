@@ -1,5 +1,7 @@
 //! All of a mesh's tetrahedra under one numbering: those that fill its cells, and then the loose ones.
 
+use super::corners::{sorted, triangles_of, turns_as_sorted};
+use super::fill::{Contact, Joined};
 use super::{Color, Filling, Mesh4, Rank};
 use crate::error::Result;
 
@@ -42,5 +44,26 @@ impl<'a> Tetrahedra<'a> {
     /// No alpha means that the shader colours the cell by its normal.
     pub fn paint_of_cell(&self, cell: u32) -> Color {
         self.mesh.distinct_color(cell as usize).map(Color::opaque).unwrap_or_default()
+    }
+}
+
+impl Mesh4 {
+    /// The loose tetrahedra, which may turn either way, with corners a, b, c, d such that
+    /// `cross(b - a, c - a, d - a)` points out of the solid.
+    pub(super) fn outward_loose_tetrahedra(&self) -> impl Iterator<Item = [u32; 4]> {
+        let (loose, middle) = (&self.data().tetrahedra, self.bounds().mean);
+        let contacts = (0..).zip(loose).flat_map(|(patch, &corners)| {
+            triangles_of(corners).map(|side| Contact {
+                border: sorted(side),
+                patch,
+                forward: turns_as_sorted(side),
+            })
+        });
+        let flips = Joined::of(loose.len(), contacts.collect()).outward_flips(
+            &Vec::from_iter(0..loose.len() as u32),
+            |number| loose[number].map(|corner| self.vertices()[corner as usize] - middle),
+            |patches| self.nesting().hollows(patches.map(|patch| loose[patch as usize][0])),
+        );
+        loose.iter().zip(flips).map(|(&[a, b, c, d], flip)| if flip { [b, a, c, d] } else { [a, b, c, d] })
     }
 }

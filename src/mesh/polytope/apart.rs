@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::math::cross;
 use crate::math::polygon::sides;
 use crate::memory::ensure_room;
-use crate::mesh::corners::{sorted, triangles_of, turns_as_sorted};
+use crate::mesh::corners::sorted;
 use crate::mesh::fill::{Contact, Joined};
 use crate::mesh::{Color, Mesh4, MeshData, Rank, Tetrahedra};
 
@@ -135,8 +135,6 @@ impl Mesh4 {
     pub(crate) fn outward_corners(&self) -> Result<Vec<[u32; 4]>> {
         let (data, vertices) = (self.data(), self.vertices());
         let normal = |[a, b, c, d]: [DVec4; 4]| cross(b - a, c - a, d - a);
-        let turned =
-            |[a, b, c, d]: [u32; 4], is_flipped| if is_flipped { [b, a, c, d] } else { [a, b, c, d] };
 
         let (solid, mut normals) = (Tetrahedra::of(self)?, vec![DVec4::ZERO; data.cells.len()]);
         let added = self.filling_for(Rank::Tetrahedra)?.map_or(&[][..], |filling| &filling.added);
@@ -153,25 +151,10 @@ impl Mesh4 {
             let arm = |corner: &u32| place(*corner) - place(first);
             let [_, arms] = span(corners.iter().map(arm), 3, 0.0);
             let end = |axis| corners.iter().copied().find(|corner| Some(&arm(corner)) == arms.get(axis));
-            let four = [Some(first), end(0), end(1), end(2)].map(|corner| corner.unwrap_or(first));
-            turned(four, normal(four.map(place)).dot(outward) < 0.0)
+            let [a, b, c, d] = [Some(first), end(0), end(1), end(2)].map(|corner| corner.unwrap_or(first));
+            if normal([a, b, c, d].map(place)).dot(outward) < 0.0 { [b, a, c, d] } else { [a, b, c, d] }
         };
 
-        // Loose tetrahedra turn either way.
-        let loose = &data.tetrahedra;
-        let contacts = (0..).zip(loose).flat_map(|(patch, &corners)| {
-            triangles_of(corners).map(|it| Contact {
-                border: sorted(it),
-                patch,
-                forward: turns_as_sorted(it),
-            })
-        });
-        let flips = Joined::of(loose.len(), contacts.collect()).outward_flips(
-            &Vec::from_iter(0..loose.len() as u32),
-            |number| loose[number].map(|corner| place(corner) - self.bounds().mean),
-            |patches| self.nesting().hollows(patches.map(|patch| loose[patch as usize][0])),
-        );
-        let of_loose = loose.iter().zip(flips).map(|(&corners, is_flipped)| turned(corners, is_flipped));
-        Ok(normals.into_iter().enumerate().map(of_cell).chain(of_loose).collect())
+        Ok(normals.into_iter().enumerate().map(of_cell).chain(self.outward_loose_tetrahedra()).collect())
     }
 }
