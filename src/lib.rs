@@ -9,8 +9,8 @@
 //! - [`Renderer`] draws inside another wgpu application, on its device and in its pass;
 //! - [`Mesh4::section`] gives an exact, welded section in f64.
 //!
-//! Meshes come from [`shapes`], from files through [`io`], or from [`MeshData`]. [`animation`] moves
-//! them, [`trace`] lights them, and [`ndim`] brings them down from more dimensions.
+//! Meshes come from [`shapes`], from files through [`io`], from a [`Grid4`], or from [`MeshData`].
+//! [`animation`] moves them, [`trace`] lights them, and [`ndim`] brings them down from more dimensions.
 //!
 //! ```
 //! use hyperslice::{Backend, Frame, Headless, ImageSpec, Scene, Show, Transform4, io, shapes};
@@ -109,6 +109,7 @@ pub mod trace {
 /// The pages of the manual that have Rust in them.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/fields.md")]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/physics.md")]

@@ -1,5 +1,7 @@
 //! The twin of `slice.wgsl`.
 
+use std::sync::LazyLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use glam::{Vec3, Vec4, Vec4Swizzles};
@@ -7,10 +9,9 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use super::cull::{cut_clusters, intersects_hyperplane};
 use super::normals::Normals;
 use super::pose::Pose;
-use super::smooth::SmoothNormals;
+use super::smooth::{Polygon, SmoothSection};
 use super::transform::sides;
 use crate::accel::clusters::{Cluster, Group};
-use crate::math::cross;
 use crate::mesh::Color;
 use crate::plan::{SectionVertex, ViewUniforms};
 
@@ -48,7 +49,7 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
     // The pass is bound by memory, and live clusters lie too far apart for the processor to foresee.
     let mut ahead = live.clone();
     ahead.by_ref().take(PREFETCH_AHEAD).for_each(|cluster| cluster.prefetch(true));
-    let mut normals = (Normals::new(out.len()), SmoothNormals::new());
+    let (mut normals, mut smooth) = (Normals::new(out.len()), None);
     for cluster in live {
         ahead.next().into_iter().for_each(|cluster| cluster.prefetch(true));
         let above = corner_sides::<S, CORNERS>(simd, sides(simd, pose, cluster), cluster);
@@ -56,21 +57,40 @@ fn slice_clusters<S: Simd, const CORNERS: usize>(
         if CORNERS == 2 && view.crossing != 0.0 {
             cut &= above[usize::from(view.crossing > 0.0)];
         }
-        while cut != 0 {
-            let primitive = cut.trailing_zeros() as usize;
-            let case = (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner);
+        let cases = std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let primitive = (cut != 0).then(|| cut.trailing_zeros() as usize)?;
+                cut &= cut - 1;
+                Some((
+                    primitive,
+                    (0..CORNERS).fold(0, |case, corner| case | (above[corner] >> primitive & 1) << corner),
+                ))
+            },
+        );
+        if CORNERS == 4
+            && let Some(own) = cluster.normals()
+        {
+            let polygons = &POLYGONS[usize::from(pose.mirrored)];
+            let tetrahedra = cases.map(|(tetrahedron, case)| (tetrahedron, polygons[case as usize]));
+            smooth.get_or_insert_with(SmoothSection::new).cut(
+                simd,
+                (view, pose),
+                (cluster, own),
+                tetrahedra,
+                out,
+            );
+            continue;
+        }
+        for (primitive, case) in cases {
             cut_primitive::<CORNERS>(view, pose, cluster, primitive, case as u32, out, &mut normals);
-            if CORNERS == 4 && normals.0.is_full() {
-                normals.0.finish(simd, pose, out);
-            } else if CORNERS == 4 && normals.1.is_full() {
-                normals.1.finish(simd, pose, out);
+            if CORNERS == 4 && normals.is_full() {
+                normals.finish(simd, pose, out);
             }
-            cut &= cut - 1;
         }
     }
     if CORNERS == 4 {
-        normals.0.finish(simd, pose, out);
-        normals.1.finish(simd, pose, out);
+        normals.finish(simd, pose, out);
     }
 }
 
@@ -129,6 +149,20 @@ fn corner_order<const CORNERS: usize>(above: u32, inverted: bool, mirrored: bool
     if CORNERS == 4 && odd ^ inverted ^ mirrored { [i, j, l, k] } else { [i, j, k, l] }
 }
 
+/// For a pose that does not mirror and one that does, and for each set of corners that are above.
+static POLYGONS: LazyLock<[[Polygon; 16]; 2]> = LazyLock::new(|| {
+    let polygon = |above: u32, mirrored| {
+        let [a, b, c, d] =
+            corner_order::<4>(above, above.count_ones() > 2, mirrored).map(|corner| corner as u8);
+        match above.count_ones() {
+            1 => [[a, b], [a, c], [a, d], [a, d]],
+            2 => [[a, c], [a, d], [b, d], [b, c]],
+            _ => [[b, a], [c, a], [d, a], [d, a]],
+        }
+    };
+    [false, true].map(|mirrored| std::array::from_fn(|above| polygon(above.clamp(1, 14) as u32, mirrored)))
+});
+
 #[inline(always)]
 fn cut_primitive<const CORNERS: usize>(
     view: &ViewUniforms,
@@ -137,7 +171,7 @@ fn cut_primitive<const CORNERS: usize>(
     primitive: usize,
     above: u32,
     out: &mut Vec<SectionVertex>,
-    (normals, smooth): &mut (Normals, SmoothNormals),
+    normals: &mut Normals,
 ) {
     let inverted = CORNERS > 2 && 2 * above.count_ones() > CORNERS as u32;
     let order = corner_order::<CORNERS>(above, inverted, pose.mirrored);
@@ -185,36 +219,9 @@ fn cut_primitive<const CORNERS: usize>(
         out.extend_from_slice(&[vertex(crossing(a, b, inverted, discrete), color), ac, ad]);
     }
 
-    if let Some(packed) = cluster.normals() {
-        let corners = [0, 1, 2, 3].map(|corner| usize::from((vertices >> (8 * order[corner])) as u8));
-        let mut ends = corners.map(|vertex| packed[vertex].unpack());
-        if ends.contains(&Vec4::ZERO) {
-            let flat = flat_normal(pose, corners.map(|vertex| cluster.positions()[vertex]), inverted);
-            ends = ends.map(|normal| if normal == Vec4::ZERO { flat } else { normal });
-        }
-        let gaps = [a, b, c, d].map(|end| end.0.wwww().abs() + 1e-37);
-        let on_edge = |from: usize, to: usize| {
-            (ends[from] * gaps[to] + ends[to] * gaps[from]) / (gaps[from] + gaps[to])
-        };
-        let (ac, ad) = (on_edge(0, 2), on_edge(0, 3));
-        if above.count_ones() == 2 {
-            let bd = on_edge(1, 3);
-            return smooth.push([ac, ad, bd, ac, bd, on_edge(1, 2)]);
-        }
-        return smooth.push([on_edge(0, 1), ac, ad]);
-    }
-
     // The tetrahedron's normal stays sound however thin its section is.
     let a_is_far = a.0.abs().cmpgt(256.0 * (b.0.abs() + c.0.abs() + d.0.abs())).any();
     let base = if a_is_far { d.0 } else { a.0 };
     let sides = [b.0 - base, c.0 - base, (d.0 - a.0) * (1.0 - 2.0 * f32::from(inverted))];
     normals.push(sides, color.0[3] == 0 && values.is_none(), out);
-}
-
-/// A tetrahedron's outward normal in bulk space, from its corners in the order of the cut.
-#[cold]
-fn flat_normal(pose: &Pose, corners: [Vec4; 4], inverted: bool) -> Vec4 {
-    let [a, b, c, d] = corners.map(|corner| (corner / pose.semi_axes).as_dvec4());
-    let sign = if inverted == pose.mirrored { 1.0 } else { -1.0 };
-    (sign * cross(b - a, c - a, d - a)).normalize_or_zero().as_vec4()
 }

@@ -1,40 +1,89 @@
 //! What a scene with level sets shows unless it is told otherwise.
 
+use glam::DVec2;
+
 use super::Shot;
+use crate::error::Result;
+use crate::math::Camera3;
 use crate::message::Key;
 use crate::scene::Show;
+
+/// A plane is looked at anew if the cosine between its normal and the line of sight is less than this.
+const LEAST_FACING: f64 = 0.7;
+/// A picture shows little of a shape that is this many times longer than it is wide.
+const MOST_LOPSIDED: f64 = 30.0;
 
 impl Shot {
     pub(super) fn has_level_sets(&self) -> bool {
         self.meshes.iter().any(|&(_, id)| self.scene.mesh(id).is_ok_and(|mesh| mesh.data().is_level_set))
     }
 
-    /// The section, since the edges of a level set only show its grid. A grid seldom lies about the origin, so a
-    /// hyperplane that nothing has placed moves to the middle if it would miss.
-    pub(super) fn suit_level_sets(&mut self) {
+    /// They show their section, since their edges only show the grid.
+    pub(super) fn suit_level_sets(&mut self) -> Result<()> {
         if !self.has_level_sets() {
-            return;
+            return Ok(());
         }
         self.frame.show = *self.file.settings.picture.show.get_or_insert(Show::Slice);
-        let settings = &self.file.settings;
-        if settings.camera4.at.is_some()
-            || settings.camera4.center.is_some()
-            || settings.animation.sweep.is_some()
-        {
-            return;
-        }
-        let Some([least, most]) =
-            self.scene.w_range(&self.hyperplane.camera).filter(|&[least, most]| least > 0.0 || most < 0.0)
-        else {
-            return;
-        };
+        self.cut_where_they_are();
+        self.warn_of_unlike_units();
+        self.face_the_plane()
+    }
+
+    /// A grid seldom lies about the origin, so a hyperplane that nothing has placed moves to the middle if it would miss.
+    fn cut_where_they_are(&mut self) {
+        let (camera, time) = (&self.file.settings.camera4, &self.file.settings.animation);
+        let is_placed = camera.at.is_some() || camera.center.is_some() || time.sweep.is_some();
+        let range = (!is_placed).then(|| self.scene.w_range(&self.hyperplane.camera)).flatten();
+        let Some([least, most]) = range.filter(|&[least, most]| least > 0.0 || most < 0.0) else { return };
         let decimals = (2.0 - (most - least).log10()).clamp(0.0, 60.0) as usize;
         let at = format!("{:.decimals$}", least.midpoint(most)).parse().unwrap_or(least);
         self.set_at(at);
-        self.stretches.push(warning!(
-            Assumed,
-            "w = 0 misses the level set, so it is cut in its middle, as by {}",
-            Key("at").set(at)
-        ));
+        let at = Key("at").set(at);
+        self.stretches
+            .push(warning!(Assumed, "w = 0 misses the level set, so it is cut in its middle, as by {at}"));
+    }
+
+    /// The unit of time does not matter until a turn brings it into the section.
+    fn warn_of_unlike_units(&mut self) {
+        let basis = self.hyperplane.camera.basis();
+        let lopsided = self.visible().find_map(|(_, instance)| {
+            let mesh = self.scene.mesh(instance.mesh).ok().filter(|mesh| mesh.data().is_level_set)?;
+            let (matrix, sides) =
+                (basis * instance.transform.to_affine().matrix, mesh.bounds().max - mesh.bounds().min);
+            let (time, space) =
+                (matrix.w_axis.length() * sides.w, (matrix.abs() * sides.with_w(0.0)).max_element());
+            let is_turned = matrix.w_axis.truncate().length() > 1e-3 * matrix.w_axis.length();
+            (is_turned && (time / space).max(space / time) > MOST_LOPSIDED).then_some((time, space))
+        });
+        if let Some((time, space)) = lopsided {
+            self.stretches.push(warning!(
+                Unseen,
+                "the cut mixes w, which spans {time:.1e}, with space, which spans {space:.1e}; {} or {} evens them",
+                Key("spacing"),
+                Key("rescale")
+            ));
+        }
+    }
+
+    fn face_the_plane(&mut self) -> Result<()> {
+        let normal = self.visible().find_map(|(_, instance)| {
+            let plane = self.file.meshes.get(self.name_of(instance.mesh))?.plane?;
+            let in_view = self.hyperplane.camera.basis() * instance.transform.normal_matrix() * plane.normal;
+            in_view.truncate().try_normalize()
+        });
+        let settings = &mut self.file.settings.camera3;
+        let (Some(normal), None, Camera3::LookAt { eye, target, .. }) = (normal, settings.orbit, self.aim)
+        else {
+            return Ok(());
+        };
+        let sight = (eye - target).normalize();
+        if sight.dot(normal).abs() < LEAST_FACING {
+            let sight = (sight + normal * 1.5f64.copysign(sight.dot(normal))).normalize();
+            settings.orbit =
+                Some(DVec2::new(sight.x.atan2(sight.z), sight.y.asin()).map(f64::to_degrees).round());
+            self.aim = settings.camera()?;
+            self.frame.camera3 = self.aim;
+        }
+        Ok(())
     }
 }

@@ -201,8 +201,7 @@ impl Shot {
             self.animation = self.animation.looped(length_s)?;
         }
         self.seek(self.seconds)?;
-        self.suit_level_sets();
-        Ok(self)
+        self.suit_level_sets().map(|()| self)
     }
 
     /// The description that the shot was made from.

@@ -6,6 +6,7 @@ mod color_bar;
 mod colors;
 mod exploring;
 mod failures;
+mod fields;
 mod films;
 mod library;
 mod meshes;

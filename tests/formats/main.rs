@@ -7,6 +7,7 @@ mod damage;
 mod foreign;
 mod fourdo;
 mod geomview;
+mod grids;
 mod ids;
 mod inputs;
 mod mesh3d;

@@ -3,6 +3,7 @@
 mod closed_forms;
 mod joins;
 mod kinds;
+mod level_sets;
 mod levels;
 mod measure;
 #[cfg(all(target_os = "linux", feature = "cli"))]

@@ -13,9 +13,6 @@ use crate::error::{Error, Result, ensure};
 use crate::mesh::{Field, Mesh4};
 use crate::message::{Key, Warning};
 
-/// What the values are called where they are the grid's own.
-const OWN_NAME: &str = "value";
-
 pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Draft> {
     let mut inputs = Vec::new();
     for source in options.value_sources() {
@@ -94,7 +91,7 @@ pub(super) fn of_grid(
     draft.warnings.extend(unseen(&contours, range, draft.data.vertices.is_empty()));
 
     for (place, values) in columns.into_iter().enumerate() {
-        let name = names.get(place).map_or(OWN_NAME, String::as_str).into();
+        let name = names.get(place).cloned().unwrap_or_default();
         let (values, classes) = match options.classes && place == 0 {
             true => numbered_classes(|| values.iter().copied(), false),
             false => (values, Vec::new()),
@@ -102,6 +99,7 @@ pub(super) fn of_grid(
         draft.fields.push(Field { name, values, classes });
     }
     fields::settle(&mut draft, options)?;
+    draft.value_name.take_if(|name| name.is_empty());
     draft.grid = Some(GridInfo { shape: grid.shape(), layout, placement: grid.placement(), range, contours });
     Ok(draft)
 }

@@ -13,8 +13,8 @@ use crate::mesh::Mesh3;
 use crate::mesh::corners::sorted;
 
 /// In ulps, the shortest edge that is kept and the least height of a triangle.
-const SHORTEST: f64 = 4.0;
-const LEAST_HEIGHT: f64 = 0.25;
+const SHORTEST: f64 = 3.0;
+const LEAST_HEIGHT: f64 = 0.5;
 /// The ulps by which a vertex may move along each axis.
 const MOST_MOVE: i32 = 6;
 

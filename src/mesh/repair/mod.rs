@@ -47,6 +47,11 @@ impl<'a> Polygons<'a> {
         self.sorted_sides().chunk_by(|a, b| a == b).all(|uses| uses.len() == 2)
     }
 
+    /// Whether more than two faces share some edge.
+    pub fn is_pinched(&self) -> bool {
+        self.sorted_sides().array_windows().any(|[first, _, third]| first == third)
+    }
+
     /// The edges that an odd number of faces share, in order.
     pub fn rim(&self) -> Vec<[u32; 2]> {
         let sides = self.sorted_sides();

@@ -84,6 +84,20 @@ impl<'a> Posed<'a> {
         })
     }
 
+    /// The same mesh, with the hyperplane moved toward its middle by a hair, and no vertex on it.
+    pub fn beside(&self) -> Self {
+        const HAIR: f64 = 1e-9;
+        let (bounds, upward) = (self.mesh.bounds(), self.view_from_object.row(3));
+        let side_of_ties =
+            Ties::new(self.band, upward.dot(bounds.mean - self.center) + self.center_height).threshold;
+        let shift = (HAIR * bounds.bulk.reach(upward) + 2.0 * self.band).copysign(-side_of_ties);
+        let (center_height, band) = (self.center_height + shift, f64::NEG_INFINITY);
+        let mut moved = Self { center_height, band, above: Vec::new(), twins: FxHashMap::default(), ..*self };
+        moved.above =
+            (0..self.above.len() as u32).into_par_iter().map(|vertex| moved.locate(vertex).w > 0.0).collect();
+        moved
+    }
+
     /// Makes one vertex of the ends of each edge that has no length, or its faces would have no area.
     /// Vertices that merely coincide stay apart, as the parts of a compound need.
     pub fn merge_twins(&mut self) {

@@ -37,7 +37,7 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     ensure_room(CORNER_BYTES * corners as f64, "the section")?;
 
     if data.is_level_set && shells.is_empty() {
-        return Ok(of_level_set(posed, &tetrahedra));
+        return of_level_set(posed, &tetrahedra).map_or_else(|| section(&posed.beside()), Ok);
     }
     let mut surface = Surface {
         welder: Welder::new(posed),
@@ -58,8 +58,8 @@ pub(super) fn section(posed: &Posed) -> Result<Mesh3> {
     Ok(surface.finish(posed))
 }
 
-/// It is welded already, and keeps the way that it faces.
-fn of_level_set(posed: &Posed, tetrahedra: &[Option<CutTetrahedron>]) -> Mesh3 {
+/// It is welded already, and keeps the way that it faces. `None` if vertices on the hyperplane pinch it.
+fn of_level_set(posed: &Posed, tetrahedra: &[Option<CutTetrahedron>]) -> Option<Mesh3> {
     let (mut welder, mut polygons) = (Welder::new(posed), IndexLists::default());
     let kept: Vec<_> = tetrahedra.iter().flatten().filter(|cut| cut.corners().count() >= 3).collect();
     kept.iter().for_each(|cut| polygons.push(cut.corners().map(|corner| welder.vertex(corner))));
@@ -68,7 +68,9 @@ fn of_level_set(posed: &Posed, tetrahedra: &[Option<CutTetrahedron>]) -> Mesh3 {
     let colors: Vec<_> = kept.iter().filter_map(|cut| colors.get(cut.cell).copied()).collect();
     let points = welder.finish();
     let polygons = Polygons::new(&points.vertices, polygons, (0..kept.len() as u32).collect());
-    polygons.into_mesh(&points, (&colors, &cells), |patch| kept[patch as usize].is_reversed)
+    let has_ties = kept.iter().any(|cut| cut.cuts.iter().any(|[from, to]| from == to));
+    let is_reversed = |patch: u32| kept[patch as usize].is_reversed;
+    (!has_ties || !polygons.is_pinched()).then(|| polygons.into_mesh(&points, (&colors, &cells), is_reversed))
 }
 
 /// The section of a loose tetrahedron, which turns either way.
