@@ -70,7 +70,9 @@ pub use error::{Error, Result};
 pub use figure::Annotation;
 pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
 #[cfg(feature = "headless")]
-pub use headless::{Backend, Counts, Geometry, Headless, PendingImage, request_device};
+pub use headless::{
+    Backend, Counts, Drawn, Geometry, Headless, PendingImage, request_device, request_device_async,
+};
 pub use image::{Image, ImageSpec};
 pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, Projection, Transform4};
 pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
@@ -85,7 +87,7 @@ pub use scene::{
 #[cfg(feature = "export")]
 pub use shot::Export;
 #[cfg(feature = "shot")]
-pub use shot::{Explorer, Gesture, Orbit, Shot, Source, Stage};
+pub use shot::{Explorer, Gesture, Live, LiveFrame, Orbit, Shot, Source, Stage};
 pub use {glam, wgpu};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.

@@ -135,7 +135,11 @@ impl Arena {
         &self.pages[&page].buffer
     }
 
+    pub fn buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        self.pages.values().map(|page| &page.buffer)
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.pages.values().map(|page| page.buffer.size()).sum()
+        self.buffers().map(wgpu::Buffer::size).sum()
     }
 }

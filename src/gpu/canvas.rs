@@ -105,6 +105,13 @@ impl Canvas {
         &self.raster_buffers[1]
     }
 
+    pub fn destroy(&self) {
+        self.raster_buffers.iter().for_each(wgpu::Buffer::destroy);
+        for attachment in [&self.color, &self.depth, &self.glass, &self.glass_depth] {
+            attachment.texture().destroy();
+        }
+    }
+
     pub fn clear(&self, recorder: &mut Recorder) {
         self.raster_buffers.iter().for_each(|buffer| recorder.encoder.clear_buffer(buffer, 0, None));
         let (nothing, farthest) = (Some(wgpu::Color::TRANSPARENT), Some(0.0));

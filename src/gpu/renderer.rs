@@ -93,6 +93,12 @@ impl Renderer {
         self.store.bytes() + self.workspace.as_ref().map_or(0, Workspace::bytes)
     }
 
+    /// Frees the large ones now, whoever still refers to them. Nothing can be drawn afterwards.
+    pub(crate) fn destroy_buffers(&self) {
+        let scratch = self.workspace.iter().flat_map(Workspace::buffers);
+        self.store.pages().chain(scratch).for_each(wgpu::Buffer::destroy);
+    }
+
     #[cfg(test)]
     pub(crate) fn set_tuning(&mut self, tuning: super::Tuning) {
         self.gpu.tuning = tuning;

@@ -240,6 +240,11 @@ impl Store {
         self.bind_group.as_ref()
     }
 
+    /// Those that hold the clusters.
+    pub fn pages(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        self.arena.buffers()
+    }
+
     pub fn bytes(&self) -> u64 {
         let moving = self
             .residents

@@ -42,6 +42,12 @@ impl View {
     pub(crate) fn counts(&self) -> Option<(&Plan, &wgpu::Buffer)> {
         self.counted.as_ref().zip(self.canvas.as_ref().map(Canvas::accumulation))
     }
+
+    /// No commands that use it may be waiting to be submitted.
+    pub(crate) fn destroy_canvas(&mut self) {
+        self.composite = None;
+        self.canvas.take().inspect(Canvas::destroy);
+    }
 }
 
 impl fmt::Debug for View {

@@ -139,7 +139,7 @@ impl Workspace {
         }
     }
 
-    fn buffers(&self) -> [&wgpu::Buffer; 4] {
+    pub fn buffers(&self) -> [&wgpu::Buffer; 4] {
         [&self.poses, &self.hits, &self.queue, &self.records]
     }
 

@@ -6,11 +6,14 @@ use crate::error::{Error, Result};
 /// Opens the fastest adapter that has compute shaders, with the largest buffers and textures that it
 /// offers. wgpu's `WGPU_*` environment variables apply.
 pub fn request_device(software_too: bool) -> Result<(wgpu::Device, wgpu::Queue)> {
-    block_on(async {
-        let mut passed_over = Vec::new();
-        let opened = open_best(software_too, |device, queue| Ok((device, queue)), &mut passed_over).await;
-        opened.ok_or_else(|| no_adapter(&passed_over))
-    })
+    block_on(request_device_async(software_too))
+}
+
+/// [`request_device`], to be awaited.
+pub async fn request_device_async(software_too: bool) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let mut passed_over = Vec::new();
+    let opened = open_best(software_too, |device, queue| Ok((device, queue)), &mut passed_over).await;
+    opened.ok_or_else(|| no_adapter(&passed_over))
 }
 
 /// What `adopt` makes of the best adapter's device, or else of the next best one's. Each adapter that fails

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::pending::PendingImage;
-use super::readback::{Readback, drive, finish};
+use super::readback::{ON_WEB, Readback, drive, finish};
 use crate::error::{Error, Result, ensure};
 use crate::gpu::{Probe, Recorder, Renderer, Target, Timer, Tracer, UniformBuffers, View, texture};
 use crate::image::ImageSpec;
@@ -60,7 +60,9 @@ impl GpuHost {
 
     /// Submits a frame, and does not wait for it.
     pub fn render(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<wgpu::SubmissionIndex> {
-        self.view.target.size = spec.size;
+        if std::mem::replace(&mut self.view.target.size, spec.size) != spec.size {
+            self.destroy_picture();
+        }
         self.upload(scene, &self.renderer.plan(scene, frame, &self.view.target)?)?;
         let (target, device) = (self.target.take(), self.device.clone());
         let (target, submission) = self.renderer.errors().catch(|| {
@@ -99,9 +101,21 @@ impl GpuHost {
 
     /// Starts reading the last frame back.
     pub fn read_image(&self, spec: ImageSpec) -> Result<PendingImage> {
-        let texture =
-            self.target.as_ref().ok_or_else(|| Error::Device("no frame has been drawn".into()))?.texture();
-        self.read_rows(texture).map(|(rows, pitch)| PendingImage::from_rows(spec, rows, pitch))
+        self.read_rows(self.picture()?).map(|(rows, pitch)| PendingImage::from_rows(spec, rows, pitch))
+    }
+
+    /// The last frame.
+    pub fn picture(&self) -> Result<&wgpu::Texture> {
+        Ok(self.target.as_ref().ok_or_else(|| Error::Device("no frame has been drawn".into()))?.texture())
+    }
+
+    /// On the web, what is only dropped keeps its GPU memory until the browser collects garbage. This host has
+    /// submitted all that it recorded, so it can destroy what is large.
+    fn destroy_picture(&mut self) {
+        if ON_WEB {
+            self.view.destroy_canvas();
+            self.target.take().inspect(|target| target.texture().destroy());
+        }
     }
 
     /// The plan of the last frame and the count of each sample, row by row, if it had density.
@@ -208,5 +222,14 @@ impl GpuHost {
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("hyperslice") })
+    }
+}
+
+impl Drop for GpuHost {
+    fn drop(&mut self) {
+        self.destroy_picture();
+        if ON_WEB {
+            self.renderer.destroy_buffers();
+        }
     }
 }

@@ -16,15 +16,16 @@ use std::fmt;
 
 use glam::{UVec2, Vec2};
 
-pub use self::adapter::request_device;
+pub use self::adapter::{request_device, request_device_async};
 pub use self::counts::Counts;
 pub use self::geometry::Geometry;
 use self::host::GpuHost;
 pub use self::paths::Backend;
 use self::paths::{Path, Paths};
-pub use self::pending::PendingImage;
+pub use self::pending::{Drawn, PendingImage};
 pub(crate) use self::readback::block_on;
 pub use self::trace::Traced;
+use crate::cpu::CpuRenderer;
 use crate::error::Result;
 use crate::gpu::Probe;
 use crate::image::{Image, ImageSpec};
@@ -109,6 +110,23 @@ impl Headless {
         block_on(self.start(scene, frame, spec, false))
     }
 
+    /// Draws a picture for a screen: it waits until the device has finished, and reads nothing back from a card.
+    pub async fn draw_async(&mut self, scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Drawn> {
+        let frame = &on_background(frame, spec);
+        let draw = async |path: Path<'_>| match path {
+            Path::Gpu(host) => {
+                host.run_frame(scene, frame, spec).await?;
+                // A software adapter's pixels are in memory already, and a browser may have no way to show its textures.
+                match host.device.adapter_info().device_type {
+                    wgpu::DeviceType::Cpu => host.read_image(spec)?.await.map(Drawn::Image),
+                    _ => host.picture().cloned().map(Drawn::Texture),
+                }
+            }
+            Path::Cpu(cpu) => render_on_cpu(cpu, scene, frame, spec)?.await.map(Drawn::Image),
+        };
+        self.paths.run(frame.needs_gpu(), draw).await
+    }
+
     /// With `settle` it waits for errors that the device gives late.
     async fn start(
         &mut self,
@@ -117,8 +135,7 @@ impl Headless {
         spec: ImageSpec,
         settle: bool,
     ) -> Result<PendingImage> {
-        let frame = &mut frame.clone();
-        frame.style.light_background |= spec.background.is_light();
+        let frame = &on_background(frame, spec);
         let start = async |path: Path<'_>| match path {
             Path::Gpu(host) => {
                 let pending = host.render(scene, frame, spec).and_then(|_| host.read_image(spec))?;
@@ -127,10 +144,7 @@ impl Headless {
                 }
                 Ok(pending)
             }
-            Path::Cpu(cpu) => {
-                let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
-                Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
-            }
+            Path::Cpu(cpu) => render_on_cpu(cpu, scene, frame, spec),
         };
         self.paths.run(frame.needs_gpu_for(scene), start).await
     }
@@ -229,6 +243,22 @@ impl Headless {
         };
         self.paths.run(needs_gpu, read).await
     }
+}
+
+fn on_background(frame: &Frame, spec: ImageSpec) -> Frame {
+    let mut frame = frame.clone();
+    frame.style.light_background |= spec.background.is_light();
+    frame
+}
+
+fn render_on_cpu(
+    cpu: &mut CpuRenderer,
+    scene: &Scene,
+    frame: &Frame,
+    spec: ImageSpec,
+) -> Result<PendingImage> {
+    let plan = Plan::picture(scene, frame, spec.size, false, CanvasLimits::LARGEST)?;
+    Ok(PendingImage::ready(spec, cpu.render(scene, &plan, spec.background.premultiplied())?))
 }
 
 impl fmt::Debug for Headless {

@@ -8,6 +8,15 @@ use crate::error::Result;
 use crate::image::{Image, ImageSpec};
 use crate::mesh::Color;
 
+/// A finished picture, where the path that drew it left it.
+#[derive(Debug)]
+pub enum Drawn {
+    /// In `Rgba8Unorm`, sRGB-encoded and premultiplied. It can be copied or bound until the next picture or probe.
+    Texture(wgpu::Texture),
+    /// From the CPU path or a software adapter.
+    Image(Image),
+}
+
 /// A picture that may still be on its way from the GPU. Await it, or [`wait`](Self::wait) for it.
 #[derive(Debug)]
 pub struct PendingImage {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::read::{files, text_of};
 use crate::error::{Error, Result, ensure};
 use crate::scene::{Floor, Frame, Scene};
 use crate::settings::{
@@ -114,8 +116,8 @@ impl SceneFile {
             return Ok(Self::of(path));
         }
         let folder = path.parent().unwrap_or(path);
-        let parse = |bytes: Vec<u8>| Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, folder);
-        let file = std::fs::read(path).map_err(Error::from).and_then(parse);
+        let parse = |bytes: Arc<[u8]>| Self::parse(&text_of(&bytes)?, folder);
+        let file = files::read(path).and_then(parse);
         Ok(Self { path: Some(path.into()), ..file.map_err(|error| error.in_file(path))? })
     }
 

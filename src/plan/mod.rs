@@ -2,6 +2,7 @@
 
 mod choose;
 mod density;
+mod gpu_only;
 mod mapping;
 mod palette;
 mod records;
@@ -26,7 +27,7 @@ pub(crate) use view::{Anchor, ViewUniforms};
 use glam::{DVec3, UVec2};
 
 use crate::error::{Result, ensure};
-use crate::math::{Hyperplane, Projection};
+use crate::math::Hyperplane;
 use crate::scene::{Frame, Layer, Scene, Show};
 
 /// Samples along each side of a tile of occlusion culling, as in `occlude.wgsl`.
@@ -211,30 +212,5 @@ impl Plan {
 
     pub fn steady(&self) -> bool {
         self.view.steady_radius > 0.0
-    }
-}
-
-impl Frame {
-    /// Like [`needs_gpu`](Self::needs_gpu), but also for what a `Shot` has added to its scene.
-    pub fn needs_gpu_for(&self, scene: &Scene) -> Option<&'static str> {
-        let has_cells = self.show.wire() && scene.summary().stats(Layer::Cells).count > 0.0;
-        let curves = self.style.bend != 0.0 || self.camera4.projection() == Projection::Stereographic;
-        self.needs_gpu().or((has_cells && curves).then_some("shrunken cells that curve"))
-    }
-
-    /// The first thing that this frame asks for and the CPU path cannot draw.
-    pub fn needs_gpu(&self) -> Option<&'static str> {
-        let (style, wire, slice) = (&self.style, self.show.wire(), self.show.slice());
-        let features = [
-            (wire && style.glass.is_some(), "glass"),
-            (slice && style.section_opacity < 1.0, "a translucent section"),
-            (wire && style.trail.is_some(), "the trail"),
-            (slice && style.bend != 0.0, "a section under world bending"),
-            (
-                slice && self.projector().projection() == Projection::Stereographic,
-                "a section in stereographic projection",
-            ),
-        ];
-        features.into_iter().find_map(|(wanted, name)| wanted.then_some(name))
     }
 }

@@ -114,6 +114,11 @@ impl Settings {
         self.tables().find_map(|table| table.text(key))
     }
 
+    /// Whether a setting says how meshes are read, so that a change of it means reading them again.
+    pub fn is_for_reading(key: &str) -> bool {
+        MeshSettings::default().is_set(key).is_some()
+    }
+
     pub(crate) fn unset(&mut self, key: &str) {
         self.assign(key, None);
     }

@@ -26,9 +26,13 @@ impl Shot {
     /// The frame of a picture. A section alone is framed closely, unless the scene moves, or the
     /// settings or the host have placed the 3D camera.
     pub(super) fn still_frame(&mut self, headless: &mut Headless) -> Result<Frame> {
+        block_on(self.still_frame_async(headless))
+    }
+
+    pub(super) async fn still_frame_async(&mut self, headless: &mut Headless) -> Result<Frame> {
         self.frame_once()?;
         let mut frame = self.frame.clone();
-        let corners = self.look_at_section(&frame, headless)?;
+        let corners = self.look_at_section(&frame, headless).await?;
         self.close_up = CloseUp::default();
         self.close_up.camera3 = self.frame_box(&frame, &corners);
         if let Some(camera3) = self.close_up.camera3 {
@@ -58,10 +62,14 @@ impl Shot {
 
     /// Warns if a frame shows nothing. Returns the corners of its section, in the 4D camera's x, y and z with a
     /// w of zero, if that is thin and its hyperplane stands still.
-    pub(super) fn look_at_section(&mut self, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec4>> {
+    pub(super) async fn look_at_section(
+        &mut self,
+        frame: &Frame,
+        headless: &mut Headless,
+    ) -> Result<Vec<DVec4>> {
         let sweeps = self.animation.sweep.is_some();
         let is_thin = frame.show.slice() && frame.style.thickness == 0.0 && !sweeps;
-        let corners = if is_thin { section_corners(&self.scene, frame, headless)? } else { Vec::new() };
+        let corners = if is_thin { section_corners(&self.scene, frame, headless).await? } else { Vec::new() };
         if if is_thin { corners.is_empty() } else { misses(&self.scene, frame, sweeps) } {
             self.warn_of_empty_slice();
         }
@@ -70,7 +78,7 @@ impl Shot {
 }
 
 /// There are none where the hyperplane only touches the scene, and the passes emit primitives of no size.
-fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec4>> {
+async fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Result<Vec<DVec4>> {
     let has_size = |corners: &&[SectionVertex]| match *corners {
         [a, b] => a.position != b.position,
         [a, b, c] => a.position != b.position && b.position != c.position && c.position != a.position,
@@ -84,7 +92,7 @@ fn section_corners(scene: &Scene, frame: &Frame, headless: &mut Headless) -> Res
     ] {
         if scene.summary().stats(layer).count > 0.0 {
             let geometry =
-                block_on(headless.slice_edges(scene, &frame.hyperplane(), kind, frame.style.crossing))?;
+                headless.slice_edges(scene, &frame.hyperplane(), kind, frame.style.crossing).await?;
             let corners = geometry.vertices.chunks_exact(kind.corners() as usize).filter(has_size).flatten();
             kept.reserve(geometry.vertices.len());
             kept.extend(corners.map(|corner| geometry.position(corner).extend(0.0)));

@@ -25,10 +25,11 @@ mod picture;
 mod pivot;
 mod projection;
 mod props;
+mod reading;
 #[cfg(feature = "physics")]
 mod recipe;
-mod reading;
 mod section_box;
+mod section_file;
 #[cfg(feature = "export")]
 mod series;
 mod shrink;
@@ -43,7 +44,7 @@ mod variables;
 use rustc_hash::FxHashMap;
 
 use self::close_up::CloseUp;
-pub use self::explorer::{Explorer, Gesture};
+pub use self::explorer::{Explorer, Gesture, Live, LiveFrame};
 #[cfg(feature = "export")]
 pub use self::export::{Export, TraceEffort};
 use self::loaded::Loaded;

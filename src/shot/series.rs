@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Shot;
 use crate::error::{Error, Result, ensure};
 use crate::headless::Headless;
-use crate::io::{MeshFormat, Numbered, Output, write_collection, write_grid, write_mesh3, write_table};
-use crate::mesh::Volume3;
+use crate::io::{MeshFormat, Numbered, Output, write_collection};
 use crate::progress::Meter;
 
 /// Where sections go.
@@ -73,25 +72,9 @@ impl Shot {
                 self.seek_frame(number)?;
             }
             // The work comes first, so that its faults name the mesh and not the file.
-            let (surface, volume) = match raw.as_deref_mut() {
-                Some(headless) => (self.cut_raw(headless, format.is_table())?, Volume3::default()),
-                None if format.is_table() => (self.cut_edges()?, Volume3::default()),
-                None if format == MeshFormat::Vtu => self.cut_volumes()?,
-                None => (self.cut_surfaces()?, Volume3::default()),
-            };
-            all_are_empty &= surface.vertices.is_empty() && volume.vertices.is_empty();
-            if format == MeshFormat::Stl && surface.crosses_itself() {
-                self.warn([warning!(
-                    Unprintable,
-                    "the section crosses itself, so it is not printable as it is; unite its parts in a mesh editor"
-                )]);
-            }
-            let fields = self.file.settings.output.fields.as_deref().unwrap_or_default();
-            files.write_with(number, |output| match format {
-                MeshFormat::Vtu => write_grid(output, surface, volume, Some(self.hyperplane.at)),
-                _ if format.is_table() => write_table(output, format, &surface, fields),
-                _ => write_mesh3(output, format, &surface),
-            })?;
+            let cut = self.cut_for(format, raw.as_deref_mut())?;
+            all_are_empty &= cut.is_empty();
+            files.write_with(number, |output| self.write_cut(output, cut))?;
             let name = Numbered::path(&path, number).file_name().unwrap_or_default().to_string_lossy().into();
             listed.push((self.seconds, name));
             meter.advance(1);

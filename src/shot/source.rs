@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::contour::Grid4;
 use crate::error::{Error, Result, ensure};
 use crate::io::{
-    Counts, Input, Model, ReadOptions, SceneFile, read_grid, read_input, read_model_from, revalue,
+    Counts, Input, Model, ReadOptions, SceneFile, files, read_grid, read_input, read_model_from, revalue,
 };
 use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshN, Rank};
@@ -221,9 +221,7 @@ impl MeshSettings {
                 (_, Some(mesh)) => Source::ShapeN(mesh?.into()),
                 _ => return Err(unknown(label)),
             },
-            MeshInput::File(Input::Path(path))
-                if path.extension().is_none() && matches!(path.try_exists(), Ok(false)) =>
-            {
+            MeshInput::File(Input::Path(path)) if path.extension().is_none() && files::is_absent(path) => {
                 return Err(unknown(path));
             }
             MeshInput::File(input) => Source::File(read_input(input, &options)?.into()),

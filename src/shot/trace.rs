@@ -6,7 +6,7 @@ use super::Shot;
 use super::effects::{Medium, Purpose};
 use super::source::check_filling;
 use crate::error::{Result, ensure};
-use crate::headless::{Headless, Traced};
+use crate::headless::{Headless, Traced, block_on};
 use crate::math::Transform4;
 use crate::message::Key;
 use crate::progress::Meter;
@@ -99,7 +99,7 @@ impl Shot {
                 (SOFTWARE_SAMPLES / setup.spec.size.element_product()).clamp(4, setup.spec.samples);
         }
         if setup.spec.sight == Sight::Slice && setup.lighting.spheres.is_empty() {
-            self.look_at_section(&setup.frame, headless)?;
+            block_on(self.look_at_section(&setup.frame, headless))?;
         }
         Ok(setup)
     }

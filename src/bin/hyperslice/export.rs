@@ -6,11 +6,11 @@ use std::time::Instant;
 use hyperslice::glam::DVec2;
 use hyperslice::io::SceneFile;
 use hyperslice::settings::{Setting, Task};
-use hyperslice::{Error, Export, Headless, Result, Shot};
+use hyperslice::{Error, Export, Headless, Probe, Result, Shot};
 
 use crate::console::{self, Warnings};
 use crate::flags::{self, Flags, shown_for};
-use crate::{help, probe};
+use crate::help;
 
 #[derive(clap::Args)]
 #[command(after_help = help::with_examples(help::RENDER), mut_args = shown_for(Task::Render))]
@@ -93,7 +93,7 @@ fn run(file: &SceneFile, task: Task, output: Option<&Path>, pixel: Option<DVec2>
     }
     if let Some(pixel) = pixel {
         let found = shot.probe(&mut headless, pixel.as_vec2())?;
-        console::print(found.as_ref().map(probe::to_json).unwrap_or_default())?;
+        console::print(found.as_ref().map(Probe::to_json).unwrap_or_default())?;
     }
     let start = Instant::now();
     let effort = export.map(|export| shot.export(export, &mut headless)).transpose();

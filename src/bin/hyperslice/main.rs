@@ -6,7 +6,6 @@ mod export;
 mod flags;
 mod help;
 mod info;
-mod probe;
 mod progress;
 mod view;
 

@@ -5,14 +5,15 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, OutlineCurve};
 use glam::{Affine2, Vec2};
 
+use super::unhinted::FONT_FILE;
+
 /// An SVG's reader has a font of their own, which may be this much wider.
 const SLACK: f32 = 1.12;
 /// No label has room for more letters.
 const MOST_LETTERS: usize = 400;
 
-static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound")
-});
+static FONT: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::try_from_slice(&FONT_FILE).expect("the built-in font is sound"));
 
 /// A letter's outline, and the map from its units to ems from the start of its text.
 pub(super) struct Glyph {

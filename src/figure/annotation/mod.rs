@@ -9,6 +9,7 @@ mod marks;
 mod paint;
 mod rosette;
 mod ticks;
+mod unhinted;
 
 pub(crate) use self::axes::{Axis, AxisBox};
 pub(crate) use self::guide::Guide;

@@ -97,13 +97,25 @@ pub(super) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    // Other encodings and stray bytes take a copy, of up to three bytes for one.
-    if encoding_rs::Encoding::utf8_valid_up_to(&bytes[..bytes.len().min(1 << 16)]) + 4
-        < bytes.len().min(1 << 16)
-    {
-        ensure_room(bytes_of::<[u8; 3]>(bytes.len()), "decoding the text")?;
-    }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = text_of(bytes)?;
     ensure!(!text.trim_start().is_empty(), Invalid, "the file is empty");
     Ok(text)
+}
+
+/// UTF-8, or UTF-16 after its byte order mark. What is malformed becomes U+FFFD.
+pub(crate) fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Ok(text.into());
+    }
+    ensure_room(bytes_of::<[u8; 3]>(bytes.len()), "decoding the text")?;
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
+        _ => return Ok(String::from_utf8_lossy(bytes)),
+    };
+    let (pairs, odd) = rest.as_chunks();
+    let letters = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).map(Result::ok);
+    let letters = letters.chain(odd.iter().map(|_| None));
+    Ok(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into())
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::archive;
 use super::array::Array;
 use super::content::{ArraySource, Content};
+use super::files;
 use crate::error::{Result, ensure};
 
 /// A file on disk or in memory, or an array. Strings and paths convert into one on disk.
@@ -46,6 +47,7 @@ impl Input {
 
     fn is_archive(&self) -> bool {
         match self {
+            Self::Path(path) if let Some(Ok(bytes)) = files::fetched(path) => archive::starts(&bytes),
             Self::Path(path) => archive::is_at(path),
             Self::Memory { bytes, .. } => archive::starts(bytes),
             Self::Array(_) => false,
@@ -64,7 +66,7 @@ impl Input {
         };
         let cuts = text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
         let mut cuts = [(path.as_path(), None)].into_iter().chain(cuts);
-        cuts.find(|(file, _)| file.exists() && !file.is_dir()).map(|(file, part)| (file.into(), part))
+        cuts.find(|(file, _)| files::is_file(file)).map(|(file, part)| (file.into(), part))
     }
 
     /// The tables that this names, each with the columns that are asked for. None if there is no such file.
@@ -100,6 +102,9 @@ impl Input {
     pub(super) fn open<T>(&self, read: impl FnOnce(Content) -> Result<T>) -> Result<T> {
         let (file, part) = self.split().unwrap_or((self.clone(), None));
         let open = || match &file {
+            Self::Path(path) if let Some(bytes) = files::fetched(path) => {
+                archive::unpack(Content::of_memory(&mut &*bytes?)?, part, read)
+            }
             Self::Path(path) if archive::is_at(path) => archive::open(File::open(path)?, part, read),
             Self::Path(path) => {
                 ensure!(

@@ -7,6 +7,7 @@ mod content;
 mod detect;
 mod draft;
 mod fields;
+pub(crate) mod files;
 mod finish;
 mod foreign;
 mod fourdo;
@@ -34,7 +35,10 @@ use std::path::Path;
 
 pub use array::{Array, Buffer};
 use content::Content;
+#[cfg(feature = "shot")]
+pub(super) use content::text_of;
 use draft::Draft;
+pub use files::Files;
 use finish::finish;
 pub use input::Input;
 pub use model::{Counts, Format, GridInfo, Model};

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files;
 use super::input::Input;
 use super::options::ReadOptions;
 
@@ -31,7 +32,7 @@ impl ReadOptions {
             Some(Input::Path(whole)) => whole,
             Some(input) => return vec![ValueSource { text: None, tables: input.tables() }],
         };
-        let Some(text) = whole.to_str().filter(|_| !self.folder.join(whole).exists()) else {
+        let Some(text) = whole.to_str().filter(|_| !files::is_file(&self.folder.join(whole))) else {
             return vec![source(whole)];
         };
         let (mut rest, mut sources) = (&text.split(',').collect::<Vec<_>>()[..], Vec::new());

@@ -1,11 +1,13 @@
 //! A shot that a user turns, cuts and plays, for any interactive host.
 
 mod gesture;
+mod live;
 mod state;
 
 use glam::{DMat4, DVec2};
 
 pub use self::gesture::Gesture;
+pub use self::live::{Live, LiveFrame};
 use super::Shot;
 use super::effects::{Medium, Purpose};
 use super::orbit::{Orbit, rounded};

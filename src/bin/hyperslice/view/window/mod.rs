@@ -16,7 +16,7 @@ use eframe::egui::{self, Key, PointerButton, Ui};
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 use hyperslice::glam::{DVec2, Vec2};
 use hyperslice::io::SceneFile;
-use hyperslice::{Error, Result, wgpu};
+use hyperslice::{Error, Gesture, Result, wgpu};
 
 use self::canvas::Canvas;
 use self::files::Files;
@@ -28,9 +28,6 @@ const PANEL_WIDTH: f32 = 284.0;
 const STATUS_HEIGHT: f32 = 26.0;
 /// Of the picture, unless the input gives one.
 const SIZE: Vec2 = Vec2::new(916.0, 774.0);
-const DRAG_DEG_PER_POINT: f64 = 0.3;
-/// Scrolling this far doubles the zoom.
-const DOUBLING_POINTS: f32 = 400.0;
 
 /// Bad input is refused before any window opens.
 pub fn run(input: &Path, file: &SceneFile) -> Result<()> {
@@ -150,21 +147,20 @@ impl Window {
     fn navigate(&mut self, ui: &Ui, picture: &egui::Response) -> Result<()> {
         let drag = DVec2::new(picture.drag_delta().x.into(), picture.drag_delta().y.into());
         let modifiers = ui.input(|input| input.modifiers);
+        let explorer = &mut self.subject.explorer;
         if picture.hovered() {
-            let zoom =
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / DOUBLING_POINTS).exp2());
-            self.subject.explorer.orbit.zoom(zoom.into());
+            explorer.follow(Gesture::Zoom(ui.input(|input| input.zoom_delta()).into()))?;
+            explorer.follow(Gesture::Scroll(ui.input(|input| input.smooth_scroll_delta.y).into()))?;
         }
         if drag == DVec2::ZERO {
             return Ok(());
         }
-        if picture.dragged_by(PointerButton::Secondary) || modifiers.shift {
-            self.subject.explorer.turn_into_w(drag * DRAG_DEG_PER_POINT)?;
+        explorer.follow(if picture.dragged_by(PointerButton::Secondary) || modifiers.shift {
+            Gesture::Turn(drag)
         } else if picture.dragged_by(PointerButton::Middle) || modifiers.command {
-            self.subject.explorer.orbit.pan(drag / f64::from(picture.rect.height()));
+            Gesture::Pan(drag, picture.rect.height().into())
         } else {
-            self.subject.explorer.orbit.turn(drag * DRAG_DEG_PER_POINT);
-        }
-        Ok(())
+            Gesture::Orbit(drag)
+        })
     }
 }

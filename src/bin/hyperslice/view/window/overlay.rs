@@ -5,10 +5,9 @@ use std::sync::Arc;
 use eframe::egui::{
     self, Color32, ColorImage, FontId, Galley, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2,
 };
-use hyperslice::glam::DVec4;
 use hyperslice::{Annotation, Error, Image, Probe, Shot};
 
-use crate::{console, probe};
+use crate::console;
 
 const PAPER: Color32 = Color32::from_black_alpha(215);
 const INK: Color32 = Color32::from_gray(225);
@@ -44,7 +43,8 @@ pub fn notices(ui: &Ui, picture: Rect, notices: &[Notice]) {
 }
 
 pub fn reading(ui: &Ui, picture: Rect, pointer: Pos2, probe: &Probe, shot: &Shot) {
-    let text = ui.painter().layout_no_wrap(describe(probe, shot), FontId::monospace(12.0), INK);
+    let rows: Vec<_> = shot.reading(probe).iter().map(|(name, text)| format!("{name:<10}  {text}")).collect();
+    let text = ui.painter().layout_no_wrap(rows.join("\n"), FontId::monospace(12.0), INK);
     card(ui, beside(pointer, text.size() + 2.0 * PADDING, picture), text);
 }
 
@@ -84,45 +84,6 @@ fn beside(pointer: Pos2, size: Vec2, picture: Rect) -> Pos2 {
     Pos2::new(along(0), along(1))
 }
 
-fn describe(probe: &Probe, shot: &Shot) -> String {
-    let (kind, index) = probe::element(probe);
-    let extent = shot.frame.camera4.distance() / 3.0;
-    let vector = |vector: DVec4, span| vector.to_array().map(|part| number(part, span)).join(", ");
-    let value_span = shot.scene.value_range().map_or(0.0, |[least, most]| most - least);
-    let mesh = shot.scene.instance(probe.instance).and_then(|instance| shot.scene.mesh(instance.mesh));
-    let classes = mesh.map_or(&[][..], |mesh| &mesh.data().classes);
-    let value_text = |value: f64| {
-        classes.get(value.round() as usize).cloned().unwrap_or_else(|| number(value, value_span))
-    };
-    let rows = [
-        (kind, Some(format!("{index} of instance {}", probe.instance.index()))),
-        ("point", Some(vector(probe.point, extent))),
-        ("along", probe::axis(probe).map(String::from).or(probe.direction.map(|way| vector(way, 1.0)))),
-        ("view w", Some(number(probe.w, extent))),
-        ("depth in W", probe.w_depth.map(|depth| format!("{:.0}%", 100.0 * depth))),
-        ("distance", Some(number(probe.distance, probe.distance))),
-        (value_name(shot), probe.value.map(value_text)),
-    ];
-    let lines = rows.into_iter().filter_map(|(name, text)| Some(format!("{name:<10}  {}", text?)));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-fn value_name(shot: &Shot) -> &str {
-    shot.value_name.as_deref().unwrap_or("value")
-}
-
-/// To about a thousandth of a span, so that a time stamp keeps the digits that change.
-fn number(value: f64, span: f64) -> String {
-    let step = span.log10().round() - 3.0;
-    let decimals = if span > 0.0 { (-step).max(0.0) as usize } else { 3 };
-    if decimals > 7 || value.abs() >= 1e15 {
-        let digits = (value.abs().log10().floor() - step).clamp(0.0, 15.0) as usize;
-        return format!("{value:.digits$e}");
-    }
-    let rounds_to_zero = value.abs() < 0.5 * 0.1f64.powi(decimals as i32);
-    format!("{:.decimals$}", if rounds_to_zero { 0.0 } else { value })
-}
-
 #[cfg(test)]
 mod tests {
     use eframe::egui::pos2;
@@ -138,18 +99,5 @@ mod tests {
                 assert!(picture.contains_rect(card) && !card.contains(pos2(x, y)), "{card} for {x}, {y}");
             }
         }
-    }
-
-    #[test]
-    fn numbers_keep_the_digits_that_change() {
-        let cases = [
-            (0.123_456, 1.0, "0.123"),
-            (-1e-9, 1.0, "0.000"),
-            (1_700_000_012.34, 100.0, "1700000012.3"),
-            (1.234_56e-12, 1e-12, "1.235e-12"),
-            (2.5e20, 1e20, "2.500e20"),
-            (7.0, 0.0, "7.000"),
-        ];
-        cases.into_iter().for_each(|(value, span, text)| assert_eq!(number(value, span), text));
     }
 }

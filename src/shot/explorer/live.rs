@@ -1,0 +1,141 @@
+//! An explorer for a host whose settings change while it is shown, as the attributes of an element do.
+
+use glam::Vec2;
+
+use super::Explorer;
+use super::gesture::Gesture;
+use crate::error::Result;
+use crate::figure::Annotation;
+use crate::gpu::Probe;
+use crate::headless::{Drawn, Headless};
+use crate::math::Camera3;
+use crate::settings::{Camera3Settings, Settings, Table, Task};
+use crate::shot::effects::{Medium, Purpose};
+use crate::shot::{Orbit, Shot};
+
+/// Shows a shot as [`Shot::picture`] would, until the user moves the camera. A shot of other settings can then
+/// [take its place](Self::replace), and keeps what the user has done. No call blocks, so it works on the web.
+#[derive(Debug)]
+pub struct Live {
+    /// Its `playing` is the host's to set.
+    pub explorer: Explorer,
+    /// The 3D camera that framing chose, until the user takes it over. An orbit cannot stand for every one.
+    framed: Option<Camera3>,
+}
+
+/// One picture of a [`Live`].
+#[derive(Debug)]
+pub struct LiveFrame {
+    /// The scene, which goes in the top left corner.
+    pub drawn: Drawn,
+    /// To [lay over](Annotation::overlay) the whole.
+    pub annotation: Annotation,
+    /// The effects that the picture lacks, because the CPU path drew it.
+    pub left_out: Vec<&'static str>,
+    /// Whether the next picture will differ though nobody does anything.
+    pub is_changing: bool,
+}
+
+impl Live {
+    /// The passes may be needed, to frame a section.
+    pub async fn new(mut shot: Shot, headless: &mut Headless) -> Result<Self> {
+        shot.prepare_for(Purpose::still(Task::View, Medium::Pixels))?;
+        let framed = shot.still_frame_async(headless).await?.camera3;
+        let mut explorer = Explorer::new(shot)?;
+        if let Camera3::LookAt { .. } = framed {
+            explorer.orbit = Orbit::of(framed, explorer.bend.to);
+        }
+        Ok(Self { explorer, framed: Some(framed) })
+    }
+
+    /// Shows another shot. The user's turn, camera and moment stay, unless the settings for them have changed.
+    pub async fn replace(&mut self, shot: Shot, headless: &mut Headless) -> Result<()> {
+        let old = &self.explorer;
+        let keeps = |key: &str| old.opened.get(key) == shot.file.settings.get(key);
+        let (keeps_turn, keeps_time) = (keeps("turn"), keeps("time"));
+        let is_placed = self.framed.is_none() && camera3_keys().all(|key| keeps(&key));
+
+        let Self { mut explorer, framed } = match is_placed {
+            true => Self { explorer: Explorer { orbit: old.orbit, ..Explorer::new(shot)? }, framed: None },
+            false => Self::new(shot, headless).await?,
+        };
+        let is_turned = keeps_turn && explorer.turn != old.turn;
+        if is_turned {
+            explorer.turn = old.turn;
+        }
+        if keeps_time && !old.tumbling {
+            explorer.seconds = old.seconds;
+        }
+        // Time passes from the last picture on, however often the settings change.
+        explorer.last_played_s =
+            old.last_played_s.filter(|_| keeps_time && explorer.tumbling == old.tumbling);
+        *self = Self { explorer, framed };
+        if is_turned {
+            self.take_over();
+        }
+        Ok(())
+    }
+
+    /// From now on the 3D camera is the user's.
+    pub fn follow(&mut self, gesture: Gesture) -> Result<()> {
+        self.take_over();
+        self.explorer.follow(gesture)
+    }
+
+    /// Frames the scene with room to turn. This too takes the camera over.
+    pub fn fit(&mut self) {
+        self.take_over();
+        self.explorer.fit();
+    }
+
+    /// The shot's overrides, with the turn, the moment and any camera of the user's in place of theirs.
+    pub fn settings(&self) -> Settings {
+        let (mut settings, now) = (self.explorer.shot.file.overrides.clone(), self.explorer.settings());
+        (settings.camera4.turn, settings.animation.time) = (now.camera4.turn, now.animation.time);
+        if self.framed.is_none() {
+            (settings.camera3, settings.output.unset) = (now.camera3, now.output.unset);
+        }
+        settings
+    }
+
+    /// Draws the picture of a time on the wall's clock. With no adapter it leaves out what needs one.
+    pub async fn draw(&mut self, now_s: f64, headless: &mut Headless) -> Result<LiveFrame> {
+        if self.explorer.playing && self.explorer.tumbling {
+            self.take_over();
+        }
+        let is_changing = self.explorer.advance(now_s)?;
+        let shot = &mut self.explorer.shot;
+        shot.frame.camera3 = self.framed.unwrap_or(shot.frame.camera3);
+        let mut frame = shot.frame.clone();
+        let left_out = if headless.adapter().is_none() { frame.reduce_to_cpu() } else { Vec::new() };
+        let drawn = headless.draw_async(&shot.scene, &frame, shot.spec).await?;
+        let counts = if shot.wants_count_bar() { headless.counts_async().await? } else { None };
+        let annotation = shot.annotation_with(&frame, counts.as_ref().map(|counts| &counts.scale));
+        Ok(LiveFrame { drawn, annotation, left_out, is_changing })
+    }
+
+    /// What lies at a point of the latest picture, in pixels from its top left corner.
+    pub async fn probe(&self, point_px: Vec2, headless: &mut Headless) -> Result<Option<Probe>> {
+        let Shot { scene, frame, spec, .. } = &self.explorer.shot;
+        if point_px.min_element() < 0.0 || point_px.cmpgt(spec.size.as_vec2()).any() {
+            return Ok(None);
+        }
+        let found = headless.probe_async(scene, frame, spec.size, point_px).await?;
+        Ok(found.map(|probe| self.explorer.shot.measure(probe)))
+    }
+
+    /// The latest picture as an SVG document.
+    pub fn svg(&mut self) -> Result<Vec<u8>> {
+        let shot = &mut self.explorer.shot;
+        shot.draw_svg(&shot.frame.clone())
+    }
+
+    fn take_over(&mut self) {
+        self.framed = None;
+        self.explorer.shot.close_up = Default::default();
+    }
+}
+
+fn camera3_keys() -> impl Iterator<Item = String> {
+    Camera3Settings::default().declarations().into_iter().map(|setting| setting.key)
+}

@@ -1,0 +1,43 @@
+/** The files that a scene names: those that the page has handed over, and otherwise the network's. */
+
+import { messageOf, type Source } from "../protocol.js";
+
+export class Files {
+  /** What the engine calls `src`. A query would hide its extension, and a `data:` URL would fill every message. */
+  readonly name: string;
+
+  constructor(private readonly source: Omit<Source, "tables">) {
+    const { src } = source;
+    const shortened = src.startsWith("data:") ? "data" : src.replace(/[?#].*/s, "");
+    this.name = this.#handed(src) ? src : shortened;
+  }
+
+  /** The content, or nothing if there is no such file. */
+  async read(path: string): Promise<Uint8Array | undefined> {
+    const file = this.#handed(path) ?? (await this.#fetch(path));
+    return file && new Uint8Array(await file.arrayBuffer());
+  }
+
+  /** Dropped files have no folders. */
+  #handed(path: string): File | undefined {
+    const named = (name: string) => this.source.files.find((file) => file.name === name);
+    return named(path) ?? named(path.slice(path.lastIndexOf("/") + 1));
+  }
+
+  async #fetch(path: string): Promise<Response | undefined> {
+    // A scene file puts its own folder in front of every name, even of a whole URL.
+    const url = path === this.name ? this.source.src : path.replace(/^[^?#]*\/(?=https?(:\/\/|$))/, "");
+    // Looking for FILE:COLUMN, the readers also try what comes before each colon of a URL.
+    if (/^https?(:\/\/[^/]*)?$/.test(url)) return undefined;
+    const response = await fetch(new URL(url, this.source.base)).catch((error) => {
+      throw new Error(
+        `it could not be fetched (${messageOf(error)}); a server of another origin must allow CORS`,
+      );
+    });
+    if (response.status === 404) return undefined;
+    if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+    // The server of a single-page application answers every unknown name with its page.
+    const isPage = response.headers.get("content-type")?.startsWith("text/html");
+    return isPage && /^\s*<[!h]/i.test(await response.clone().text()) ? undefined : response;
+  }
+}
