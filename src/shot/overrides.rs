@@ -7,7 +7,7 @@ use crate::scene::Show;
 use crate::settings::{InstanceSettings, MeshSettings, Pivot, Settings, Table};
 
 /// An override also unsets the file's keys that would keep it from having its effect.
-const DISPLACED: [(&str, &[&str]); 16] = [
+const DISPLACED: &[(&str, &[&str])] = &[
     ("at", &["sweep", "sweep-period", "layer"]),
     ("sweep", &["at", "layer"]),
     ("loop", &["frames"]),

@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::headless::Headless;
 use crate::io::{MeshFormat, write_grid, write_mesh3, write_table};
 use crate::mesh::{Mesh3, Volume3};
-use crate::message::warning;
 use crate::settings::Task;
 
 /// What a format holds of a section.
