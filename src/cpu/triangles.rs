@@ -114,11 +114,11 @@ pub(super) fn project_triangles<S: Simd>(
             let crossing = (0..triangles.len()).filter(|&lane| !is_whole.test(lane));
             crossing.for_each(|lane| clipped.clip(lane, &mut pieces));
         }
-        let (triangles, bounds) = clipped.to_canvas(projector);
+        let (triangles, bounds) = clipped.on_canvas(projector);
         take(&triangles, bounds, is_whole.to_bitmask());
     }
     for corners in pieces {
-        let (triangles, bounds) = Clipped::splat(simd, corners).to_canvas(projector);
+        let (triangles, bounds) = Clipped::splat(simd, corners).on_canvas(projector);
         take(&triangles, bounds, 1);
     }
 }
@@ -180,7 +180,7 @@ impl<S: Simd> Clipped<S> {
     }
 
     #[inline(always)]
-    fn to_canvas(&self, projector: &Projector) -> ([Triangle; 8], Eight<S>) {
+    fn on_canvas(&self, projector: &Projector) -> ([Triangle; 8], Eight<S>) {
         let (Self { mut corners, mut values, mut paints }, half) = (*self, 0.5 * projector.view.canvas);
         for (corner, value) in corners.iter_mut().zip(&mut values) {
             let ([x, y, z, w], per_w) = (corner.0, corner.0[3].recip());

@@ -50,7 +50,7 @@ impl InstanceRecord {
             scale: transform.scale.as_vec4(),
             angles: transform.rotation.to_array().map(|angle| within_half_turn(angle) as f32),
             mesh: instance.mesh.0.slot,
-            tint: instance.color.map_or(0, |color| color.opaque().to_bits()),
+            tint: placed.tint.map_or(0, |color| color.opaque().to_bits()),
         }
     }
 }

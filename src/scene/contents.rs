@@ -13,7 +13,7 @@ use super::{Family, Instance, InstanceId, Layer, MeshEntry, MeshId, Placed, Summ
 use crate::error::{Error, Result, ensure};
 use crate::math::ndim::Descent;
 use crate::math::{Hyperplane, MAX_COORDINATE, Transform4, in_range};
-use crate::mesh::{Mesh4, MeshN};
+use crate::mesh::{Color, Mesh4, MeshN};
 use crate::serial::next_serial;
 
 /// Meshes, and any number of instances of each.
@@ -250,7 +250,11 @@ impl Scene {
             Invalid,
             "the mesh is too small for the f32 passes: its radius, posed and not, must be at least {least:.0e}"
         );
-        let placed = Placed { instance, center, radius };
+        let data = entry.mesh.data();
+        // Colour by the normal would read as data on a level set.
+        let is_plain = data.is_level_set && data.values.is_empty() && data.cell_colors.is_empty();
+        let tint = instance.color.or(is_plain.then_some(Color::PLAIN));
+        let placed = Placed { instance, tint, center, radius };
         Ok((placed, Summary::of(&placed, entry, world_from_object.matrix)))
     }
 

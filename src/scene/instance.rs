@@ -51,6 +51,8 @@ impl Instance {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
     pub instance: Instance,
+    /// The one colour that the passes give it, if any.
+    pub tint: Option<Color>,
     pub center: DVec4,
     pub radius: f64,
 }

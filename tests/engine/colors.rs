@@ -62,8 +62,9 @@ fn is_tint_of(pixel: Color, color: Color) -> bool {
 #[test]
 fn a_value_is_interpolated_before_it_is_placed_whatever_outliers_there_are() {
     let grey = Colormap { gradient: Gradient::Grey, reversed: false };
-    type Place = fn(f64) -> f64;
-    let cases: [([f64; 2], f64, [f64; 2], bool, Place); 4] = [
+    // The ends of an edge, an outlier, the range, whether it is logarithmic, and where a value belongs in it.
+    type Case = ([f64; 2], f64, [f64; 2], bool, fn(f64) -> f64);
+    let cases: [Case; 4] = [
         ([0.0, 10.0], -1e20, [2.0, 5.0], false, |value| (value - 2.0) / 3.0),
         ([1.7e9, 1.7e9 + 9.0], -9999.0, [1.7e9, 1.7e9 + 8.0], false, |value| (value - 1.7e9) / 8.0),
         ([1e-9, 1e-6], -5.0, [1e-8, 1e-6], true, |value| (value.log10() + 8.0) / 2.0),

@@ -83,7 +83,7 @@ impl Boxed {
         let body = Body {
             bulk_from_view: Mat4::from_diagonal(bounds.bulk.semi_axes.recip().as_vec4()),
             half_extent: hierarchy_half_extent(bounds),
-            material: MaterialRecord::new(material, placed.instance.color),
+            material: MaterialRecord::new(material, placed.tint),
             instance: id.index(),
             unit_length: space.unit_length as f32,
             unit_w: space.unit_w as f32,
