@@ -22,7 +22,7 @@ class Scene(Subject):
     """Any number of instances of any meshes, which it shares with them.
 
     Attributes:
-        tables: Further tables of a scene file, by name, such as `{"floor": {"height": -1}}`. It may be changed.
+        tables: Further tables of a scene file, by name, such as `{"floor": {"center": (0, -1, 0, 0)}}`. It may be changed.
     """
 
     @takes_settings(None)

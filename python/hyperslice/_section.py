@@ -69,12 +69,16 @@ class Section(_Points):
         import trimesh
 
         vertices = self.vertices.copy()
+        of_faces, of_vertices = (
+            np.frombuffer(rgba, np.uint8).reshape(-1, 4).copy()
+            for rgba in (self._native.face_colors(), self._native.vertex_colors())
+        )
         if len(self.faces) or not len(vertices):
-            colors = np.frombuffer(self._native.face_colors(), np.uint8).reshape(-1, 4)
             return trimesh.Trimesh(
                 vertices,
                 self.faces,
-                face_colors=colors[self.polygon] if len(colors) else None,
+                face_colors=of_faces[self.polygon] if len(of_faces) else None,
+                vertex_colors=of_vertices if len(of_vertices) and not len(of_faces) else None,
                 vertex_attributes={name: values.copy() for name, values in self.fields.items()},
                 face_attributes={"source": self.source[: len(self.faces)].copy()} if len(self.source) else None,
                 process=False,
@@ -83,7 +87,7 @@ class Section(_Points):
             return trimesh.path.Path3D(
                 [trimesh.path.entities.Line(ends) for ends in self.segments], vertices, process=False
             )
-        return trimesh.PointCloud(vertices)
+        return trimesh.PointCloud(vertices, colors=of_vertices if len(of_vertices) else None)
 
     def to_pyvista(self) -> pyvista.PolyData:
         """A copy as `PolyData`, with the fields as point data and `source` as cell data."""

@@ -14,7 +14,7 @@ from ._settings import takes_settings
 from ._warnings import warn
 
 if TYPE_CHECKING:
-    from ._keywords import ConvertKeywords, RenderKeywords, SliceKeywords, TraceKeywords, ViewKeywords
+    from ._keywords import ConvertKeywords, ProjectKeywords, RenderKeywords, SliceKeywords, TraceKeywords, ViewKeywords
     from ._view import View
 
 Path = str | os.PathLike[str]
@@ -93,6 +93,21 @@ class Subject:
     def volume(self, **settings: Unpack[SliceKeywords]) -> Volume:
         """Cuts the full volume of a mesh of pentatopes."""
         return Volume(self._shoot(settings, _native.Shot.volume))
+
+    @overload
+    def project(self, path: None = None, **settings: Unpack[ProjectKeywords]) -> Section: ...
+    @overload
+    def project(self, path: Path, **settings: Unpack[ProjectKeywords]) -> None: ...
+    @takes_settings("project")
+    def project(self, path: Path | None = None, **settings: Unpack[ProjectKeywords]) -> Section | None:
+        """Gives the projection as 3D geometry: segments, or with `struts` or `shrink` closed solids.
+
+        With a path it writes what `hyperslice project` does.
+        """
+        if path is not None:
+            self._write("project", path, settings)
+            return None
+        return Section(self._shoot(settings, _native.Shot.projection))
 
     @takes_settings("render")
     def probe(self, pixel: tuple[float, float], **settings: Unpack[RenderKeywords]) -> dict[str, Any] | None:

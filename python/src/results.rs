@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use hyperslice::io::{MeshFormat, Output, write_mesh3, write_png, write_table, write_vtu};
-use hyperslice::{Image, Result};
+use hyperslice::io::{MeshFormat, Output, write_colored, write_mesh3, write_png, write_table, write_vtu};
+use hyperslice::{Color, Image, Result};
 use numpy::{IntoPyArray, PyArray3, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -60,6 +60,7 @@ fn save(py: Python, path: &Path, write: impl FnOnce(&mut Output) -> Result<()> +
 pub struct Mesh3 {
     mesh: Arc<hyperslice::Mesh3>,
     triangles: Arc<Triangles>,
+    is_projection: bool,
 }
 
 /// A fan from each polygon's first corner, as the library's files have it.
@@ -81,8 +82,18 @@ impl From<hyperslice::Mesh3> for Mesh3 {
         }
         let of_faces = triangles.faces.iter().filter_map(|&face| mesh.sources.get(face as usize));
         triangles.sources.extend(of_faces.chain(mesh.sources.iter().skip(mesh.faces.len())));
-        Self { mesh: mesh.into(), triangles: triangles.into() }
+        Self { mesh: mesh.into(), triangles: triangles.into(), is_projection: false }
     }
+}
+
+impl Mesh3 {
+    pub fn of_projection(mesh: hyperslice::Mesh3) -> Self {
+        Self { is_projection: true, ..mesh.into() }
+    }
+}
+
+fn rgba(colors: &[Option<Color>]) -> Vec<u8> {
+    colors.iter().flat_map(|color| color.unwrap_or(Color::PLAIN).0).collect()
 }
 
 #[pymethods]
@@ -105,12 +116,18 @@ impl Mesh3 {
 
     /// RGBA for each polygon, if they have colours.
     fn face_colors(&self) -> Vec<u8> {
-        self.mesh.face_colors.iter().flat_map(|color| color.unwrap_or(hyperslice::Color::PLAIN).0).collect()
+        rgba(&self.mesh.face_colors)
+    }
+
+    /// The same for each vertex.
+    fn vertex_colors(&self) -> Vec<u8> {
+        rgba(&self.mesh.vertex_colors)
     }
 
     fn save(&self, py: Python, path: PathBuf, fields: Vec<String>) -> PyResult<()> {
         let format = MeshFormat::from_path(&path).map_err(crate::errors::exception)?;
         save(py, &path, |output| match fields.is_empty() {
+            true if self.is_projection => write_colored(output, format, (*self.mesh).clone()),
             true => write_mesh3(output, format, &self.mesh),
             false => write_table(output, format, &self.mesh, &fields),
         })

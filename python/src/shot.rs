@@ -63,6 +63,10 @@ impl Shot {
         })
     }
 
+    fn projection(&self, py: Python) -> PyResult<Mesh3> {
+        self.with(py, |shot, _| shot.projection().map(Mesh3::of_projection))
+    }
+
     fn volume(&self, py: Python) -> PyResult<Volume3> {
         self.with(py, |shot, _| shot.volume().map(|volume| Volume3(volume.into())))
     }

@@ -113,6 +113,25 @@ def test_a_solid_section_goes_to_trimesh_pyvista_and_files(tmp_path: Path) -> No
     assert len(box.crossings(at=0.5).vertices) == 8
 
 
+def test_a_projection_is_geometry_with_colours(tmp_path: Path) -> None:
+    tesseract = hs.load("tesseract")
+    wire = tesseract.project(eye=(0, 0, 0, 2))
+    assert wire.segments.shape == (32, 2)
+    np.testing.assert_allclose(wire.vertices, tesseract.vertices[:, :3] * 2 / (2 - tesseract.vertices[:, 3:]))
+    wire.save(tmp_path / "a.obj")
+    command("project", "tesseract", "--eye", "0,0,0,2", "-o", tmp_path / "b.obj")
+    assert (tmp_path / "a.obj").read_text() == (tmp_path / "b.obj").read_text()
+    solids = tesseract.project(struts=0.03).to_trimesh()
+    assert solids.is_watertight and solids.body_count == 16 + 32
+    assert len(np.unique(solids.visual.vertex_colors, axis=0)) > 1
+
+
+def test_crossings_say_where_a_grid_is_cut() -> None:
+    ball = np.square(np.indices((6,) * 4) - 2.5).sum(axis=0)
+    with pytest.warns(hs.HypersliceWarning, match="cut in its middle"):
+        assert len(hs.grid(ball, iso=4).crossings().vertices) > 0
+
+
 def test_segments_and_an_empty_section() -> None:
     square = hs.load("tesseract").slice(at=0.3)
     assert square.to_trimesh().visual.face_colors.shape == (len(square.faces), 4)

@@ -117,8 +117,12 @@ fn march(
         let [from, to] = edge.map(|end| gradients[end as usize]);
         let uphill = (position(edge[1]) - position(edge[0])) * if is_above(edge[1]) { 1.0 } else { -1.0 };
         let mean = from.lerp(to, share);
-        // Across a feature that is one element thick, the mean is zero or points the wrong way.
-        direction(if mean.dot(uphill) > 0.0 { mean } else { uphill }).as_vec4()
+        let mean = if mean.is_finite() { mean } else { DVec4::ZERO };
+        // Across a feature that is one element thick, the mean is zero or points the wrong way, and along a tangent it
+        // may by a little. It then takes the edge's own slope.
+        let [first, last] = ends(values, &edge).map(bounded);
+        let lack = if mean.dot(uphill) > 0.0 { 0.0 } else { (last - first).abs() - mean.dot(uphill) };
+        direction(mean + uphill * (lack / uphill.length_squared())).as_vec4()
     };
     let place = |(&[from, to], share): (&[u32; 2], f64)| {
         if share == 1.0 { position(to) } else { position(from) + (position(to) - position(from)) * share }

@@ -18,11 +18,18 @@ pub(super) enum Medium {
     Section(MeshFormat),
     /// Geometry that loses nothing on its way to the caller.
     Memory,
+    /// The same, of the points where edges cross.
+    Crossings,
 }
 
 impl Medium {
     fn is_table(self) -> bool {
         matches!(self, Self::Section(format) if format.is_table())
+    }
+
+    /// Whether edges are cut, whatever else a mesh has.
+    fn is_of_edges(self) -> bool {
+        self.is_table() || self == Self::Crossings
     }
 }
 
@@ -138,7 +145,9 @@ impl Review<'_> {
             Need::Svg => (medium == Medium::Svg, message!("only an SVG has a title")),
             Need::Table => (medium.is_table(), message!("only .csv and .npy have columns")),
             Need::CutEdges => (
-                medium.is_table() || has(Layer::LoneEdges) || (is_image && shot.frame.style.thickness > 0.0),
+                medium.is_of_edges()
+                    || has(Layer::LoneEdges)
+                    || (is_image && shot.frame.style.thickness > 0.0),
                 message!("the section is made of faces and cells, and not of edges"),
             ),
             Need::Passes => (
@@ -320,8 +329,10 @@ impl Review<'_> {
                 message!("{holder} has no place for values, so {values} is left out"),
             ),
         }
-        let holds_colors =
-            matches!(medium, Medium::Section(MeshFormat::Off | MeshFormat::Glb) | Medium::Memory);
+        let holds_colors = matches!(
+            medium,
+            Medium::Section(MeshFormat::Off | MeshFormat::Glb) | Medium::Memory | Medium::Crossings
+        );
         let mut used: Vec<_> = shot
             .visible()
             .filter(|(_, each)| task != Task::Slice || each.show.slice())
@@ -373,7 +384,7 @@ impl Review<'_> {
                 );
             } else if is_thin
                 && is_own
-                && !medium.is_table()
+                && !medium.is_of_edges()
                 && !is_volume
                 && let loose @ 1.. = mesh.loose_edge_count()
             {

@@ -25,11 +25,13 @@ impl Shot {
 
     /// A point where each edge crosses the hyperplane, instance by instance and in the order of the edges.
     pub fn crossings(&mut self) -> Result<Mesh3> {
+        self.prepare_for(Purpose::still(Task::Slice, Medium::Crossings))?;
         self.cut_edges().inspect(|points| self.warn_if_empty(&points.vertices))
     }
 
     /// The full volume of the slice through space-time meshes. Fails for a mesh with no pentatopes.
     pub fn volume(&mut self) -> Result<Volume3> {
+        self.prepare_for(Purpose::still(Task::Slice, Medium::Memory))?;
         let parts =
             self.cut_each(|mesh, instance| mesh.section_volume(&instance.transform, &self.hyperplane))?;
         let whole = self.join_volumes(parts);
@@ -40,6 +42,8 @@ impl Shot {
     /// What the passes emit in place of the [exact section](Self::section): loose primitives in f32. With
     /// `only_points`, where edges cross.
     pub fn raw_section(&mut self, headless: &mut Headless, only_points: bool) -> Result<Mesh3> {
+        let medium = if only_points { Medium::Crossings } else { Medium::Memory };
+        self.prepare_for(Purpose::still(Task::Slice, medium))?;
         self.cut_raw(headless, only_points).inspect(|section| self.warn_if_empty(&section.vertices))
     }
 

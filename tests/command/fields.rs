@@ -75,7 +75,7 @@ fn values_on_pentatopes_are_contoured_and_the_next_field_colours() {
     }
     shell.write("nodes.csv", table);
     shell.write("cells.csv", "0,1,2,3,4\n");
-    let mesh = "nodes.csv --pentatopes cells.csv --iso 3 --at 1";
+    let mesh = "nodes.csv --columns x,y,z,w --pentatopes cells.csv --iso 3 --at 1";
     let said = shell.run(&format!("render {mesh} --values heat --size 64x64 --backend cpu -o cut.png"));
     assert!(!said.err.contains("warning"), "{}", said.err);
     shell.run(&format!("slice {mesh} --values heat,dye --fields value -o cut.csv"));

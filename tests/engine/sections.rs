@@ -113,7 +113,9 @@ pub fn volume_and_area(found: &Geometry) -> (f64, f64) {
         let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position.as_dvec3());
         let doubled = (b - a).cross(c - a);
         let normal = Vec3::from_slice(&triangle[0].normal.map(f32::from)).as_dvec3() / 127.0;
-        assert!(doubled.length() < 1e-4 * f64::from(size).powi(2) || doubled.normalize().dot(normal) > 0.98);
+        // A smooth mesh's corners have the normals of the curved shape, which smooth.rs checks.
+        let least = if triangle[0].normal[3] == 0 { 0.98 } else { 0.8 };
+        assert!(doubled.length() < 1e-4 * f64::from(size).powi(2) || doubled.normalize().dot(normal) > least);
         (volume, area) = (volume + a.dot(b.cross(c)) / 6.0, area + doubled.length() / 2.0);
     }
     (volume, area)

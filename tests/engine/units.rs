@@ -54,16 +54,21 @@ struct Case {
 
 impl Case {
     fn new(data: MeshData, rotation: Euler4, stretch: DVec4, in_file: bool) -> Self {
-        let mapped = |map: &dyn Fn(DVec4) -> DVec4| MeshData {
-            vertices: data.vertices.iter().map(|&vertex| map(vertex)).collect(),
+        let turn = rotation.to_matrix();
+        let turned = |stretch: DVec4| MeshData {
+            vertices: data.vertices.iter().map(|&vertex| turn * vertex * stretch).collect(),
+            normals: data
+                .normals
+                .iter()
+                .map(|normal| (turn * normal.as_dvec4() / stretch).as_vec4())
+                .collect(),
             ..data.clone()
         };
-        let turn = rotation.to_matrix();
         let (stored, transform) = match in_file {
-            true => (mapped(&|vertex| turn * vertex * stretch), Transform4::IDENTITY),
+            true => (turned(stretch), Transform4::IDENTITY),
             false => (data.clone(), Transform4 { rotation, scale: stretch, ..Transform4::IDENTITY }),
         };
-        Self { plain: mapped(&|vertex| turn * vertex), mesh: Mesh4::new(stored).unwrap(), transform }
+        Self { plain: turned(DVec4::ONE), mesh: Mesh4::new(stored).unwrap(), transform }
     }
 
     fn scene(&self) -> Scene {
@@ -82,6 +87,7 @@ fn with_far_vertex(mut data: MeshData, rng: &mut Rng, kind: usize) -> MeshData {
         let direction = if rng.bool() { random_point(rng) } else { DVec4::AXES[rng.usize(..4)] };
         data.edges.extend((kind == 2).then_some([0, data.vertices.len() as u32]));
         data.vertices.push(direction * 10f64.powi(rng.i32(3..=12)));
+        data.normals.extend(data.normals.first().copied());
     }
     data
 }

@@ -287,9 +287,8 @@ fn pentatopes_have_level_sets_that_a_second_field_colours() {
             .unwrap();
         let data = mesh.data();
         for ((vertex, value), normal) in data.vertices.iter().zip(&data.values).zip(&data.normals) {
-            assert!(
-                (vertex.y - value).abs() < 1e-12 && normal.as_dvec4().dot((vertex - 0.5).normalize()) > 0.9
-            );
+            let cosine = normal.as_dvec4().dot((vertex - 0.5).normalize());
+            assert!((vertex.y - value).abs() < 1e-12 && cosine > 0.9, "{steps} steps, at {vertex}: {cosine}");
         }
         let section = cut(&mesh, 0.4);
         assert_manifold(&section, "pentatopes");

@@ -9,6 +9,7 @@ use crate::support::*;
 fn turned(name: &str) -> MeshData {
     let mut data = shapes::parse(name).unwrap().unwrap().into_data();
     data.vertices.iter_mut().for_each(|vertex| *vertex = OBLIQUE.to_matrix() * *vertex);
+    data.normals.iter_mut().for_each(|normal| *normal = OBLIQUE.to_matrix().as_mat4() * *normal);
     data
 }
 
@@ -16,6 +17,10 @@ fn stretched(mut data: MeshData, factor: f64, in_file: bool) -> Scene {
     let stretch = DVec4::ONE.with_w(factor);
     let [stored, scale] = if in_file { [stretch, DVec4::ONE] } else { [DVec4::ONE, stretch] };
     data.vertices.iter_mut().for_each(|vertex| *vertex *= stored);
+    data.normals.iter_mut().for_each(|normal| *normal /= stored.as_vec4());
+    if !data.normals.is_empty() {
+        data.normals.resize(data.vertices.len(), Default::default());
+    }
     single(Mesh4::new(data).unwrap(), Transform4 { scale, ..Transform4::IDENTITY })
 }
 
