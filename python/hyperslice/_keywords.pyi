@@ -14,11 +14,9 @@ Data: TypeAlias = ArrayLike | Sequence[Any] | _Frame | Mapping[str, Any] | PathL
 Numbers: TypeAlias = str | SupportsFloat | Iterable[SupportsFloat]
 Value: TypeAlias = str | SupportsFloat | Iterable[Any] | Mapping[Any, Any]
 
-class _RenderSliceTraceView(TypedDict, total=False):
+class _ProjectRenderSliceTraceView(TypedDict, total=False):
     backend: str | None
     """auto (the default: a hardware GPU, else the fastest path that can draw what is asked), gpu or cpu."""
-    at: SupportsFloat | str | None
-    """The hyperplane's w, measured from the centre toward the eye (default: 0)."""
     eye: Numbers | None
     """Where the camera is (default: along +W, outside the scene)."""
     center: Numbers | None
@@ -35,8 +33,6 @@ class _RenderSliceTraceView(TypedDict, total=False):
     """The values at the ends of the colour map (default: the least and the greatest)."""
     log: bool | None
     """Colour by the logarithm; zero and negative values then count as no data."""
-    sweep: Value | None
-    """Move the hyperplane there and back; `all` goes through the whole scene."""
     sweep_period: SupportsFloat | str | None
     """The time for both ways (default: 8)."""
 
@@ -46,11 +42,15 @@ class _Slice(TypedDict, total=False):
     fields: str | Iterable[str | int] | None
     """Columns after x, y and z in a .csv or .npy: value, direction, source, or the name of a field."""
 
-class _ConvertRenderSliceTrace(TypedDict, total=False):
+class _ConvertProjectRenderSliceTrace(TypedDict, total=False):
     format: str | None
     """The format, as an extension, in place of the one that the output's name has (default for a stream: png for a
     picture, obj for a section).
     """
+
+class _Project(TypedDict, total=False):
+    struts: SupportsFloat | str | None
+    """Make each edge and vertex a closed solid of about this radius, thicker where it is nearer in W."""
 
 class _All(TypedDict, total=False):
     unset: str | Iterable[str | int] | None
@@ -95,6 +95,12 @@ class _All(TypedDict, total=False):
     """The axes of a grid's array from first to last, such as tzyx (default: xyzw)."""
     hull: bool | None
     """Take the convex hull of the vertices."""
+    first: Value | None
+    """Turn a cell, face, edge or vertex toward +W, before the pose: number 0, or another as in cell:7."""
+    color_by: Value | None
+    """type gives congruent cells one colour, and cell each its own (default: type, for 2 to 12 kinds and no
+    colours).
+    """
     rotate_n: Value | None
     """Degrees in planes between axes that count from 1, such as 1-5=20,2-6=-35."""
     spin_n: Value | None
@@ -142,13 +148,25 @@ class _All(TypedDict, total=False):
     rhythm: Value | None
     """Warp the clock: a period, then an amplitude and a shift for each harmonic, in seconds."""
 
+class _RenderSliceTraceView(TypedDict, total=False):
+    at: SupportsFloat | str | None
+    """The hyperplane's w, measured from the centre toward the eye (default: 0)."""
+    sweep: Value | None
+    """Move the hyperplane there and back; `all` goes through the whole scene."""
+    sweep_ease: bool | None
+    """Slow down at both ends (default: true). Without it the steps are even, and `frames` 0..N go once from end to
+    end.
+    """
+
 class _RenderSliceView(TypedDict, total=False):
     crossing: str | None
     """Keep only the edges that go up or down through the hyperplane (default: both)."""
 
-class _RenderTraceView(TypedDict, total=False):
+class _ProjectRenderTraceView(TypedDict, total=False):
     projection: str | None
     """parallel, perspective (the default) or stereographic."""
+
+class _RenderTraceView(TypedDict, total=False):
     orbit: Numbers | None
     """Degrees from +Z toward +X, and upward (default: 24,18)."""
     zoom: SupportsFloat | str | None
@@ -206,11 +224,17 @@ class _RenderView(TypedDict, total=False):
     bend_from: Value | None
     """Ease from this bend at time 0 to that of `bend`."""
 
+class _ProjectRenderView(TypedDict, total=False):
+    shrink: SupportsFloat | str | None
+    """Draw the projection's cells as solids, each this share of its size, such as 0.7."""
+    cells: Value | None
+    """Only the cells at the front or back, or of the kinds that info numbers: front,0,2. Implies `shrink` 0.8."""
+
 class _Render(TypedDict, total=False):
     title: str | None
     """The title of an SVG."""
 
-class _RenderSliceTrace(TypedDict, total=False):
+class _ProjectRenderSliceTrace(TypedDict, total=False):
     frames: Value | None
     """Frames A to B-1 of a film (default: one loop, or one sweep, or 8 seconds)."""
     fps: SupportsFloat | str | None
@@ -233,62 +257,86 @@ class _Trace(TypedDict, total=False):
     """Whether there is a floor (default: true, unless a scene file has lights and no `[floor]`)."""
 
 class ConvertKeywords(
-    _ConvertRenderSliceTrace,
+    _ConvertProjectRenderSliceTrace,
     _All,
+    total=False,
+): ...
+
+class ProjectKeywords(
+    _ProjectRenderSliceTraceView,
+    _ConvertProjectRenderSliceTrace,
+    _Project,
+    _All,
+    _ProjectRenderTraceView,
+    _ProjectRenderView,
+    _ProjectRenderSliceTrace,
     total=False,
 ): ...
 
 class RenderKeywords(
-    _RenderSliceTraceView,
-    _ConvertRenderSliceTrace,
+    _ProjectRenderSliceTraceView,
+    _ConvertProjectRenderSliceTrace,
     _All,
+    _RenderSliceTraceView,
     _RenderSliceView,
+    _ProjectRenderTraceView,
     _RenderTraceView,
     _RenderView,
+    _ProjectRenderView,
     _Render,
-    _RenderSliceTrace,
+    _ProjectRenderSliceTrace,
     total=False,
 ): ...
 
 class SliceKeywords(
-    _RenderSliceTraceView,
+    _ProjectRenderSliceTraceView,
     _Slice,
-    _ConvertRenderSliceTrace,
+    _ConvertProjectRenderSliceTrace,
     _All,
+    _RenderSliceTraceView,
     _RenderSliceView,
-    _RenderSliceTrace,
+    _ProjectRenderSliceTrace,
     total=False,
 ): ...
 
 class TraceKeywords(
-    _RenderSliceTraceView,
-    _ConvertRenderSliceTrace,
+    _ProjectRenderSliceTraceView,
+    _ConvertProjectRenderSliceTrace,
     _All,
+    _RenderSliceTraceView,
+    _ProjectRenderTraceView,
     _RenderTraceView,
-    _RenderSliceTrace,
+    _ProjectRenderSliceTrace,
     _Trace,
     total=False,
 ): ...
 
 class ViewKeywords(
-    _RenderSliceTraceView,
+    _ProjectRenderSliceTraceView,
     _All,
+    _RenderSliceTraceView,
     _RenderSliceView,
+    _ProjectRenderTraceView,
     _RenderTraceView,
     _RenderView,
+    _ProjectRenderView,
     total=False,
 ): ...
 
 class Keywords(
-    _RenderSliceTraceView,
+    _ProjectRenderSliceTraceView,
     _Slice,
-    _ConvertRenderSliceTrace,
+    _ConvertProjectRenderSliceTrace,
+    _Project,
     _All,
+    _RenderSliceTraceView,
     _RenderSliceView,
+    _ProjectRenderTraceView,
     _RenderTraceView,
     _RenderView,
+    _ProjectRenderView,
     _Render,
-    _RenderSliceTrace,
+    _ProjectRenderSliceTrace,
     _Trace,
     total=False,
 ): ...

@@ -75,6 +75,7 @@ pub struct Mesh4 {
     pub(super) focus: Focus,
     units: OnceLock<DVec4>,
     kind_colors: OnceLock<Option<Vec<Color>>>,
+    pub(super) rim: super::rim::RimCache,
     pub(super) nesting: OnceLock<Nesting>,
     /// Set by the first exact section, so that later ones look only at the cells that they cut.
     pub(super) has_sound_cells: OnceLock<()>,

@@ -25,6 +25,7 @@ mod parts;
 mod polytope;
 mod rank;
 mod repair;
+mod rim;
 mod section;
 mod spacetime;
 mod tetrahedra;

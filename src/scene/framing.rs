@@ -1,4 +1,4 @@
-//! Cameras that make a scene fill the picture, wherever it lies. These look at every vertex, so they
+//! Cameras that make a scene fill the picture, wherever it lies. These may look at every vertex, so they
 //! are for setting a view up, not for every frame.
 
 use fearless_simd::prelude::*;
@@ -17,6 +17,10 @@ const MOST_MAGNIFIED: f64 = 4.0;
 const WIDEST_FOV_DEG: f64 = 110.0;
 /// Beyond this many vertices in all instances, the corners of their boxes stand in for them.
 const MOST_POINTS: usize = 1 << 27;
+
+/// The points in view coordinates whose dot product with a normal is below a limit.
+type HalfSpace = (DVec4, f64);
+type Lesser<'a, const N: usize> = dyn Fn([f64; N]) -> Vec<HalfSpace> + Sync + 'a;
 
 impl Scene {
     /// The centre and radius of a sphere around the visible instances' own bounding spheres.
@@ -43,18 +47,21 @@ impl Scene {
         exact: bool,
         of: impl Fn(DVec4) -> [f64; N] + Sync,
     ) -> [f64; N] {
-        self.greatest_of_runs(camera, exact, |pose, center, points| {
+        let of_run = |pose: &Affine4, center: DVec4, points: &[DVec4]| {
             let each = points.iter().map(|&point| of(pose.transform_point(point - center)));
             each.fold([f64::NEG_INFINITY; N], greater)
-        })
+        };
+        self.greatest_of_runs(camera, exact, of_run, None)
     }
 
     /// The same, given the greatest in a run of vertices. A pose takes those, less a centre, to view coordinates.
+    /// `lesser` takes quantities, and gives half-spaces in whose intersection every point has lesser ones.
     fn greatest_of_runs<const N: usize>(
         &self,
         camera: &Camera4,
         exact: bool,
         of_run: impl Fn(&Affine4, DVec4, &[DVec4]) -> [f64; N] + Sync,
+        lesser: Option<&Lesser<N>>,
     ) -> [f64; N] {
         let none = [f64::NEG_INFINITY; N];
         let visible: Vec<_> = self.placed().filter(|(_, placed, _)| placed.instance.visible).collect();
@@ -69,10 +76,21 @@ impl Scene {
                     [bounds.min, bounds.max][bits >> axis & 1][axis]
                 }))
             };
-            match exact {
-                true => entry.used_vertices().par_chunks(1 << 14).map(of_points).reduce(|| none, greater),
-                false => of_points(&std::array::from_fn::<_, 16, _>(corner)),
+            if !exact {
+                return of_points(&std::array::from_fn::<_, 16, _>(corner));
             }
+            let search =
+                |points: &[DVec4]| points.par_chunks(1 << 14).map(of_points).reduce(|| none, greater);
+            let on_rim = lesser.filter(|_| entry.is_in_place()).and_then(|lesser| {
+                let rim = entry.mesh.rim()?;
+                let found = search(&rim.vertices);
+                let holds_the_rest = |&(normal, limit): &HalfSpace| {
+                    normal.dot(pose.offset) + (pose.matrix.transpose() * normal * rim.semi_axes).length()
+                        < limit
+                };
+                lesser(found).iter().all(holds_the_rest).then_some(found)
+            });
+            on_rim.unwrap_or_else(|| search(&entry.used_vertices()))
         });
         of_instance.reduce(|| none, greater)
     }
@@ -153,9 +171,14 @@ impl Frame {
         let (x, y, z) = (axes.row(0), axes.row(1), axes.row(2));
         let directions = [slopes.x * z + x, slopes.x * z - x, slopes.y * z + y, slopes.y * z - y, z, -z];
         let (camera, level) = (self.projector(), Level::new());
-        let [right, left, top, bottom, front, negated_back] = scene.greatest_of_runs(&camera, false, |pose, center, points| {
-            dispatch!(level, simd => farthest_along(simd, directions, &camera, pose, center, points))
-        });
+        let of_run = |pose: &Affine4, center: DVec4, points: &[DVec4]| dispatch!(level, simd => farthest_along(simd, directions, &camera, pose, center, points));
+        let lesser = |found: [f64; 6]| {
+            let sides =
+                directions.iter().zip(found).map(|(way, most)| (way.extend(most * recede(&camera)), most));
+            sides.chain([(DVec4::W, nearest_w(&camera))]).collect()
+        };
+        let [right, left, top, bottom, front, negated_back] =
+            scene.greatest_of_runs(&camera, false, of_run, Some(&lesser));
         let middle = 0.5 * DVec3::new(right - left, top - bottom, front - negated_back);
         let eye_z = (0.5 * DVec2::new(right + left, top + bottom) / slopes).max_element();
         (axes.transpose() * middle, (eye_z - middle.z).max(1.5 * (front - middle.z)))
@@ -179,6 +202,11 @@ fn nearest_w(camera: &Camera4) -> f64 {
     camera.w_limit() * (1.0 - MOST_MAGNIFIED.recip())
 }
 
+/// The projection divides by 1 less this times w.
+fn recede(camera: &Camera4) -> f64 {
+    if camera.projection() == Projection::Perspective { camera.distance().recip() } else { 0.0 }
+}
+
 fn greater<const N: usize>(a: [f64; N], b: [f64; N]) -> [f64; N] {
     std::array::from_fn(|k| if b[k] > a[k] { b[k] } else { a[k] })
 }
@@ -196,8 +224,7 @@ fn farthest_along<S: Simd>(
 ) -> [f64; 6] {
     let dots = |vector: DVec4| f64x8::from_fn(simd, |lane| directions[lane % 6].dot(vector.truncate()));
     let ([x, y, z, w], offset) = ([0, 1, 2, 3].map(|axis| dots(pose.matrix.col(axis))), dots(pose.offset));
-    let (to_w, nearest) = (pose.matrix.row(3), nearest_w(camera));
-    let recede = if camera.projection() == Projection::Perspective { camera.distance().recip() } else { 0.0 };
+    let (to_w, nearest, recede) = (pose.matrix.row(3), nearest_w(camera), recede(camera));
     let mut greatest = f64x8::splat(simd, f64::NEG_INFINITY);
     for &point in points {
         let point = point - center;

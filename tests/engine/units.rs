@@ -248,3 +248,33 @@ fn the_picture_and_the_probe_of_a_section_know_no_unit_of_w() {
         }
     }
 }
+
+/// A large mesh is framed by all its vertices at first, and from then on by the outermost where those suffice.
+#[test]
+fn a_mesh_is_framed_alike_however_often() {
+    let mut rng = Rng::with_seed(21);
+    let spreads: [fn(DVec4) -> DVec4; 4] = [
+        |point| point * point.length_squared(),
+        |point| point,
+        DVec4::normalize,
+        |point| point.with_w(0.0) * point.length_squared(),
+    ];
+    for (round, spread) in spreads.into_iter().cycle().take(12).enumerate() {
+        let stretch = if round < 4 { DVec4::ONE } else { DVec4::new(1.0, 300.0, 0.02, 9.0) };
+        let mut vertices: Vec<_> =
+            (0..140_000).map(|_| spread(random_point(&mut rng)) * stretch + 5e4).collect();
+        vertices[9].y += if round < 8 { 0.0 } else { 1e5 };
+        let scene = scene_of(&Mesh4::from_edges(vertices, Vec::new()).unwrap(), random_turn(&mut rng));
+        let mut frame = Frame::default();
+        frame.fit_camera4(&scene).unwrap();
+        if round % 3 == 0 {
+            frame.camera4 = frame.camera4.with_projection(Projection::Parallel);
+        }
+        let [first, second] = [(); 2].map(|()| {
+            let mut frame = frame.clone();
+            frame.fit_camera3(&scene, 1.5);
+            frame.camera3
+        });
+        assert_eq!(first, second, "round {round}");
+    }
+}
