@@ -47,6 +47,8 @@ pub(crate) use mesh_n::check_coordinates;
 pub use mesh3::Mesh3;
 pub use mesh4::{Mesh4, MeshData};
 pub(crate) use mesh4::{cached, check_positions};
+#[cfg(feature = "physics")]
+pub(crate) use parts::Parts;
 pub(crate) use polytope::Apart;
 pub use polytope::{CellKind, CellKinds, ColorBy, First};
 pub(crate) use rank::Rank;

@@ -7,7 +7,7 @@ const LEAST_UNIT: f64 = 1e-9;
 
 /// Vertices joined into parts: a union-find forest.
 #[derive(Clone, Debug)]
-pub(super) struct Parts(Vec<u32>);
+pub(crate) struct Parts(Vec<u32>);
 
 impl Parts {
     /// Joins the corners of each element.

@@ -136,6 +136,48 @@ fn bodies_sleep_and_wake_when_struck_or_left_unsupported() {
 }
 
 #[test]
+fn a_body_on_its_edge_topples_whatever_its_size_and_gravity() {
+    for (size, gravity, tilt_deg) in
+        [(1.0, G, 44.9), (100.0, G, 40.0), (1.0, 0.1, 40.0), (100.0, G, 44.9_f64)]
+    {
+        let (mut world, (sin, cos)) = (ground(), tilt_deg.to_radians().sin_cos());
+        world.set_gravity(-gravity * DVec4::Y).unwrap();
+        let pose = turned(&format!("xy={tilt_deg}"), 0.5 * size * (sin + cos) * DVec4::Y);
+        let id = world.add(Body::dynamic(block([size; 4]), pose)).unwrap();
+        run(&mut world, 25.0 * (size / gravity).sqrt());
+        assert_near(place(&world, id).y / size, 0.5, 0.005);
+        assert!(world.is_at_rest(), "size {size}, gravity {gravity}, {tilt_deg}°");
+    }
+}
+
+#[test]
+fn a_large_body_lands_and_a_long_or_large_one_slides_on() {
+    let mut world = ground();
+    let id = world.add(Body::dynamic(block([1000.0; 4]), at(525.0 * DVec4::Y))).unwrap();
+    run(&mut world, 30.0);
+    assert_near(place(&world, id).y, 500.0, 0.1);
+    assert!(world.is_at_rest());
+
+    for sides in [[1.0, 1.0, 1.0, 1000.0], [1000.0; 4]] {
+        let (mut world, body) = (ground(), Body::dynamic(block(sides), at(0.5 * sides[1] * DVec4::Y)));
+        let id = world.add(Body { velocity: 2.0 * DVec4::X, friction: Some(0.0), ..body }).unwrap();
+        run(&mut world, 20.0);
+        assert_near(place(&world, id).x, 40.0, 0.01);
+    }
+}
+
+#[test]
+fn a_change_of_gravity_wakes_a_body_and_moves_it() {
+    let mut world = ground();
+    let id = world.add(Body::dynamic(ball(0.5), at(0.5 * DVec4::Y))).unwrap();
+    run(&mut world, 1.0);
+    assert!(world.is_at_rest() && world.set_gravity(DVec4::NAN).is_err());
+    world.set_gravity(2.0 * DVec4::Y).unwrap();
+    run(&mut world, 2.0);
+    assert_near(place(&world, id).y, 4.5, 0.05);
+}
+
+#[test]
 fn a_body_adrift_never_sleeps() {
     let mut world = space();
     let id = world.add(Body { velocity: 1e-4 * DVec4::W, ..Body::dynamic(ball(1.0), at([0.0; 4])) }).unwrap();

@@ -13,8 +13,11 @@ use crate::physics::shape::Shape;
 
 /// Gaps below this share of a body's thickness count as contacts.
 pub(super) const MARGIN: f64 = 0.03;
-/// A body is still while no point of it moves by more than this share of its radius in a second.
-const STILL: f64 = 0.01;
+/// A body may sleep once it has been still for its *patience*: this many seconds, or as long as it takes to fall
+/// by its thickness if that is longer.
+const LEAST_PATIENCE_S: f64 = 0.5;
+/// It is still while no point of it would move by more than this share of its thickness in that time.
+const STILL: f64 = 0.005;
 
 /// A body's velocities, and how far they have taken it in this step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +49,10 @@ pub(super) struct State {
     pub center: DVec4,
     pub motion: Motion,
     pub is_awake: bool,
-    /// For how long it has been still.
-    pub still_s: f64,
+    /// For what share of its patience it has been still.
+    pub stillness: f64,
+    /// That of its fastest point when half of its patience had passed.
+    halfway_speed: f64,
     /// The length that tolerances are shares of; infinite unless the body is dynamic.
     pub thickness: f64,
     /// How far the next step is expected to shift it, and to move a vertex by turning.
@@ -91,7 +96,8 @@ impl State {
             origin: body.pose.translation - center,
             rotation: DMat4::IDENTITY,
             is_awake: true,
-            still_s: 0.0,
+            stillness: 0.0,
+            halfway_speed: 0.0,
             sweep: (DVec4::ZERO, 0.0),
             odometer: 0.0,
             body,
@@ -132,7 +138,7 @@ impl State {
     }
 
     pub fn wake(&mut self) {
-        (self.is_awake, self.still_s) = (true, 0.0);
+        (self.is_awake, self.stillness) = (true, 0.0);
     }
 
     pub fn sleep(&mut self) {
@@ -175,6 +181,7 @@ impl State {
             self.rotation = rest * self.motion.inverse_inertia.free_turn(momentum, step_s) * self.rotation;
             self.motion.inverse_inertia = self.inertia().inverse();
             self.motion.spin = &self.motion.inverse_inertia * momentum.rotated(rest);
+            self.note_speed((shift.length() + turn.length() * self.radius) / step_s, gravity, step_s);
         } else {
             self.rotation = turn.exp() * self.rotation;
             if velocity == DVec4::ZERO && spin == Bivector::ZERO {
@@ -186,7 +193,18 @@ impl State {
                 (self.rotation * own.rotation, self.center + self.rotation * own.center);
         }
         self.odometer += shift.length() + turn.length().min(2.0) * self.vertex_radius;
-        let is_still = shift.length() + turn.length() * self.radius <= STILL * self.radius * step_s;
-        self.still_s = if is_still { self.still_s + step_s } else { 0.0 };
+    }
+
+    fn note_speed(&mut self, speed: f64, gravity: DVec4, step_s: f64) {
+        let fall_s =
+            if gravity == DVec4::ZERO { 0.0 } else { (2.0 * self.thickness / gravity.length()).sqrt() };
+        let patience_s = fall_s.max(LEAST_PATIENCE_S);
+        if self.stillness <= 0.5 {
+            self.halfway_speed = speed;
+        }
+        // A body that is beginning to topple or slide is slow too, but gains speed.
+        let slow = STILL * self.thickness / patience_s;
+        let is_still = speed <= slow.min(1.5 * self.halfway_speed + 0.05 * slow);
+        self.stillness = if is_still { self.stillness + step_s / patience_s } else { 0.0 };
     }
 }
