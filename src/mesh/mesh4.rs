@@ -66,7 +66,7 @@ pub struct MeshData {
 pub struct Mesh4 {
     data: MeshData,
     pub(crate) identity: Identity,
-    used: Used,
+    pub(super) used: Used,
     bounds: Bounds,
     value_stats: ValueStats,
     value_origin: f64,

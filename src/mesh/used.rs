@@ -36,6 +36,11 @@ impl Used {
         )
     }
 
+    /// In rising order, of `count` vertices in all.
+    pub(super) fn numbers(&self, count: usize) -> Vec<u32> {
+        self.0.clone().unwrap_or_else(|| (0..count as u32).collect())
+    }
+
     /// The positions of the used vertices, given those of all.
     pub fn pick<'a>(&self, positions: &'a [DVec4]) -> Cow<'a, [DVec4]> {
         match &self.0 {

@@ -53,7 +53,7 @@ pub(super) struct Cell {
 impl Polytope {
     /// The hull of a mesh, and where in the mesh its centre of mass is.
     pub fn hull_of(mesh: &Mesh4) -> Result<(Self, DVec4)> {
-        let hull = mesh.convex_hull()?;
+        let hull = mesh.hull_of_used()?;
         let (data, apex) = (hull.data(), hull.bounds().mean);
         let arm = |vertex: u32| data.vertices[vertex as usize] - apex;
         let cones = data.cells.iter().flat_map(|faces| {

@@ -19,7 +19,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The convex hull of a mesh's vertices. Fails if they do not span four dimensions.
+    /// The convex hull of a mesh's vertices, less any that its edges, faces and cells do not use. Fails if they do
+    /// not span four dimensions.
     pub fn convex_hull(mesh: &Mesh4) -> Result<Self> {
         let (polytope, center) = Polytope::hull_of(mesh)?;
         Ok(Self { parts: vec![(Solid::Polytope(Arc::new(polytope)), Pose::at(center))] })

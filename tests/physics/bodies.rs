@@ -2,7 +2,7 @@
 
 use hyperslice::glam::DVec4;
 use hyperslice::physics::{Bivector, Body, BodyId, Shape, World};
-use hyperslice::{Plane, Transform4};
+use hyperslice::{Mesh4, Plane, Transform4};
 
 use crate::support::*;
 
@@ -175,6 +175,19 @@ fn a_change_of_gravity_wakes_a_body_and_moves_it() {
     world.set_gravity(2.0 * DVec4::Y).unwrap();
     run(&mut world, 2.0);
     assert_near(place(&world, id).y, 4.5, 0.05);
+}
+
+#[test]
+fn a_vertex_that_no_element_uses_is_no_part_of_a_body() {
+    for depth in [3.0, 1e25] {
+        let (mut data, mut world) = (named("tesseract").into_data(), ground());
+        data.vertices.push(-depth * DVec4::Y);
+        let shape = Shape::convex_hull(&Mesh4::new(data).unwrap()).unwrap();
+        assert_near(shape.mass_properties().unwrap().volume, 1.0, 1e-12);
+        let id = world.add(Body::dynamic(shape, at(4.0 * DVec4::Y))).unwrap();
+        run(&mut world, 2.0);
+        assert_near(place(&world, id).y, 0.5, 0.01);
+    }
 }
 
 #[test]

@@ -30,8 +30,9 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(vertices: &[DVec4]) -> Self {
-        let bounds = Bounds::of(vertices);
+    /// Of all the vertices, fitted to those that the hull is to enclose.
+    pub fn new(vertices: &[DVec4], enclosed: &[DVec4]) -> Self {
+        let bounds = Bounds::of(enclosed);
         let center = bounds.bulk.center;
         let half = bounds.bulk.half.max((bounds.max - bounds.min) * (REACH / FARTHEST));
         let magnitude = center.abs() + half;
@@ -43,7 +44,7 @@ impl Grid {
         let snap = |&vertex: &DVec4| ((vertex - center) / half * steps).round();
 
         let offset = (magnitude / half).max_element();
-        let rounding = (written_step(vertices, magnitude) / half).max_element();
+        let rounding = (written_step(enclosed, magnitude) / half).max_element();
         Self {
             points: vertices.par_iter().map(snap).collect(),
             least_error: (4.0 * f64::EPSILON * offset * REACH).max(4.0),

@@ -13,6 +13,7 @@ mod quickhull;
 use self::cells::Cells;
 use self::grid::Grid;
 use self::quickhull::Quickhull;
+use super::used::Used;
 use super::{Mesh4, MeshData};
 use crate::error::{Error, Result, ensure};
 use crate::progress::Meter;
@@ -33,10 +34,20 @@ impl Mesh4 {
     /// # Ok::<(), hyperslice::Error>(())
     /// ```
     pub fn convex_hull(&self) -> Result<Self> {
-        let count = self.vertices().len();
+        self.hull_around(&Used::default())
+    }
+
+    /// The same, less the vertices that no element uses.
+    #[cfg(feature = "physics")]
+    pub(crate) fn hull_of_used(&self) -> Result<Self> {
+        self.hull_around(&self.used)
+    }
+
+    fn hull_around(&self, enclosed: &Used) -> Result<Self> {
+        let all = enclosed.numbers(self.vertices().len());
+        let count = all.len();
         ensure!(count >= 5, Invalid, "a convex hull in four dimensions needs at least 5 points, not {count}");
-        let grid = Grid::new(self.vertices());
-        let all: Vec<u32> = (0..count as u32).collect();
+        let grid = Grid::new(self.vertices(), &enclosed.pick(self.vertices()));
         let (simplex, heights) = grid.simplex_of(&all);
         // Points thinner than this may owe all their thickness to rounding.
         let least_height = (2.0 * grid.most_error).max(grid.least_error);
