@@ -26,6 +26,7 @@ mod polytope;
 mod rank;
 mod repair;
 mod rim;
+mod rounding;
 mod section;
 mod spacetime;
 mod tetrahedra;

@@ -118,6 +118,25 @@ fn kinds_of_cell_are_counted_however_the_file_was_rounded() {
     assert_eq!(kind_counts(&shell, "box.off"), [6, 2]);
 }
 
+#[test]
+fn the_unit_of_an_axis_changes_no_kind_of_cell() {
+    let turn = Transform4::from_rotation("xy=10,yz=17,xw=20,zw=28".parse().unwrap());
+    for last in [1e-7, 4.0, 1e6, 1e9] {
+        for (sides, counts) in
+            [([1.0, 2.0, 3.0, last], &[2, 2, 2, 2][..]), ([1.0, 1.0, 1.0, last], &[2, 6][..])]
+        {
+            let stretch = Transform4 { scale: sides.into(), ..Transform4::IDENTITY };
+            let upright = Mesh4::compose([(&shapes::tesseract(), stretch)]).unwrap();
+            for mesh in [Mesh4::compose([(&upright, turn)]).unwrap(), upright] {
+                let mut found: Vec<_> =
+                    mesh.cell_kinds(9).unwrap().kinds.iter().map(|kind| kind.count).collect();
+                found.sort_unstable();
+                assert_eq!(found, counts, "{sides:?}");
+            }
+        }
+    }
+}
+
 /// Their cells have the same vertices and the same numbers of faces and edges.
 #[test]
 fn twins_that_counts_cannot_tell_apart_are_two_kinds() {

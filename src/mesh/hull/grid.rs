@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::mesh::Bounds;
 use crate::mesh::fill::Frame;
+use crate::mesh::rounding::{decimals_of, is_single};
 
 /// The largest coordinate but an outlier's. A 3 × 3 determinant of differences then fits in an `i128`.
 pub(super) const REACH: f64 = (1u64 << 40) as f64;
@@ -146,11 +147,10 @@ where
 
 /// The step to which all coordinates were rounded, if that was to a few decimals or to f32.
 fn written_step(vertices: &[DVec4], magnitude: DVec4) -> DVec4 {
-    let all_survive = |round: &(dyn Fn(DVec4) -> DVec4 + Sync)| vertices.par_iter().all(|&v| round(v) == v);
     // Fewer decimals than three are more likely exact than rounded.
-    match (0..=6).find(|&places| all_survive(&|v| (v * 10f64.powi(places)).round() / 10f64.powi(places))) {
+    match decimals_of(vertices) {
         Some(places @ 3..) => DVec4::splat(10f64.powi(-places)),
-        _ if all_survive(&|v| v.as_vec4().as_dvec4()) => f64::from(f32::EPSILON) * magnitude,
+        _ if is_single(vertices) => f64::from(f32::EPSILON) * magnitude,
         _ => DVec4::ZERO,
     }
 }

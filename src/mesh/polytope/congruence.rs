@@ -45,6 +45,15 @@ impl Outline {
         marks.iter_mut().for_each(|mark| mark.place -= middle);
         Self { radius: marks.iter().map(|mark| mark.place.length()).sum::<f64>() / count, marks }
     }
+
+    /// Of those that are longer than `noise`.
+    pub fn shortest_side(&self, noise: f64) -> f64 {
+        self.marks
+            .iter()
+            .map(|mark| mark.length)
+            .filter(|&length| length > noise)
+            .fold(f64::INFINITY, f64::min)
+    }
 }
 
 /// The first cell of a kind, ready for others to be held against it.

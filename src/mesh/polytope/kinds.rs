@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::congruence::{Model, Outline};
 use crate::error::Result;
+use crate::mesh::rounding::{decimals_of, has_decimals, is_single};
 use crate::mesh::{Color, Mesh4};
 
 /// Told apart at a glance, in this order.
@@ -27,6 +28,10 @@ const PALETTE: [Color; 12] = [
 const MOST_CELLS_UNASKED: usize = 1 << 15;
 /// Lengths in a cell are equal to within this share of its size, which allows for six digits.
 const TOLERANCE: f64 = 1e-4;
+/// That size is at most this many of its shortest sides, so that one long axis blurs no other.
+const MOST_SIDES: f64 = 10.0;
+/// It is at least this share of the cell's radius, which leaves room for the arithmetic.
+const LEAST_SIZE: f64 = 1e-7;
 
 /// What gives cells their colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +101,9 @@ impl Mesh4 {
         for cell in 0..self.cell_count() {
             let outline = Outline::of(self, cell);
             let radius = outline.radius;
-            let tolerance = (4.0 * rounding).clamp(TOLERANCE * radius, 0.05 * radius);
+            let size =
+                (MOST_SIDES * outline.shortest_side(4.0 * rounding)).clamp(LEAST_SIZE * radius, radius);
+            let tolerance = (4.0 * rounding).clamp(TOLERANCE * size, 0.05 * radius);
             let [least, greatest] = [radius - tolerance, radius + tolerance].map(f64::to_bits);
             let known =
                 models.range((least, 0)..=(greatest, cell)).find(|(_, model)| model.matches(&outline));
@@ -151,21 +158,18 @@ impl Mesh4 {
     /// The step that the coordinates seem to have been rounded to.
     fn rounding(&self) -> f64 {
         let coordinates: &[f64] = bytemuck::cast_slice(self.vertices());
-        let is_on = |decimals: i32, coordinate: f64| {
-            let steps = coordinate * 10f64.powi(decimals);
-            (steps - steps.round()).abs() <= 1e-6
-        };
-        let decimals = (0..=6).find(|&decimals| coordinates.iter().all(|&it| is_on(decimals, it)));
+        let decimals = decimals_of(self.vertices());
         // A few short numbers, such as the sides of a box, were typed and are exact.
         let is_rounded = |&decimals: &i32| {
-            let mut longest: Vec<_> = coordinates.iter().filter(|&&it| !is_on(decimals - 1, it)).collect();
+            let mut longest: Vec<_> =
+                coordinates.iter().filter(|&&it| !has_decimals(it, decimals - 1)).collect();
             longest.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
             longest.dedup_by(|a, b| a.abs() == b.abs());
             decimals >= 3 && longest.len() > 2
         };
         let reach = self.bounds().max.max(-self.bounds().min).max_element();
-        let is_single = coordinates.iter().all(|&it| f64::from(it as f32) == it) && decimals.is_none();
-        let unit = if is_single { f32::EPSILON.into() } else { f64::EPSILON };
+        let unit =
+            if decimals.is_none() && is_single(self.vertices()) { f32::EPSILON.into() } else { f64::EPSILON };
         decimals.filter(is_rounded).map_or(0.0, |decimals| 0.1f64.powi(decimals)).max(unit * reach)
     }
 }
