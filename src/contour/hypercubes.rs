@@ -81,6 +81,9 @@ impl Marching<'_> {
         });
         if nodes.has_gaps {
             surface.drop_unused();
+            let last = self.lattice.shape.map(|side| side - 1);
+            let [from, to] = [[0; 4], last].map(|point| self.placement.transform_point(coordinates(point)).w);
+            surface.overhang_gaps([from.min(to), from.max(to)])?;
         }
         Ok(surface)
     }

@@ -3,6 +3,7 @@
 
 mod cases;
 mod contours;
+mod gaps;
 mod grid;
 mod hypercubes;
 mod lattice;

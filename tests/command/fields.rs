@@ -8,15 +8,22 @@ use crate::shell::*;
 
 /// A ball about (6, 5, 4) whose radius is 2 at step 0 and gains 0.25 a step, with the axes t, z, y and x.
 fn with_ball() -> Shell {
+    let shell = Shell::new();
+    shell.write("ball.npy", ball(|_, distance| distance));
+    shell
+}
+
+/// `sample` is given the step, and the distance from the ball.
+fn ball(sample: impl Fn(f64, f64) -> f64) -> Vec<u8> {
     let header = "{'descr': '<f4', 'fortran_order': False, 'shape': (5, 9, 11, 13), }\n";
     let mut file = [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes()].concat();
     for index in 0..5 * 9 * 11 * 13 {
         let [t, z, y, x] = [index / 1287, index / 143 % 9, index / 13 % 11, index % 13].map(f64::from);
-        file.extend(((dvec3(x, y, z).distance(dvec3(6.0, 5.0, 4.0)) - 2.0 - 0.25 * t) as f32).to_le_bytes());
+        file.extend(
+            (sample(t, dvec3(x, y, z).distance(dvec3(6.0, 5.0, 4.0)) - 2.0 - 0.25 * t) as f32).to_le_bytes(),
+        );
     }
-    let shell = Shell::new();
-    shell.write("ball.npy", file);
-    shell
+    file
 }
 
 #[test]
@@ -87,4 +94,17 @@ fn values_on_pentatopes_are_contoured_and_the_next_field_colours() {
         "{rows:?}"
     );
     shell.fail(&format!("slice {mesh} -o cut.obj"), 1, &["--iso", "--values"]);
+}
+
+#[test]
+fn a_step_beside_a_missing_one_is_drawn_on_both_paths() {
+    let shell = with_ball();
+    shell.write("gap.npy", ball(|step, distance| if step == 2.0 { f64::NAN } else { distance }));
+    for (backend, at) in [("cpu", 1), ("cpu", 3), ("gpu", 1), ("gpu", 3)] {
+        let flags =
+            format!("--layout tzyx --iso 0 --at {at} --backend {backend} --target 6,5,4 --distance 20");
+        let [whole, holed] =
+            ["ball", "gap"].map(|name| inked(&shell.picture(&format!("{name}.npy {flags}"))).len());
+        assert!(whole > 500 && whole.abs_diff(holed) <= whole / 100, "{flags}: {holed} pixels of {whole}");
+    }
 }

@@ -218,6 +218,36 @@ fn missing_samples_leave_out_their_hypercubes_and_no_more() {
 }
 
 #[test]
+fn the_steps_beside_missing_data_are_whole() {
+    let radius = |p: DVec4| p.truncate().length() - 0.1 * p.w;
+    let whole = Sampled::of([9; 4], radius).at_level(0.63);
+    for (gap, from_x) in [(0.0, -2.0), (0.5, -2.0), (-0.25, 0.1)] {
+        let holed = Sampled::of([9; 4], |p| if p.w == gap && p.x > from_x { f64::NAN } else { radius(p) });
+        let mesh = holed.at_level(0.63);
+        for step in [gap - 0.25, gap + 0.25] {
+            let (section, expected) = (cut(&mesh, step), cut(&whole, step));
+            assert_manifold(&section, &format!("{step} beside {gap}"));
+            assert_eq!(section.vertices.len(), expected.vertices.len());
+            assert_near(volume(&section), volume(&expected), 1e-12);
+        }
+        for inside in [gap - 0.249, gap, gap + 0.249] {
+            assert!(cut(&mesh, inside).vertices.iter().all(|vertex| vertex.x < from_x), "{inside}");
+        }
+    }
+
+    let data = pentatope_grid(8);
+    let [whole, holed] = [0.0, f64::NAN].map(|added| {
+        let value = |p: &DVec4| (p.truncate() - 0.5).length() + if p.w == 0.5 { added } else { 0.0 };
+        let values = data.vertices.iter().map(value).collect();
+        Mesh4::new(MeshData { values, ..data.clone() }).unwrap().contour(&Contours::at(0.33)).unwrap()
+    });
+    for step in [0.375, 0.625] {
+        assert_manifold(&cut(&holed, step), "pentatopes");
+        assert_near(volume(&cut(&holed, step)), volume(&cut(&whole, step)), 1e-12);
+    }
+}
+
+#[test]
 fn a_second_field_colours_and_its_gaps_are_no_data() {
     let linear = |p: DVec4| p.dot(dvec4(1.0, 2.0, 3.0, 4.0));
     let colors = Sampled::of([11; 4], |p| if p.y > 0.5 { f64::NAN } else { linear(p) });
