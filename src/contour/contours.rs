@@ -49,12 +49,19 @@ impl Contours {
     }
 
     /// Has `march` build each, and joins them. A sample on a level counts as above it, unless none would then be below.
-    pub(super) fn build(&self, march: impl Fn(Contour) -> Result<Surface>) -> Result<Surface> {
-        let mut whole = Surface::default();
+    /// Also returns those that are empty.
+    pub(super) fn build(&self, march: impl Fn(Contour) -> Result<Surface>) -> Result<(Surface, Self)> {
+        let (mut whole, mut empty) = (Surface::default(), Self::default());
         let mut add = |level: f64, contour: &dyn Fn(f64) -> Contour| {
             Progress::check()?;
             let part = march(contour(level))?;
-            whole.append(if part.tetrahedra.is_empty() { march(contour(level.next_up()))? } else { part })
+            let part = if part.tetrahedra.is_empty() { march(contour(level.next_up()))? } else { part };
+            match contour(level) {
+                _ if !part.tetrahedra.is_empty() => {}
+                Contour::Level { .. } => empty.levels.push(level),
+                Contour::Plane { plane, .. } => empty.plane = Some(plane),
+            }
+            whole.append(part)
         };
         for (earlier, &level) in self.levels.iter().enumerate() {
             ensure!(
@@ -70,7 +77,7 @@ impl Contours {
             plane.validate()?;
             add(0.0, &|threshold| Contour::Plane { plane, threshold })?;
         }
-        Ok(whole)
+        Ok((whole, empty))
     }
 }
 

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::contours::{Contour, Contours};
 use super::hypercubes::{Carried, Height, Marching};
-use super::lattice::{Lattice, Point, ScalarField, coordinates};
+use super::lattice::{Lattice, Point, ScalarField};
 use super::layout::Layout;
 use super::numbers::{Numbers, Sample};
-use super::surface::{bounded, interpolate, share_of};
+use super::surface::{bounded, is_measured, share_of};
 use super::threshold::threshold;
 use crate::error::{Result, ensure};
 use crate::math::{Affine4, MAX_COORDINATE, in_range};
-use crate::mesh::{Mesh4, MeshData};
+use crate::mesh::{Mesh4, MeshData, interpolate};
 
 /// Borrowed samples of a scalar field, at the points of a regular 4D grid. NaN marks one with no data.
 ///
@@ -136,8 +136,21 @@ impl<'a> Grid4<'a> {
         self.placement
     }
 
-    /// The least and the greatest finite value, if there is any.
+    /// The least and the greatest value within ±10³⁰, if there is any. Those beyond count as infinite.
     pub fn range(&self) -> Option<[f64; 2]> {
+        self.range_and_excess().0
+    }
+
+    /// The range, and a finite sample beyond it, such as a fill value.
+    pub(crate) fn range_and_excess(&self) -> (Option<[f64; 2]>, Option<f64>) {
+        let finite = self.range_within(f64::MAX);
+        match finite.into_iter().flatten().find(|&end| !is_measured(end)) {
+            None => (finite, None),
+            excess => (self.range_within(MAX_COORDINATE), excess),
+        }
+    }
+
+    fn range_within(&self, limit: f64) -> Option<[f64; 2]> {
         const RUN: usize = 1 << 11;
         let (lattice, none) = (self.lattice(), [f64::INFINITY, f64::NEG_INFINITY]);
         let of_run = |values: &mut [f64; RUN], first: usize| {
@@ -147,8 +160,8 @@ impl<'a> Grid4<'a> {
             let (mut least, mut most) = ([none[0]; 8], [none[1]; 8]);
             for eight in values.chunks(8) {
                 for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(eight) {
-                    *least = if value < *least && value > f64::NEG_INFINITY { value } else { *least };
-                    *most = if value > *most && value < f64::INFINITY { value } else { *most };
+                    *least = if value < *least && value.abs() <= limit { value } else { *least };
+                    *most = if value > *most && value.abs() <= limit { value } else { *most };
                 }
             }
             [least.into_iter().fold(none[0], f64::min), most.into_iter().fold(none[1], f64::max)]
@@ -183,16 +196,17 @@ impl<'a> Grid4<'a> {
     /// The mesh's values are those of `colors`, which has the same shape. Without that they are the field's own,
     /// unless there is just one level.
     pub fn contour(&self, contours: &Contours, colors: Option<&Grid4>) -> Result<Mesh4> {
-        let (data, mut fields) = self.contour_data(contours, colors.copied().as_slice())?;
+        let (data, mut fields, _) = self.contour_data(contours, colors.copied().as_slice())?;
         Mesh4::new(MeshData { values: fields.pop().unwrap_or_default(), ..data })
     }
 
-    /// The geometry, and the values of each of the other fields. With none of those, perhaps its own.
+    /// The geometry; the values of each of the other fields, or with none of those perhaps its own; and the contours
+    /// that are empty.
     pub(crate) fn contour_data(
         &self,
         contours: &Contours,
         others: &[Grid4],
-    ) -> Result<(MeshData, Vec<Vec<f64>>)> {
+    ) -> Result<(MeshData, Vec<Vec<f64>>, Contours)> {
         self.check_placement()?;
         for Grid4 { shape: other, .. } in others {
             let own = &self.shape;
@@ -205,7 +219,7 @@ impl<'a> Grid4<'a> {
         let (lattice, placement) = (&self.lattice(), self.placement);
         let sampled: Vec<_> = others.iter().map(Grid4::carried).collect();
         let shows_own = others.is_empty() && contours.shows_field();
-        let surface = contours.build(|contour| match contour {
+        let (surface, empty) = contours.build(|contour| match contour {
             Contour::Level { level, threshold } => {
                 let constant: [Carried; 1] = [Box::new(move |_| level)];
                 let carried = if shows_own { &constant } else { &sampled[..] };
@@ -220,11 +234,15 @@ impl<'a> Grid4<'a> {
                 Ok(surface)
             }
         })?;
-        Ok(surface.into_data())
+        let (data, fields) = surface.into_data();
+        Ok((data, fields, empty))
     }
 
     fn carried(&self) -> Carried<'_> {
-        Box::new(|(point, axis, share)| interpolate(self.ends(point, axis), share, self.holds_classes))
+        Box::new(|(point, axis, share)| {
+            let ends = self.ends(point, axis).map(|value| if is_measured(value) { value } else { f64::NAN });
+            interpolate(ends, share, self.holds_classes)
+        })
     }
 
     fn check_placement(&self) -> Result<()> {
@@ -236,7 +254,7 @@ impl<'a> Grid4<'a> {
             Invalid,
             "the grid's spacing is {steps}; no step may be zero or lie along the others"
         );
-        let reach = offset.abs() + matrix.abs() * coordinates(self.shape);
+        let reach = self.lattice().reach(self.placement);
         ensure!(
             in_range(reach),
             Invalid,
@@ -283,7 +301,7 @@ impl<'a> Grid4<'a> {
         let own = bounded(values[8]);
         let difference = |axis: usize| {
             let side = |value: f64, exists: bool| {
-                if exists && value.is_finite() { (bounded(value), 1) } else { (own, 0) }
+                if exists && is_measured(value) { (value, 1) } else { (own, 0) }
             };
             let (before, after) =
                 (side(values[axis], has_before[axis]), side(values[4 + axis], has_after[axis]));

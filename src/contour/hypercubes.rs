@@ -169,11 +169,10 @@ pub(super) struct Height {
 
 impl Height {
     pub fn new(plane: CutPlane, lattice: &Lattice, placement: Affine4) -> Self {
-        let reach = placement.offset.abs() + placement.matrix.abs() * coordinates(lattice.shape);
         Self {
             gain: placement.matrix.transpose() * plane.normal,
             at_origin: plane.normal.dot(placement.offset) - plane.offset,
-            rounding: plane.rounding(reach),
+            rounding: plane.rounding(lattice.reach(placement)),
         }
     }
 

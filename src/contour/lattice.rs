@@ -2,6 +2,8 @@
 
 use glam::DVec4;
 
+use crate::math::Affine4;
+
 /// A sample's number along x, y, z and w.
 pub(super) type Point = [usize; 4];
 
@@ -58,6 +60,11 @@ impl Lattice {
             fill(self.point(first), run);
             first += run.len();
         }
+    }
+
+    /// No coordinate of a point's position is greater in magnitude.
+    pub fn reach(&self, placement: Affine4) -> DVec4 {
+        placement.offset.abs() + placement.matrix.abs() * coordinates(self.shape)
     }
 }
 

@@ -7,11 +7,11 @@ use glam::DVec4;
 use rayon::prelude::*;
 
 use super::contours::{Contour, Contours};
-use super::surface::{Surface, bounded, direction, interpolate, share_of};
+use super::surface::{Surface, bounded, direction, share_of};
 use crate::error::{Result, ensure};
 use crate::math::cross;
 use crate::mesh::corners::{distinct, packed, sorted, staircase};
-use crate::mesh::{Field, Mesh4, MeshData};
+use crate::mesh::{Field, Mesh4, MeshData, interpolate};
 
 impl Mesh4 {
     /// The level sets of the values on the mesh's pentatopes, and the plane through them, as one mesh of tetrahedra.
@@ -20,6 +20,11 @@ impl Mesh4 {
     /// The first of the further [fields](MeshData::fields) becomes its values, and the rest are carried. Without one
     /// it has the mesh's own values, unless there is just one level.
     pub fn contour(&self, contours: &Contours) -> Result<Self> {
+        self.contour_data(contours).and_then(|(data, _)| Self::new(data))
+    }
+
+    /// Also returns the contours that are empty.
+    pub(crate) fn contour_data(&self, contours: &Contours) -> Result<(MeshData, Contours)> {
         let data = self.data();
         ensure!(!data.pentatopes.is_empty(), Invalid, "only a grid or a mesh of pentatopes has level sets");
         let has_quantity = !data.values.is_empty() && data.classes.is_empty();
@@ -33,7 +38,7 @@ impl Mesh4 {
         let mut carried: Vec<_> =
             data.fields.iter().map(|field| (&field.values[..], &field.classes)).collect();
         carried.extend(shows_own.then_some((&data.values[..], &data.classes)));
-        let surface = contours.build(|contour| match contour {
+        let (surface, empty) = contours.build(|contour| match contour {
             Contour::Level { level, threshold } => {
                 let mut surface =
                     march(data, &data.values, threshold, |ends| share_of(level, ends), &carried)?;
@@ -67,7 +72,7 @@ impl Mesh4 {
             classes: own.classes.clone(),
         };
         mesh.fields = values.zip(data.fields.iter().skip(1)).map(field).collect();
-        Self::new(mesh)
+        Ok((mesh, empty))
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{DVec4, Vec4};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, ensure};
+use crate::math::{MAX_COORDINATE, place_key};
 use crate::memory::{bytes_of, ensure_room};
 use crate::mesh::corners::sorted;
 use crate::mesh::{Mesh4, MeshData};
@@ -23,12 +24,10 @@ pub(super) fn share_of(level: f64, [from, to]: [f64; 2]) -> f64 {
     ((level - bounded(from)) / (bounded(to) - bounded(from))).clamp(CLEARANCE, 1.0 - CLEARANCE)
 }
 
-/// The value at a vertex. Classes are never interpolated, and a vertex on a sample needs no other.
+/// Whether a sample is a quantity: not NaN, not infinite, and not a fill value beyond what a mesh can hold.
 #[inline]
-pub(super) fn interpolate([from, to]: [f64; 2], share: f64, are_classes: bool) -> f64 {
-    let nearer = if share <= 0.5 { from } else { to };
-    let value = if are_classes || share == 0.0 || share == 1.0 { nearer } else { from + (to - from) * share };
-    if value.is_finite() { value } else { f64::NAN }
+pub(super) fn is_measured(value: f64) -> bool {
+    value.abs() <= MAX_COORDINATE
 }
 
 /// Of length one, or zero. The vector may be too long or too short to square.
@@ -64,9 +63,8 @@ impl Surface {
     pub fn weld(&mut self) {
         let mut firsts = FxHashMap::default();
         firsts.reserve(self.vertices.len());
-        let first_at = |(vertex, place): (u32, &DVec4)| {
-            *firsts.entry((place + 0.0).to_array().map(f64::to_bits)).or_insert(vertex)
-        };
+        let first_at =
+            |(vertex, place): (u32, &DVec4)| *firsts.entry(place_key(place.to_array())).or_insert(vertex);
         let numbers: Vec<u32> = (0..).zip(&self.vertices).map(first_at).collect();
         self.tetrahedra.retain_mut(|corners| {
             *corners = corners.map(|corner| numbers[corner as usize]);

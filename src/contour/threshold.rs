@@ -1,9 +1,11 @@
 //! Chooses a level for a field that was given none.
 
-/// From the values at some pairs of neighbouring samples. `None` if no two finite values differ.
+use super::surface::is_measured;
+
+/// From the values at some pairs of neighbouring samples. `None` if no two measured values differ.
 pub(super) fn threshold(pairs: &[[f64; 2]]) -> Option<f64> {
     let mut values: Vec<f64> =
-        pairs.as_flattened().iter().copied().filter(|value| value.is_finite()).collect();
+        pairs.as_flattened().iter().copied().filter(|&value| is_measured(value)).collect();
     values.sort_unstable_by(f64::total_cmp);
     let [least, most] = [*values.first()?, *values.last()?];
     let [low, high] = otsu(&without_outliers(&values)).or_else(|| otsu(&values))?;

@@ -41,3 +41,9 @@ pub(crate) fn cross(a: DVec4, b: DVec4, c: DVec4) -> DVec4 {
 pub(crate) fn in_range(point: DVec4) -> bool {
     point.abs().cmple(DVec4::splat(MAX_COORDINATE)).all()
 }
+
+/// The same for points at the same place, to weld them by. Adding zero gives −0 the bits of 0.
+#[inline]
+pub(crate) fn place_key<const N: usize>(point: [f64; N]) -> [u64; N] {
+    point.map(|coordinate| (coordinate + 0.0).to_bits())
+}

@@ -70,3 +70,10 @@ pub(crate) fn check_field(name: &str, values: &[f64], classes: &[String], vertic
         values[vertex]
     )))
 }
+
+/// The value a share of the way along an edge. A class is that of the nearer end, and an end needs no other.
+#[inline]
+pub(crate) fn interpolate([from, to]: [f64; 2], share: f64, are_classes: bool) -> f64 {
+    let nearer = if share <= 0.5 { from } else { to };
+    if are_classes || share == 0.0 || share == 1.0 { nearer } else { from + (to - from) * share }
+}

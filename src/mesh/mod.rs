@@ -40,7 +40,7 @@ pub use bounds::Bounds;
 pub(crate) use bulk::Bulk;
 pub use color::Color;
 pub use field::Field;
-pub(crate) use field::check_field;
+pub(crate) use field::{check_field, interpolate};
 pub(crate) use filling::{AddedVertex, Filling};
 pub use index_lists::IndexLists;
 pub use mesh_n::MeshN;

@@ -108,3 +108,40 @@ fn a_step_beside_a_missing_one_is_drawn_on_both_paths() {
         assert!(whole > 500 && whole.abs_diff(holed) <= whole / 100, "{flags}: {holed} pixels of {whole}");
     }
 }
+
+#[test]
+fn a_fill_value_counts_as_infinite_and_is_warned_of() {
+    let shell = with_ball();
+    for (name, fill) in [("fill.npy", 9.96921e36), ("infinite.npy", f64::INFINITY)] {
+        shell.write(name, ball(|_, distance| if distance > 1.5 { fill } else { distance }));
+    }
+    for flags in
+        ["FILE", "FILE --plane z=4.5 --fields value", "ball.npy --iso 1.2 --values FILE --fields value"]
+    {
+        let [(filled, said), (infinite, unsaid)] = ["fill.npy", "infinite.npy"].map(|name| {
+            let said = shell
+                .run(&format!("slice {} --layout tzyx --at 1.5 -o cut.csv", flags.replace("FILE", name)));
+            (shell.read("cut.csv"), said.err)
+        });
+        assert!(filled == infinite && filled.lines().count() > 50, "{flags}");
+        assert_eq!(
+            [said, unsaid].map(|err| err.matches("9.97e36, count as infinite").count()),
+            [1, 0],
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn each_contour_that_is_empty_is_warned_of_beside_those_that_are_not() {
+    let shell = with_ball();
+    let said = |flags: &str| shell.run(&format!("slice {flags} --layout tzyx -o cut.obj")).err;
+    assert!(said("ball.npy --iso 0,0.2 --plane x=99").contains("--plane x=99.0 misses"));
+    assert!(!said("ball.npy --iso 0,0.2 --plane x=9").contains("misses"));
+    shell.write(
+        "shell.npy",
+        ball(|_, distance| if (1.0..3.0).contains(&distance) { f64::NAN } else { distance }),
+    );
+    let said = said("shell.npy --iso -1,2");
+    assert!(said.contains("level set at 2 is empty") && !said.contains("at -1 is empty"), "{said}");
+}

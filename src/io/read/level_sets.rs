@@ -10,6 +10,7 @@ use super::table::{NdArray, numbered_classes};
 use super::{fields, nifti};
 use crate::contour::{Contours, Grid4};
 use crate::error::{Error, Result, ensure};
+use crate::math::MAX_COORDINATE;
 use crate::mesh::{Field, Mesh4};
 use crate::message::{Key, Warning};
 
@@ -74,9 +75,9 @@ pub(super) fn of_grid(
     let mut others: Vec<_> = others.iter().map(|other| other.with_layout(layout)).collect();
     others.iter_mut().take(options.classes.into()).for_each(|first| *first = first.of_classes());
 
-    let range = grid
-        .range()
-        .ok_or_else(|| Error::Invalid("the grid has no data: no sample is a finite number".into()))?;
+    let (range, excess) = grid.range_and_excess();
+    let no_data = || message!("the grid has no data: no sample is a number within ±{MAX_COORDINATE:e}");
+    let range = range.ok_or_else(|| Error::Invalid(no_data()))?;
     let mut contours = options.contours.clone();
     if contours == Contours::default() {
         let constant =
@@ -86,9 +87,16 @@ pub(super) fn of_grid(
         draft.warnings.push(warning!(Assumed, "the level is {level}; {iso} chooses others, {range}"));
         contours.levels.push(level);
     }
-    let columns;
-    (draft.data, columns) = grid.contour_data(&contours, &others)?;
-    draft.warnings.extend(unseen(&contours, range, draft.data.vertices.is_empty()));
+    let (columns, empty);
+    (draft.data, columns, empty) = grid.contour_data(&contours, &others)?;
+    draft.warnings.extend(unseen(&empty, range));
+    let mut with_gaps = others.iter().zip(&columns).filter(|(_, values)| values.iter().any(|it| it.is_nan()));
+    if let Some(excess) = excess.or_else(|| with_gaps.find_map(|(other, _)| other.range_and_excess().1)) {
+        draft.warnings.push(warning!(
+            Assumed,
+            "samples beyond ±{MAX_COORDINATE:e}, such as {excess:.2e}, count as infinite; NaN marks no data"
+        ));
+    }
 
     for (place, values) in columns.into_iter().enumerate() {
         let name = names.get(place).cloned().unwrap_or_default();
@@ -124,13 +132,10 @@ pub(super) fn of_pentatopes(draft: &mut Draft, options: &ReadOptions) -> Result<
     );
     let second = data.fields.first().map(|field| field.name.clone());
     let mesh = Mesh4::new(std::mem::take(data))?;
-    *data = mesh.contour(contours)?.into_data();
+    let empty;
+    (*data, empty) = mesh.contour_data(contours)?;
     draft.value_name = second.or(draft.value_name.take()).filter(|_| !data.values.is_empty());
-    draft.warnings.extend(unseen(
-        contours,
-        mesh.value_range().unwrap_or([f64::NAN; 2]),
-        data.vertices.is_empty(),
-    ));
+    draft.warnings.extend(unseen(&empty, mesh.value_range().unwrap_or([f64::NAN; 2])));
     Ok(())
 }
 
@@ -145,25 +150,17 @@ fn doubt_layout(shape @ [first, y, z, last]: [usize; 4]) -> Option<Warning> {
     })
 }
 
-/// Tells of what was asked for and is not there, in a field with this range.
-fn unseen(contours: &Contours, range @ [least, most]: [f64; 2], is_empty: bool) -> Vec<Warning> {
-    let outside = contours.levels.iter().filter(|&&level| level < least || level > most || least == most);
-    let mut warnings: Vec<_> = outside
-        .map(|level| warning!(Unseen, "there is no level set at {level}: the values run {}", between(range)))
-        .collect();
-    match contours.plane {
-        Some(plane) if is_empty => {
-            warnings.push(warning!(Unseen, "{} misses the field", Key("plane").set(plane)))
-        }
-        None if is_empty && warnings.is_empty() => {
-            warnings.push(warning!(
-                Unseen,
-                "the level set is empty: wherever the level is crossed, a neighbour has no data"
-            ));
-        }
-        _ => {}
-    }
-    warnings
+/// Tells why each of some contours is empty, in a field with this range.
+fn unseen(empty: &Contours, range @ [least, most]: [f64; 2]) -> Vec<Warning> {
+    let of_level = |&level: &f64| match level < least || level > most || least == most {
+        true => warning!(Unseen, "there is no level set at {level}: the values run {}", between(range)),
+        false => warning!(
+            Unseen,
+            "the level set at {level} is empty: wherever the level is crossed, a neighbour has no data"
+        ),
+    };
+    let of_plane = |plane| warning!(Unseen, "{} misses the field", Key("plane").set(plane));
+    empty.levels.iter().map(of_level).chain(empty.plane.map(of_plane)).collect()
 }
 
 /// Single-precision numbers have the digits of that.

@@ -4,6 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::Polygons;
+use crate::math::place_key;
 use crate::math::polygon::sides;
 use crate::mesh::corners::sorted;
 use crate::mesh::fill::Region;
@@ -40,8 +41,7 @@ impl Polygons<'_> {
     pub fn weld_equal(&mut self, vertices: impl Iterator<Item = u32>) {
         let mut firsts = FxHashMap::default();
         self.weld(vertices, |vertex, position| {
-            // Adding zero turns −0 into +0.
-            *firsts.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(vertex)
+            *firsts.entry(place_key(position.to_array())).or_insert(vertex)
         });
     }
 

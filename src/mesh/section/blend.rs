@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::mesh::{Field, MeshData};
+use crate::mesh::{Field, MeshData, interpolate};
 
 /// A place on an edge, from the end that is nearer the hyperplane.
 #[derive(Clone, Copy)]
@@ -20,12 +20,8 @@ pub(super) enum Stencil {
 }
 
 impl Stencil {
-    /// A class is that of the nearer end.
     fn apply(self, values: &[f64], is_class: bool) -> f64 {
-        let mix = |[from, to]: [f64; 2], share: f64| match () {
-            () if is_class || share == 0.0 => [from, to][usize::from(share > 0.5)],
-            () => from + (to - from) * share,
-        };
+        let mix = |ends, share| interpolate(ends, share, is_class);
         let on_edge = |blend: Blend| mix(blend.ends.map(|end| values[end as usize]), blend.share);
         match self {
             Self::Edge(blend) => on_edge(blend),

@@ -8,7 +8,7 @@ use super::blend::Blend;
 use super::level::{Doubt, Level};
 use crate::error::{Result, ensure};
 use crate::math::polygon::sides;
-use crate::math::{Crossing, Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range};
+use crate::math::{Crossing, Hyperplane, MAX_COORDINATE, Ties, Transform4, in_range, place_key};
 use crate::mesh::Mesh4;
 use crate::mesh::corners::edges_of;
 
@@ -109,8 +109,7 @@ impl<'a> Posed<'a> {
         let of_faces: Vec<_> = data.faces.par_iter().flat_map_iter(sides).filter(is_point).collect();
         let mut first_at = FxHashMap::default();
         for vertex in of_faces.into_iter().chain(of_tetrahedra.into_iter().flatten()).flatten() {
-            // Adding zero gives −0 the bits of 0.
-            let place = (position(vertex) + 0.0).to_array().map(f64::to_bits);
+            let place = place_key(position(vertex).to_array());
             self.twins.insert(vertex, *first_at.entry(place).or_insert(vertex));
         }
     }
