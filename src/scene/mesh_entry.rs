@@ -112,7 +112,11 @@ impl MeshEntry {
     }
 
     pub fn current_mesh(&self) -> Result<Arc<Mesh4>> {
-        let moved = || MeshData { vertices: self.vertices().to_vec(), ..self.mesh.data().clone() };
+        let moved = || MeshData {
+            vertices: self.vertices().to_vec(),
+            normals: Vec::new(),
+            ..self.mesh.data().clone()
+        };
         if self.is_in_place() { Ok(self.mesh.clone()) } else { Mesh4::new(moved()).map(Arc::new) }
     }
 

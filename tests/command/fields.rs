@@ -145,3 +145,12 @@ fn each_contour_that_is_empty_is_warned_of_beside_those_that_are_not() {
     let said = said("shell.npy --iso -1,2");
     assert!(said.contains("level set at 2 is empty") && !said.contains("at -1 is empty"), "{said}");
 }
+
+#[test]
+fn converting_a_level_set_warns_that_its_facing_is_lost() {
+    let shell = with_ball();
+    assert!(
+        shell.run("convert ball.npy --layout tzyx --iso -1.5 -o ball.off").err.contains("facing or normals")
+    );
+    assert!(!shell.run("convert ball.off -o again.off").err.contains("facing"));
+}

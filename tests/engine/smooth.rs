@@ -85,6 +85,7 @@ fn a_ridge_stays_sharp_and_moved_vertices_lose_their_normals() {
             .set_vertices(mesh, &sphere.vertices().iter().map(|&vertex| turn * vertex).collect::<Vec<_>>())
             .unwrap();
         assert!(worst_angle(&mut path, &scene, &Hyperplane::default(), |point| point) < 12.0);
+        assert!(scene.current_mesh(mesh).unwrap().data().normals.is_empty());
     }
 }
 

@@ -62,7 +62,13 @@ pub fn write_4off(writer: impl Write, mesh: &Mesh4) -> Result<Vec<Warning>> {
     let warning = |(count, name)| {
         warning!(LeftOut, "4OFF has no place for the mesh's {count} {name}; they are left out")
     };
-    Ok(left_out.into_iter().filter(|&(count, _)| count > 0).map(warning).collect())
+    let of_level_set = data.is_level_set.then(|| {
+        warning!(
+            LeftOut,
+            "4OFF has no place for a level set's facing or normals; its sections will face outward"
+        )
+    });
+    Ok(left_out.into_iter().filter(|&(count, _)| count > 0).map(warning).chain(of_level_set).collect())
 }
 
 /// Readers take colours for fractions unless some component exceeds 1, so nearly black needs fractions.
