@@ -93,3 +93,12 @@ pub(crate) fn lit(color: Color, light: f32) -> Color {
 pub(crate) fn light_on_values(light: f32) -> f32 {
     0.55 + 0.45 * light
 }
+
+/// The colour of a tetrahedron that has none, from its normal in bulk space.
+#[cfg(feature = "shot")]
+pub(crate) fn color_of_normal(bulk_normal: glam::DVec4) -> Color {
+    let normal = bulk_normal.normalize_or_zero().as_vec4();
+    let tint = 0.26 * normal.xyz() + glam::vec3(0.2, -0.04, -0.2) * normal.w;
+    let strength = normal.dot(Vec4::new(0.9, -0.7, 0.7, 0.9));
+    Color::from_vec4((glam::vec3(0.62, 0.74, 0.76) + tint * strength).extend(1.0))
+}

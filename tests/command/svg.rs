@@ -113,7 +113,23 @@ fn polygons_that_pass_through_each_other_are_painted_as_the_depth_buffer_has_the
         "compound.toml",
         format!("mesh.box.input = 'tesseract'\ninstance = [{}]", instances.join(",")),
     );
-    let (svg, picture) = both(&format!("{} --at 0.1 --radius 0.5", shell.path("compound.toml").display()));
+    assert_fills_are_the_pictures(&format!("{} --at 0.1", shell.path("compound.toml").display()));
+}
+
+#[test]
+fn loose_tetrahedra_and_values_have_the_pictures_colours() {
+    let shell = Shell::new();
+    shell.write("nodes.csv", "x,y,z,w,heat\n0,0,0,0,0\n4,0,0,0,1\n0,3,0,0,2\n0,0,4,0,3\n1,1,1,90,4\n");
+    shell.write("cells.csv", "0,1,2,3,4\n");
+    let [nodes, cells] = ["nodes.csv", "cells.csv"].map(|name| shell.path(name).display().to_string());
+    let mesh = format!("{nodes} --columns x,y,z,w --pentatopes {cells} --show slice --at 20");
+    assert_fills_are_the_pictures(&mesh);
+    assert_fills_are_the_pictures(&format!("{mesh} --values heat --range 0,400 --color-bar=false"));
+}
+
+/// Away from the polygons' sides.
+fn assert_fills_are_the_pictures(line: &str) {
+    let (svg, picture) = both(&format!("{line} --radius 0.5"));
     let (polygons, lines): (Vec<_>, Vec<_>) =
         (shapes(&svg, "polygon").collect(), shapes(&svg, "line").collect());
 
@@ -131,7 +147,7 @@ fn polygons_that_pass_through_each_other_are_painted_as_the_depth_buffer_has_the
             let fill: Color = attribute(polygons[top].1, "fill").parse().unwrap();
             let drawn = picture.pixel(pixel.x, pixel.y);
             assert!(
-                fill.0.iter().zip(drawn.0).all(|(a, b)| a.abs_diff(b) < 8),
+                fill.0.iter().zip(drawn.0).all(|(a, b)| a.abs_diff(b) <= 2),
                 "{fill:?} for {drawn:?} at {pixel}"
             );
             compared += 1;

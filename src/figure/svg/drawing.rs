@@ -12,9 +12,10 @@ use super::sheet::{FLAT_PX, Sheet, area_px, area_vector, check_count};
 use crate::cpu::clip::Corner;
 use crate::error::Result;
 use crate::image::Image;
+use crate::math::cross;
 use crate::math::polygon::{fan, is_convex};
 use crate::mesh::{Color, Mesh3, Mesh4, MeshData};
-use crate::plan::shading::{Shader, light_on_values, lit};
+use crate::plan::shading::{Shader, color_of_normal, light_on_values, lit};
 use crate::plan::{ColorScale, DrawMode, ON_LIGHT, Plan, Ramp, SectionVertex, Step};
 use crate::scene::{Layer, MeshEntry, Placed, Scene, Style};
 
@@ -254,7 +255,8 @@ impl Painter<'_> {
                         );
                     });
                 } else {
-                    let color = tint.or(section.face_colors.get(face).copied().flatten());
+                    let color = self.placed.tint.or(section.face_colors.get(face).copied().flatten());
+                    let color = color.or_else(|| self.color_of_loose(section.sources[face]));
                     sheets.push(
                         self.sheet(self.projector.polygon(&own), lit(color.unwrap_or(Color::PLAIN), light)),
                     );
@@ -264,6 +266,14 @@ impl Painter<'_> {
         // What is seen edge on covers nothing, and has no side toward the camera.
         sheets.retain(|sheet| 2.0 * area_px(&sheet.corners) > FLAT_PX);
         Ok(sheets)
+    }
+
+    /// Of a cell that has no colour, if it is a loose tetrahedron.
+    fn color_of_loose(&self, cell: u32) -> Option<Color> {
+        let (data, vertices) = (self.entry.mesh.data(), self.entry.vertices());
+        let corners = data.tetrahedra[(cell as usize).checked_sub(data.cells.len())?];
+        let [a, b, c, d] = corners.map(|corner| self.entry.bounds.bulk.normalize(vertices[corner as usize]));
+        Some(color_of_normal(cross(b - a, c - a, d - a)))
     }
 
     /// The faces of shrunken cells.
