@@ -117,7 +117,10 @@ def test_moved_vertices_show_as_a_new_mesh_of_them_does(backend: str) -> None:
         wanted = np.asarray(fresh.render(size=SMALL, backend=backend))
         assert (wanted != first).any(axis=2).sum() > 200
         for same in [mesh, scene, pickle.loads(pickle.dumps(mesh))]:
-            assert np.abs(np.asarray(same.render(), int) - wanted).max() <= 16
+            shown = np.asarray(same.render(), int)
+            assert np.abs(shown - wanted).max() <= 16
+            drawn = (wanted != wanted[0, 0]).any(axis=2)
+            np.testing.assert_allclose(shown[drawn].sum(axis=0), wanted[drawn].sum(axis=0), rtol=0.01)
             np.testing.assert_array_equal(same.slice(at=0.2).vertices, fresh.slice(at=0.2).vertices)
     with pytest.raises(ValueError, match="399 positions were given for a mesh of 400"):
         mesh.vertices = vertices[1:]

@@ -5,7 +5,7 @@ use hyperslice::io::SceneFile;
 use hyperslice::settings::Settings;
 use hyperslice::{Backend, Color, Headless, Shot};
 
-use crate::shell::{Shell, differing, finish, inked, numbers};
+use crate::shell::{Shell, finish, inked, numbers};
 use crate::svg::attribute;
 
 /// Three segments in unequal units, far from the origin, which `phase` = 7 cuts at their middles.
@@ -264,7 +264,7 @@ fn a_hosts_frame_under_the_overlay_is_the_picture() {
         let pairs = laid.pixels[400 * y..].iter_mut().zip(row);
         pairs.filter(|(over, _)| over.0[3] == 0).for_each(|(over, under)| *over = *under);
     }
-    assert_eq!(differing(&laid, &picture), 0);
+    assert!(laid == picture);
 }
 
 #[test]

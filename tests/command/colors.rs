@@ -42,7 +42,7 @@ fn the_colour_maps_are_matplotlibs() {
         for (found, expected) in found.iter().zip(expected) {
             let expected: Color = expected.parse().unwrap();
             assert!(
-                found.0.iter().zip(expected.0).all(|(a, b)| a.abs_diff(b) <= 3),
+                found.0.iter().zip(expected.0).all(|(a, b)| a.abs_diff(b) <= 2),
                 "{flags}: {found}, not {expected}"
             );
         }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use hyperslice::glam::{DVec3, dvec3};
 
+use crate::alike::Tolerance;
 use crate::shell::*;
 
 /// A ball about (6, 5, 4) whose radius is 2 at step 0 and gains 0.25 a step, with the axes t, z, y and x.
@@ -50,10 +51,10 @@ fn the_default_picture_is_the_section_whatever_the_unit_of_time() {
     let shell = with_ball();
     let picture = |flags: &str| shell.picture(&format!("ball.npy --layout tzyx --iso 0 {flags}"));
     let plain = picture("");
-    assert_eq!(differing(&plain, &picture("--show slice --at 0")), 0);
+    assert!(plain == picture("--show slice --at 0"));
     assert!(inked(&plain).len() > (plain.size.x * plain.size.y / 5) as usize);
     for step in ["1e-9", "1e9"] {
-        assert!(differing(&plain, &picture(&format!("--spacing 1,1,1,{step}"))) < 20, "{step}");
+        Tolerance::pixels(19).assert_alike(step, &plain, &picture(&format!("--spacing 1,1,1,{step}")));
     }
 }
 

@@ -4,7 +4,8 @@ use std::fs::File;
 
 use hyperslice::{Color, Image};
 
-use crate::shell::{Shell, differing, finish, inked};
+use crate::alike::Tolerance;
+use crate::shell::{Shell, finish, inked};
 
 const FILM: &str =
     "render 24-cell --spin xw=40,yz=25 --sweep all --show wire,slice --size 96x64 --backend cpu";
@@ -66,7 +67,8 @@ fn a_gif_has_the_frames_in_order_at_their_pace() {
             let pixels = still.buffer.as_chunks().0.iter().copied().map(Color).collect();
             let quantised = Image { size: exact.size, pixels };
             assert_eq!(quantised.pixels[0], exact.pixels[0]);
-            assert!(differing(&quantised, &exact) < 20, "frame {frame} on {background}");
+            let palette = Tolerance { levels: 32, pixels: 19 };
+            palette.assert_alike(&format!("frame {frame} on {background}"), &exact, &quantised);
         }
     }
 }

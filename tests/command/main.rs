@@ -1,6 +1,8 @@
 //! The real command, run as a user would run it, and the library calls that only it uses.
 #![cfg(feature = "cli")]
 
+#[path = "../common/alike.rs"]
+mod alike;
 mod axes;
 mod color_bar;
 mod colors;

@@ -4,7 +4,8 @@ use hyperslice::Color;
 use hyperslice::glam::UVec2;
 use serde_json::Value;
 
-use crate::shell::{Shell, differing, inked};
+use crate::alike::Tolerance;
+use crate::shell::{Shell, inked};
 
 #[test]
 fn the_scene_fills_the_picture_without_touching_its_edge() {
@@ -29,7 +30,11 @@ fn framing_never_changes_what_is_cut() {
     let shell = Shell::new();
     let cut = |flags: &str| shell.picture(&format!("24-cell --rotate xw=20,yw=35 {flags}"));
     let plain = cut("--at 0.25");
-    assert!(differing(&plain, &cut("--at 0.3")) > 200);
+    assert!(
+        Tolerance { levels: 32, pixels: 200 }
+            .fault(&plain, &cut("--at 0.3"))
+            .is_some_and(|it| it.contains("differ"))
+    );
     for flags in [
         "--translate 40,0,0,1700000000 --at 1700000000.25",
         "--translate 0,0,0,1700000000 --center 0,0,0,1700000001 --at -0.75",
@@ -37,11 +42,11 @@ fn framing_never_changes_what_is_cut() {
         "--scale 1e6 --translate 0,0,0,-1e6 --at -0.75e6",
         "--eye 0,0,0,9 --center 0,0,0,2 --at -1.75",
     ] {
-        assert!(differing(&plain, &cut(flags)) < 20, "{flags}");
+        Tolerance::pixels(19).assert_alike(flags, &plain, &cut(flags));
     }
     // A sweep keeps the framing of the whole mesh, and so does a target.
     let swept = cut("--sweep 0.25,0.75 --translate 0,0,0,0.5 --time 4 --target 0,0,0");
-    assert!(differing(&cut("--at 0.25 --target 0,0,0"), &swept) < 20);
+    Tolerance::pixels(19).assert_alike("swept", &cut("--at 0.25 --target 0,0,0"), &swept);
 }
 
 #[test]

@@ -7,7 +7,8 @@ use hyperslice::io::{ReadOptions, read_model, write_4off};
 use hyperslice::{Color, Euler4, Image, Mesh4, MeshData, Transform4, shapes};
 use serde_json::Value;
 
-use crate::shell::{Shell, differing, extent, inked};
+use crate::alike::Tolerance;
+use crate::shell::{Shell, extent, inked};
 
 /// Turned every way, far from the origin, and with so many decimals.
 fn write_posed(shell: &Shell, name: &str, mesh: &Mesh4, decimals: i32) {
@@ -271,7 +272,11 @@ fn shrunken_cells_follow_the_pose_on_both_paths_and_through_a_film() {
     for frame in 0..4 {
         let alone = shell.picture(&format!("{flags} --time {frame}"));
         assert!(inked(&alone).len() > 1500 && alone == shell.png(&format!("cpu{frame}.png")), "{frame}");
-        assert!(differing(&alone, &shell.png(&format!("gpu{frame}.png"))) < 20, "{frame}");
+        Tolerance::pixels(19).assert_alike(
+            &format!("cells {frame}"),
+            &alone,
+            &shell.png(&format!("gpu{frame}.png")),
+        );
     }
     // The cells are no part of the scene's geometry.
     assert_eq!(converted(&shell, "tesseract --shrink 0.5").data(), converted(&shell, "tesseract").data());

@@ -120,10 +120,3 @@ pub fn inked(image: &Image) -> Vec<UVec2> {
     let places = (0..image.size.y).flat_map(|y| (0..image.size.x).map(move |x| UVec2::new(x, y)));
     places.filter(|place| image.pixel(place.x, place.y) != image.pixels[0]).collect()
 }
-
-/// How many pixels differ visibly.
-pub fn differing(a: &Image, b: &Image) -> usize {
-    assert_eq!(a.size, b.size);
-    let differ = |(a, b): &(&Color, &Color)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 32);
-    a.pixels.iter().zip(&b.pixels).filter(differ).count()
-}

@@ -325,7 +325,7 @@ fn the_scale_of_counts_gives_each_pixel_its_colour() {
             );
             for (&count, &pixel) in values.iter().zip(&image.pixels) {
                 let expected = if count == 0.0 { ImageSpec::BACKGROUND } else { scale.color(count.into()) };
-                assert!(apart(pixel, expected) <= 4, "{route}: {pixel} for {count}");
+                assert!(apart(pixel, expected) <= 2, "{route}: {pixel} for {count}");
             }
             path.render(&scene, &face_on(EdgeStyle::Lines, Coloring::default()), spec()).unwrap();
             assert_eq!(path.counts().unwrap(), None);

@@ -91,5 +91,6 @@ fn no_tube_is_lost_among_more_than_a_task_holds() {
         cpu().render(&scene, &framed(&scene, Show::Wire, style, spec()), spec()).unwrap()
     };
     let one_task = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    assert_alike("spilled tubes", &picture(1), &one_task.install(|| picture(540_000)), 0.0);
+    let few = picture(1);
+    assert!(lit_count(&few) > 100 && few == one_task.install(|| picture(540_000)));
 }

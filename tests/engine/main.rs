@@ -1,5 +1,7 @@
 //! Both paths against oracles that share no method with them, and against each other.
 
+#[path = "../common/alike.rs"]
+mod alike;
 mod colors;
 mod completeness;
 mod edge_cases;

@@ -4,6 +4,8 @@ use fastrand::Rng;
 use hyperslice::glam::{DVec2, DVec3, DVec4};
 use hyperslice::*;
 
+use crate::alike::Tolerance;
+
 pub const OBLIQUE: Euler4 = Euler4 { xy: 10.0, yz: 17.0, xz: 5.0, xw: 20.0, yw: 35.0, zw: 28.0 };
 
 fn open(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
@@ -112,20 +114,10 @@ pub fn apart(a: Color, b: Color) -> u8 {
     (0..4).map(|channel| a.0[channel].abs_diff(b.0[channel])).max().unwrap()
 }
 
-/// Counts differing pixels, since a mean would hide a lost thin edge. On a mismatch both pictures and
-/// their difference are written to target/tmp.
+/// Two pictures of something, in which a share of the drawn pixels may differ.
+#[track_caller]
 pub fn assert_alike(name: &str, a: &Image, b: &Image, share_of_lit: f64) {
-    let differing: Vec<bool> = a.pixels.iter().zip(&b.pixels).map(|(&a, &b)| apart(a, b) > 24).collect();
-    let (count, lit) = (differing.iter().filter(|&&differs| differs).count(), lit_count(a));
+    let lit = lit_count(a);
     assert!(lit > 100, "{name}: only {lit} pixels are drawn");
-    if a.size != b.size || count as f64 > share_of_lit * lit as f64 {
-        let pixels = differing.iter().map(|&differs| Color::rgb(255 * u8::from(differs), 0, 0)).collect();
-        let folder = std::path::Path::new("target/tmp");
-        std::fs::create_dir_all(folder).unwrap();
-        for (part, image) in [("a", a), ("b", b), ("difference", &Image { size: a.size, pixels })] {
-            io::write_png(std::fs::File::create(folder.join(format!("{name}.{part}.png"))).unwrap(), image)
-                .unwrap();
-        }
-        panic!("{name}: {count} of {lit} drawn pixels differ; see {}", folder.display());
-    }
+    Tolerance::pixels((share_of_lit * lit as f64) as usize).assert_alike(name, a, b);
 }

@@ -225,13 +225,8 @@ fn the_picture_and_the_probe_of_a_section_know_no_unit_of_w() {
                 let stretched =
                     shot(with_far_vertex(shape(name).into_data(), &mut rng, far), factor, in_file);
                 for (plain, picture) in pictures.iter().zip(&stretched.0) {
-                    let differing =
-                        plain.pixels.iter().zip(&picture.pixels).filter(|(a, b)| apart(**a, **b) > 3);
-                    let (differing, lit) = (differing.count(), lit_count(plain));
-                    assert!(
-                        lit > 500 && differing <= lit / 200,
-                        "{name} times {factor}: {differing} of {lit}"
-                    );
+                    assert!(lit_count(plain) > 500, "{name}");
+                    assert_alike(&format!("{name} times {factor}"), plain, picture, 0.005);
                 }
                 for (plain, probe) in probes.iter().zip(stretched.1) {
                     assert_eq!(

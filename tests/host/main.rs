@@ -3,6 +3,8 @@
 //! The device has wgpu's default limits and no optional feature. Any adapter will do, a software one too;
 //! without one the tests fail.
 
+#[path = "../common/alike.rs"]
+mod alike;
 mod cameras;
 mod failures;
 mod manners;

@@ -1,5 +1,7 @@
 //! Meshes of more than four dimensions, on both paths. Any adapter will do; without one the tests fail.
 
+#[path = "../common/alike.rs"]
+mod alike;
 mod cameras;
 #[cfg(feature = "cli")]
 mod command;

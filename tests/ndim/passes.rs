@@ -10,6 +10,7 @@ use hyperslice::{
     Renderer, Scene, SectionKind, Show, Transform4, request_device, shapes, wgpu,
 };
 
+use crate::alike::Tolerance;
 use crate::reference::{self, random_descent, random_path};
 use crate::scene_of;
 
@@ -118,13 +119,11 @@ fn four_dimensions_by_this_route_equal_the_4d_route() {
             let corners =
                 section.primitives().map(|corners| [0, 1, 2].map(|k| section.position(&corners[k])));
             let volume: f64 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
-            (volume, path.render(scene, &frame, ImageSpec::new(200, 200)).unwrap().pixels)
+            (volume, path.render(scene, &frame, ImageSpec::new(200, 200)).unwrap())
         });
         assert!(a.0 > 0.5 && (a.0 - b.0).abs() < 1e-5, "volumes of {} and {}", a.0, b.0);
-        let differ =
-            a.1.iter().zip(&b.1).filter(|(a, b)| (0..3).any(|k| a.0[k].abs_diff(b.0[k]) > 12)).count();
-        let drawn = a.1.iter().filter(|&&pixel| pixel != a.1[0]).count();
-        assert!(drawn > 5000 && differ < 40, "{}: {differ} of {drawn} pixels differ", path.describe());
+        assert!(a.1.pixels.iter().filter(|&&pixel| pixel != a.1.pixels[0]).count() > 5000);
+        Tolerance::pixels(39).assert_alike(&path.describe(), &a.1, &b.1);
     }
 }
 

@@ -4,6 +4,8 @@ use hyperslice::glam::UVec2;
 use hyperslice::{Color, Image};
 use wgpu::TextureFormat;
 
+use crate::alike::Tolerance;
+
 /// A texel as a screen would show it. Float formats hold linear light.
 pub fn decode(format: TextureFormat, texel: &[u8]) -> Color {
     let from_light = |[red, green, blue, alpha]: [f32; 4]| {
@@ -39,10 +41,7 @@ pub fn marks(image: &Image) -> impl Iterator<Item = (UVec2, Color)> {
 /// Two pictures of something, alike but for a few pixels: primitives of equal depth may come in any order.
 #[track_caller]
 pub fn assert_same(actual: &Image, expected: &Image, what: impl std::fmt::Debug) {
-    assert_eq!(actual.size, expected.size, "{what:?}");
-    let differs = |(a, b): &(&Color, &Color)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3);
-    let (differing, marked) =
-        (actual.pixels.iter().zip(&expected.pixels).filter(differs).count(), marks(expected).count());
+    let marked = marks(expected).count();
     assert!(marked > 50, "{what:?}: the expected picture has only {marked} marks");
-    assert!(differing * 50 <= marked, "{what:?}: {differing} pixels differ, and {marked} are marked");
+    Tolerance::pixels(marked / 50).assert_alike(&format!("{what:?}"), expected, actual);
 }
