@@ -40,6 +40,8 @@ def test_a_picture_is_the_commands(tmp_path: Path) -> None:
         ("render", "hypercube:6", "a.svg", {"rotate_n": "1-5=20"}),
         ("slice", "120-cell", "a.glb", {"rotate": "xw=20", "at": 0.1}),
         ("slice", ROOT / "tests/formats/fixtures/pyramid.obj", "a.stl", {"extrude": 1, "rotate": "xw=30"}),
+        ("slice", ROOT / "examples/tumble.toml", "a.obj", {"time": 2}),
+        ("render", ROOT / "examples/tumble.toml", "a.png", {"time": 2, "size": "64x48", "backend": "cpu"}),
         ("trace", "tesseract", "a.png", {"samples": 1, "size": "32x24"}),
         ("convert", ROOT / "tests/formats/fixtures/plain.txt", "a.off", {"hull": "true"}),
     ],

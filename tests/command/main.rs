@@ -4,6 +4,7 @@
 #[path = "../common/alike.rs"]
 mod alike;
 mod axes;
+mod bodies;
 mod color_bar;
 mod colors;
 mod exploring;
