@@ -41,7 +41,8 @@ impl Plane {
         matrix
     }
 
-    fn axes(self) -> (usize, usize) {
+    #[inline]
+    pub(crate) fn axes(self) -> (usize, usize) {
         [(0, 1), (1, 2), (0, 2), (0, 3), (1, 3), (2, 3)][self as usize]
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod ndim;
 #[cfg(feature = "io")]
 pub(crate) mod pca;
 pub(crate) mod polygon;
+mod span;
 mod stretch;
 mod transform4;
 
@@ -19,10 +20,13 @@ pub use crossing::Crossing;
 pub use euler4::{Euler4, Plane};
 pub use hyperplane::Hyperplane;
 pub(crate) use hyperplane::Ties;
+pub(crate) use span::{next_axis, reject, span};
 pub(crate) use stretch::Stretch;
 pub use transform4::{Affine4, Transform4};
 
-use glam::{DVec4, Vec4Swizzles};
+use glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
+
+use crate::error::{Error, Result, ensure};
 
 /// The largest magnitude of a coordinate, which leaves the f32 passes room to work.
 pub(crate) const MAX_COORDINATE: f64 = 1e30;
@@ -37,9 +41,39 @@ pub(crate) fn cross(a: DVec4, b: DVec4, c: DVec4) -> DVec4 {
     )
 }
 
+/// The matrix v vᵀ.
+#[inline]
+pub(crate) fn outer(v: DVec4) -> DMat4 {
+    DMat4::from_cols(v * v.x, v * v.y, v * v.z, v * v.w)
+}
+
+/// The signed angle that a triangle subtends at the origin (Van Oosterom and Strackee).
+#[inline]
+pub(crate) fn solid_angle(corners: [DVec3; 3]) -> f64 {
+    let [a, b, c] = corners.map(DVec3::normalize_or_zero);
+    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+}
+
 /// Whether every coordinate is a number within [`MAX_COORDINATE`].
 pub(crate) fn in_range(point: DVec4) -> bool {
     point.abs().cmple(DVec4::splat(MAX_COORDINATE)).all()
+}
+
+/// Fails unless a vector is [`in_range`].
+pub(crate) fn check_vector(name: &str, vector: DVec4) -> Result<()> {
+    let shown = vector.to_array();
+    ensure!(
+        in_range(vector),
+        Invalid,
+        "{name} is {shown:?}; it must be finite and within ±{MAX_COORDINATE:e}"
+    );
+    Ok(())
+}
+
+/// The vector's direction, if it has one.
+pub(crate) fn unit(name: &str, vector: DVec4) -> Result<DVec4> {
+    let fault = || message!("{name} is {:?}; it must be finite and not zero", vector.to_array());
+    vector.try_normalize().ok_or_else(|| Error::Invalid(fault()))
 }
 
 /// The same for points at the same place, to weld them by. Adding zero gives −0 the bits of 0.

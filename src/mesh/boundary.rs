@@ -2,7 +2,7 @@
 
 use glam::DVec4;
 
-use super::{Mesh4, Rank, spacetime};
+use super::{AddedVertex, Mesh4, Rank, spacetime};
 use crate::error::{Result, ensure};
 
 /// With corners a, b, c, d, `cross(b - a, c - a, d - a)` points out of the solid.
@@ -22,10 +22,8 @@ pub(crate) fn outward_tetrahedra(mesh: &Mesh4) -> Result<Vec<[DVec4; 4]>> {
 
     let mut all: Vec<_> = mesh.outward_loose_tetrahedra().map(|corners| corners.map(position)).collect();
     if let Some(filling) = mesh.filling_for(Rank::Tetrahedra)? {
-        let own_or_added = |corner: u32| match (corner as usize).checked_sub(data.vertices.len()) {
-            Some(added) => filling.added[added].position(position),
-            None => position(corner),
-        };
+        let own_or_added =
+            |corner| AddedVertex::locate(&filling.added, data.vertices.len(), corner, position);
         all.extend(filling.tetrahedra.iter().map(|corners| corners.map(own_or_added)));
     }
     Ok(all)

@@ -61,6 +61,11 @@ impl Color {
         Self((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
     }
 
+    /// An opaque colour from `0xrrggbb`.
+    pub(crate) fn from_hex(rgb: u32) -> Self {
+        Self((rgb << 8 | 0xff).to_be_bytes())
+    }
+
     /// As WGSL's `unpack4x8unorm` reads it.
     pub(crate) fn to_bits(self) -> u32 {
         u32::from_le_bytes(self.0)
@@ -86,7 +91,7 @@ impl FromStr for Color {
         }
         let digits = text.trim().trim_start_matches('#');
         match (digits.len(), u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))) {
-            (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            (6, Some(rgb)) => Ok(Self::from_hex(rgb)),
             (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
             _ => Err(Error::Invalid(message!("`{text}` is not a colour such as #ff8800 or #ff880080"))),
         }

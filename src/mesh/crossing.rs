@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Mesh3;
 use crate::math::polygon::{fan, sides};
+use crate::math::solid_angle;
 
 /// Triangles that reach into each other by less than this share of the mesh's extent only touch.
 const SLACK: f64 = 1e-6;
@@ -32,16 +33,10 @@ impl Mesh3 {
 /// Settles a convex surface in one pass: it has one face in each direction from its middle.
 fn is_seen_once_from_within(triangles: &[Triangle]) -> bool {
     let eye = triangles.par_iter().flatten().sum::<DVec3>() / (3 * triangles.len()) as f64;
-    let solid_angle = |triangle: &Triangle| {
-        let [a, b, c] = triangle.map(|corner| (corner - eye).normalize_or_zero());
-        let volume = a.dot(b.cross(c));
-        (volume > -1e-12).then(|| 2.0 * volume.atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a)))
+    let angle = |triangle: &Triangle| {
+        Some(solid_angle(triangle.map(|corner| corner - eye))).filter(|&it| it > -1e-12)
     };
-    triangles
-        .par_iter()
-        .map(solid_angle)
-        .sum::<Option<f64>>()
-        .is_some_and(|sum| (sum - 4.0 * PI).abs() < 1e-7)
+    triangles.par_iter().map(angle).sum::<Option<f64>>().is_some_and(|sum| (sum - 4.0 * PI).abs() < 1e-7)
 }
 
 fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {

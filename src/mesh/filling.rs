@@ -32,6 +32,15 @@ impl AddedVertex {
         let [a, b, c, d] = self.vertices.map(position_of);
         a + (b - a) * self.weights.y + (c - a) * self.weights.z + (d - a) * self.weights.w
     }
+
+    /// Where a corner lies: at one of the mesh's `own` vertices, or past those at one of `added`.
+    #[inline]
+    pub fn locate(added: &[Self], own: usize, corner: u32, position_of: impl Fn(u32) -> DVec4) -> DVec4 {
+        match (corner as usize).checked_sub(own) {
+            Some(number) => added[number].position(position_of),
+            None => position_of(corner),
+        }
+    }
 }
 
 /// Which connected parts of a mesh can be the walls of cavities in others.

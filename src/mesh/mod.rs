@@ -22,6 +22,7 @@ mod mesh4;
 mod mesh_n;
 mod moved;
 mod parts;
+mod polygons;
 mod polytope;
 mod rank;
 mod repair;

@@ -135,10 +135,7 @@ impl Stars {
     fn gather(&self, vertex: usize, sides: &mut Vec<Side>) {
         sides.clear();
         for &pentatope in &self.members[self.starts[vertex] as usize..self.starts[vertex + 1] as usize] {
-            let side = |corners: [u32; 3], apex| {
-                let corners = corners.iter().fold(0, |packed, &corner| packed << 32 | u128::from(corner));
-                Side { corners, pentatope, apex }
-            };
+            let side = |side: [u32; 3], apex| Side { corners: corners::packed(&side), pentatope, apex };
             let [a, b, c, d, e] = self.sorted[pentatope as usize];
             if a as usize == vertex {
                 sides.extend([

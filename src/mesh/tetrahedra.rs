@@ -1,9 +1,12 @@
 //! All of a mesh's tetrahedra under one numbering: those that fill its cells, and then the loose ones.
 
+use glam::DVec4;
+
 use super::corners::{sorted, triangles_of, turns_as_sorted};
 use super::fill::{Contact, Joined};
-use super::{Color, Filling, Mesh4, Rank};
+use super::{AddedVertex, Color, Filling, Mesh4, Rank};
 use crate::error::Result;
+use crate::math::{cross, span};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tetrahedra<'a> {
@@ -65,5 +68,27 @@ impl Mesh4 {
             |patches| self.nesting().hollows(patches.map(|patch| loose[patch as usize][0])),
         );
         loose.iter().zip(flips).map(|(&[a, b, c, d], flip)| if flip { [b, a, c, d] } else { [a, b, c, d] })
+    }
+
+    /// For each cell, corners a, b, c and d such that `cross(b - a, c - a, d - a)` points out of the solid.
+    pub(crate) fn outward_corners(&self) -> Result<Vec<[u32; 4]>> {
+        let (data, vertices) = (self.data(), self.vertices());
+        let normal = |[a, b, c, d]: [DVec4; 4]| cross(b - a, c - a, d - a);
+
+        let (solid, mut normals) = (Tetrahedra::of(self)?, vec![DVec4::ZERO; data.cells.len()]);
+        let added = self.filling_for(Rank::Tetrahedra)?.map_or(&[][..], |filling| &filling.added);
+        let place = |corner| AddedVertex::locate(added, vertices.len(), corner, |own| vertices[own as usize]);
+        for number in 0..(solid.count() - data.tetrahedra.len()) as u32 {
+            normals[solid.cell(number) as usize] += normal(solid.corners(number).map(place));
+        }
+        let of_cell = |(cell, outward): (usize, DVec4)| {
+            let corners = self.corners_of(cell);
+            let a = corners.first().copied().unwrap_or_default();
+            let (_, aims) = span(corners.iter().map(|&corner| place(corner) - place(a)), 3, 0.0);
+            let [b, c, d] = [0, 1, 2].map(|axis| aims.get(axis).map_or(a, |&aim| corners[aim]));
+            if normal([a, b, c, d].map(place)).dot(outward) < 0.0 { [b, a, c, d] } else { [a, b, c, d] }
+        };
+
+        Ok(normals.into_iter().enumerate().map(of_cell).chain(self.outward_loose_tetrahedra()).collect())
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Mul;
 use glam::DMat4;
 
 use super::bivector::Bivector;
+use crate::math::Plane;
 
 const ITERATIONS: usize = 16;
 /// A turn is halved at most this many times.
@@ -18,11 +19,11 @@ pub(super) struct Inertia(pub [Bivector; 6]);
 impl Inertia {
     /// Of a mass whose integral of x xᵀ is `moments`.
     pub fn of(moments: DMat4) -> Self {
-        const AXES: [(usize, usize); 6] = [(0, 1), (1, 2), (0, 2), (0, 3), (1, 3), (2, 3)];
+        let axes = Plane::ALL.map(Plane::axes);
         let moments = moments.to_cols_array_2d();
         let term = |is_shared: bool, i: usize, j: usize| if is_shared { moments[i][j] } else { 0.0 };
-        Self(AXES.map(|(a, b)| {
-            Bivector(AXES.map(|(c, d)| {
+        Self(axes.map(|(a, b)| {
+            Bivector(axes.map(|(c, d)| {
                 term(b == d, a, c) + term(a == c, b, d) - term(a == d, b, c) - term(b == c, a, d)
             }))
         }))

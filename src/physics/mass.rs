@@ -6,7 +6,7 @@ use glam::{DMat4, DVec4};
 
 use super::inertia::Inertia;
 use crate::error::{Result, ensure};
-use crate::math::{Affine4, cross};
+use crate::math::{Affine4, cross, outer};
 use crate::mesh::{Mesh4, outward_tetrahedra};
 
 /// Of a solid whose density is 1.
@@ -90,8 +90,4 @@ impl MassProperties {
 /// Of the 4-simplex between the origin and a tetrahedron; positive if that faces away.
 pub(super) fn cone_volume([a, b, c, d]: [DVec4; 4]) -> f64 {
     cross(b - a, c - a, d - a).dot(a) / 24.0
-}
-
-fn outer(v: DVec4) -> DMat4 {
-    DMat4::from_cols(v * v.x, v * v.y, v * v.z, v * v.w)
 }

@@ -3,8 +3,9 @@
 use glam::DVec4;
 
 use super::convex::{Convex, Solid};
-use super::shape::{Shape, check_vector, unit};
+use super::shape::Shape;
 use crate::error::Result;
+use crate::math::{check_vector, unit};
 
 /// Where a ray enters a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::convex::{Convex, Pose, Solid};
 use super::mass::MassProperties;
 use super::polytope::Polytope;
 use crate::error::{Error, Result, ensure};
-use crate::math::{Affine4, MAX_COORDINATE, Transform4, in_range};
+use crate::math::{Affine4, MAX_COORDINATE, Transform4, check_vector, unit};
 use crate::mesh::Mesh4;
 
 /// A convex polytope, a hypersphere, a half-space, or a compound of such *parts*, at some place. Clones and
@@ -107,23 +107,8 @@ pub(crate) fn uniform_scale(transform: &Transform4) -> Option<f64> {
     (size == DVec4::splat(size.x)).then_some(size.x)
 }
 
-pub(super) fn check_vector(name: &str, vector: DVec4) -> Result<()> {
-    let shown = vector.to_array();
-    ensure!(
-        in_range(vector),
-        Invalid,
-        "{name} is {shown:?}; it must be finite and within ±{MAX_COORDINATE:e}"
-    );
-    Ok(())
-}
-
 pub(super) fn check_positive(name: &str, value: f64) -> Result<()> {
     let fits = (MAX_COORDINATE.recip()..=MAX_COORDINATE).contains(&value);
     ensure!(fits, Invalid, "{name} is {value:?}; it must be positive, from 1e-30 to {MAX_COORDINATE:e}");
     Ok(())
-}
-
-pub(super) fn unit(name: &str, vector: DVec4) -> Result<DVec4> {
-    let fault = || message!("{name} is {:?}; it must be finite and not zero", vector.to_array());
-    vector.try_normalize().ok_or_else(|| Error::Invalid(fault()))
 }

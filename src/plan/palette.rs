@@ -117,11 +117,8 @@ fn color_of(gradient: Gradient, place: f64) -> Color {
 fn between_stops(stops: &[u32], place: f64) -> Color {
     let place = place as f32 * (stops.len() - 1) as f32;
     let stop = (place as usize).min(stops.len() - 2);
-    Color::from_vec4(hex(stops[stop]).to_vec4().lerp(hex(stops[stop + 1]).to_vec4(), place - stop as f32))
-}
-
-fn hex(rgb: u32) -> Color {
-    Color((rgb << 8 | 0xff).to_be_bytes())
+    let [from, to] = [stop, stop + 1].map(|stop| Color::from_hex(stops[stop]).to_vec4());
+    Color::from_vec4(from.lerp(to, place - stop as f32))
 }
 
 /// The first six are Okabe and Ito's. Each of the next fourteen is the colour of middling lightness that lies
@@ -133,7 +130,7 @@ fn class_color(class: usize) -> Color {
         0xa81870, 0x00e8f0, 0xf02860, 0x78b048, 0xc8d850, 0x8098f8, 0xa02898, 0xa04808, 0x306848, 0x5848b8,
     ];
     let spread = || (Vec3::new(0.819_173, 0.671_044, 0.549_700) * class as f32).fract() * 0.75 + 0.17;
-    CHOSEN.get(class).map_or_else(|| Color::from_vec4(spread().extend(1.0)), |&rgb| hex(rgb))
+    CHOSEN.get(class).map_or_else(|| Color::from_vec4(spread().extend(1.0)), |&rgb| Color::from_hex(rgb))
 }
 
 /// The colour of a value on the default colour map, from 0 at its low end to 1 at its high end. NaN gives the

@@ -6,7 +6,7 @@ use glam::{DVec3, DVec4, UVec2};
 
 use super::{Frame, InstanceId, Scene};
 use crate::error::{Result, ensure};
-use crate::math::{Camera3, MAX_COORDINATE, in_range};
+use crate::math::{Camera3, MAX_COORDINATE, check_vector, unit};
 use crate::mesh::Color;
 
 /// How a surface divides the light that meets it. Its colour is the instance's or the mesh's own.
@@ -77,11 +77,11 @@ impl Light {
     pub(crate) fn validate(&self) -> Result<()> {
         match self.lamp {
             Lamp::Point { position, radius } => {
-                placed("a light's position", position)?;
+                check_vector("a light's position", position)?;
                 within("a light's radius", radius, 0.0, MAX_COORDINATE)?;
             }
             Lamp::Directional { toward, radius_deg } => {
-                pointed("the direction toward a light", toward)?;
+                unit("the direction toward a light", toward)?;
                 within("a directional light's radius in degrees", radius_deg, 0.0, 60.0)?;
             }
         }
@@ -104,7 +104,7 @@ pub struct Sphere {
 
 impl Sphere {
     pub(crate) fn validate(&self) -> Result<()> {
-        placed("a sphere's centre", self.center)?;
+        check_vector("a sphere's centre", self.center)?;
         within("a sphere's radius", self.radius, MAX_COORDINATE.recip(), MAX_COORDINATE)?;
         self.material.validate()
     }
@@ -152,8 +152,8 @@ impl Floor {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        placed("the floor's centre", self.center)?;
-        pointed("the floor's normal", self.normal)?;
+        check_vector("the floor's centre", self.center)?;
+        unit("the floor's normal", self.normal)?;
         for (name, length) in [("the floor's radius", self.radius), ("the floor's tile", self.tile)] {
             within(name, length.unwrap_or(1.0), MAX_COORDINATE.recip(), f64::MAX)?;
         }
@@ -268,26 +268,6 @@ fn within(name: &str, value: impl Into<f64> + Copy + std::fmt::Debug, least: f64
         (least..=most).contains(&value.into()),
         Invalid,
         "{name} is {value:?}; it must be from {least:?} to {most:?}"
-    );
-    Ok(())
-}
-
-fn placed(name: &str, point: DVec4) -> Result<()> {
-    let coordinates = point.to_array();
-    ensure!(
-        in_range(point),
-        Invalid,
-        "{name} is {coordinates:?}; it must be finite and within ±{MAX_COORDINATE:e}"
-    );
-    Ok(())
-}
-
-fn pointed(name: &str, vector: DVec4) -> Result<()> {
-    let coordinates = vector.to_array();
-    ensure!(
-        vector.try_normalize().is_some(),
-        Invalid,
-        "{name} is {coordinates:?}; it must be finite and not zero"
     );
     Ok(())
 }

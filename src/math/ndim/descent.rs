@@ -13,6 +13,7 @@ use glam::{DMat4, DVec4};
 use super::vector::{add_scaled, dot};
 use super::{CameraN, TransformN};
 use crate::error::{Result, ensure};
+use crate::math::outer;
 
 /// An eye stays this share of its distance clear of the mesh's sphere, so that f32 can divide.
 const EYE_MARGIN: f64 = 1e-3;
@@ -131,7 +132,6 @@ impl ProjectionN {
 
     /// The image of a ball: its centre, and a matrix whose eigenvalues are its squared semi-axes.
     fn ellipsoid(&self, radius: f64) -> (DVec4, DMat4) {
-        let outer = |v: DVec4| DMat4::from_cols(v * v.x, v * v.y, v * v.z, v * v.w);
         let spread = radius * radius / (1.0 - radius * radius * dot(&self.recession, &self.recession));
         let shift: DVec4 =
             self.columns.iter().zip(&self.recession).map(|(&column, slope)| column * (spread * slope)).sum();

@@ -89,8 +89,5 @@ impl Polygon {
 
 /// Where a corner lies, in the mesh's units: at one of its vertices, or past those at one of `added`.
 pub(super) fn position(mesh: &Mesh4, added: &[AddedVertex], corner: u32) -> DVec4 {
-    match (corner as usize).checked_sub(mesh.vertices().len()) {
-        None => mesh.in_units(corner),
-        Some(number) => added[number].position(|vertex| mesh.in_units(vertex)),
-    }
+    AddedVertex::locate(added, mesh.vertices().len(), corner, |vertex| mesh.in_units(vertex))
 }

@@ -2,6 +2,8 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
+use crate::math::next_axis;
+
 /// However thin a figure is, no more than this share of its thickness is taken for noise, rounding aside.
 const MOST_NOISE: f64 = 1e-6;
 
@@ -22,14 +24,8 @@ impl Frame {
         let Some(&origin) = points.first() else { return Self::default() };
         let mut frame = Self { origin, ..Self::default() };
         for axis in 0..4 {
-            let earlier = frame.axes;
-            let reject = |v: DVec4| earlier[..axis].iter().fold(v, |rest, &a| rest - a * rest.dot(a));
-            let (farthest, rest) = (points.iter().map(|&point| reject(point - origin)).enumerate())
-                .max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()))
-                .unwrap_or_default();
-            // A second round removes what cancellation left behind.
-            frame.axes[axis] = reject(rest.normalize_or_zero()).normalize_or_zero();
-            (frame.farthest[axis], frame.extents[axis]) = (farthest, rest.length());
+            (frame.axes[axis], frame.farthest[axis], frame.extents[axis]) =
+                next_axis(points.iter().map(|&point| point - origin), &frame.axes[..axis]);
         }
         frame
     }

@@ -15,6 +15,7 @@ use super::shell::directed;
 use super::{AddedVertex, Faces, Rule, Shell};
 use crate::error::Result;
 use crate::math::polygon::fan;
+use crate::math::solid_angle;
 use crate::mesh::Mesh4;
 use crate::progress::Meter;
 
@@ -126,10 +127,4 @@ impl Piece<'_> {
         }
         Ok(solid)
     }
-}
-
-/// The signed angle that a triangle subtends at the origin (Van Oosterom and Strackee).
-fn solid_angle(corners: [DVec3; 3]) -> f64 {
-    let [a, b, c] = corners.map(DVec3::normalize_or_zero);
-    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
 }

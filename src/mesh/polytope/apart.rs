@@ -1,25 +1,20 @@
 //! A mesh's cells, each on vertices of its own and shrunk toward its centre.
 
-use std::f64::consts::TAU;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec4;
 
-use super::cells::{Ring, mean, span};
+use super::cells::{Ring, mean};
 use crate::error::Result;
-use crate::math::cross;
 use crate::math::polygon::sides;
 use crate::memory::ensure_room;
 use crate::mesh::corners::sorted;
 use crate::mesh::fill::{Contact, Joined};
-use crate::mesh::{Color, Mesh4, MeshData, Rank, Tetrahedra};
+use crate::mesh::{Color, Mesh4, MeshData};
 
 /// About what a corner of a face takes, once the faces are filled and clustered.
 const CORNER_BYTES: f64 = 120.0;
-
-/// The number of a face, and the corners of a part of it.
-type Polygon = (usize, Vec<u32>);
 
 #[derive(Debug)]
 pub(crate) struct Apart {
@@ -104,57 +99,5 @@ impl Mesh4 {
             CORNER_BYTES * (listed + 12 * data.tetrahedra.len()) as f64 * copies as f64,
             "shrinking the cells",
         )
-    }
-
-    /// Convex polygons that cover the faces, each after its face's number. `positions` stand for the vertices, and
-    /// come back with those of any further corners.
-    pub(crate) fn convex_polygons(&self, positions: &[DVec4]) -> Result<(Vec<DVec4>, Vec<Polygon>)> {
-        let (faces, mut points, mut polygons) = (&self.data().faces, positions.to_vec(), Vec::new());
-        let Some(filling) = self.filling_for(Rank::Triangles)? else { return Ok((points, polygons)) };
-        points.extend(filling.added.iter().map(|added| added.position(|vertex| positions[vertex as usize])));
-        let mut rest = &filling.triangles[..];
-        for run in filling.triangle_faces.chunk_by(|a, b| a == b) {
-            let (face, triangles) = (run[0] as usize, rest.split_off(..run.len()).unwrap_or_default());
-            let ring = &faces[face];
-            let side = |place: usize| {
-                let [from, to] = [place, place + 1].map(|place| self.in_units(ring[place % ring.len()]));
-                (to - from).normalize_or_zero()
-            };
-            // Only a convex polygon turns through a full circle and no more.
-            let turning: f64 =
-                (0..ring.len()).map(|it| side(it).dot(side(it + 1)).clamp(-1.0, 1.0).acos()).sum();
-            match turning < TAU + 1e-3 {
-                true => polygons.push((face, ring.to_vec())),
-                false => polygons.extend(triangles.iter().map(|triangle| (face, triangle.to_vec()))),
-            }
-        }
-        Ok((points, polygons))
-    }
-
-    /// For each cell, corners a, b, c and d such that `cross(b - a, c - a, d - a)` points out of the solid.
-    pub(crate) fn outward_corners(&self) -> Result<Vec<[u32; 4]>> {
-        let (data, vertices) = (self.data(), self.vertices());
-        let normal = |[a, b, c, d]: [DVec4; 4]| cross(b - a, c - a, d - a);
-
-        let (solid, mut normals) = (Tetrahedra::of(self)?, vec![DVec4::ZERO; data.cells.len()]);
-        let added = self.filling_for(Rank::Tetrahedra)?.map_or(&[][..], |filling| &filling.added);
-        let place = |corner: u32| match (corner as usize).checked_sub(vertices.len()) {
-            Some(number) => added[number].position(|vertex| vertices[vertex as usize]),
-            None => vertices[corner as usize],
-        };
-        for number in 0..(solid.count() - data.tetrahedra.len()) as u32 {
-            normals[solid.cell(number) as usize] += normal(solid.corners(number).map(place));
-        }
-        let of_cell = |(cell, outward): (usize, DVec4)| {
-            let corners = self.corners_of(cell);
-            let first = corners.first().copied().unwrap_or_default();
-            let arm = |corner: &u32| place(*corner) - place(first);
-            let [_, arms] = span(corners.iter().map(arm), 3, 0.0);
-            let end = |axis| corners.iter().copied().find(|corner| Some(&arm(corner)) == arms.get(axis));
-            let [a, b, c, d] = [Some(first), end(0), end(1), end(2)].map(|corner| corner.unwrap_or(first));
-            if normal([a, b, c, d].map(place)).dot(outward) < 0.0 { [b, a, c, d] } else { [a, b, c, d] }
-        };
-
-        Ok(normals.into_iter().enumerate().map(of_cell).chain(self.outward_loose_tetrahedra()).collect())
     }
 }

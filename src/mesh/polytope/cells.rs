@@ -36,7 +36,7 @@ impl Mesh4 {
     }
 
     /// In ascending order.
-    pub(super) fn corners_of(&self, cell: usize) -> Vec<u32> {
+    pub(in crate::mesh) fn corners_of(&self, cell: usize) -> Vec<u32> {
         let mut corners = Vec::new();
         self.rings_of(cell).for_each(|ring| corners.extend_from_slice(&ring));
         corners.sort_unstable();
@@ -51,26 +51,4 @@ pub(super) fn mean(positions: &[DVec4], chosen: &[u32]) -> DVec4 {
     let first = positions[first as usize];
     first
         + chosen.iter().map(|&vertex| positions[vertex as usize] - first).sum::<DVec4>() / chosen.len() as f64
-}
-
-/// What is left of a vector without its parts along some orthonormal axes.
-pub(super) fn reject(vector: DVec4, axes: &[DVec4]) -> DVec4 {
-    axes.iter().fold(vector, |rest, &axis| rest - axis * axis.dot(rest))
-}
-
-/// Up to `most` orthonormal axes for what some vectors span, leaving out whatever is thinner than `noise`. Each
-/// comes with the vector that lay farthest from the earlier ones.
-pub(super) fn span(vectors: impl Iterator<Item = DVec4> + Clone, most: usize, noise: f64) -> [Vec<DVec4>; 2] {
-    let (mut axes, mut farthest) = (Vec::new(), Vec::new());
-    while axes.len() < most {
-        let rests = vectors.clone().map(|vector| (reject(vector, &axes), vector));
-        match rests.max_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared())) {
-            Some((rest, vector)) if rest.length() > noise => {
-                axes.push(reject(rest.normalize(), &axes).normalize());
-                farthest.push(vector);
-            }
-            _ => break,
-        }
-    }
-    [axes, farthest]
 }

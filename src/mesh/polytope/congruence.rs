@@ -6,8 +6,9 @@
 
 use glam::{DVec3, DVec4};
 
-use super::cells::{mean, reject, span};
+use super::cells::mean;
 use crate::math::polygon::sides;
+use crate::math::{next_axis, span};
 use crate::mesh::Mesh4;
 
 /// Marks are sorted along this, which lies in no plane of symmetry.
@@ -69,7 +70,8 @@ pub(super) struct Model {
 impl Model {
     /// Lengths that differ by up to `tolerance` are equal.
     pub fn new(Outline { marks, radius }: Outline, tolerance: f64) -> Self {
-        let [axes, aims] = span(marks.iter().map(|mark| mark.place), 3, tolerance);
+        let (axes, aims) = span(marks.iter().map(|mark| mark.place), 3, tolerance);
+        let aims = aims.into_iter().map(|aim| marks[aim].place).collect();
         let mut marks: Vec<_> =
             marks.into_iter().map(|mark| (coordinates(mark.place, &axes), mark)).collect();
         marks.sort_by(|a, b| a.0.dot(SORT_AXIS).total_cmp(&b.0.dot(SORT_AXIS)));
@@ -94,7 +96,7 @@ impl Model {
                 && earlier.all(|(from, to)| is_near(place.distance(*to), aim.distance(*from)))
         };
         cell.marks.iter().map(|mark| mark.place).filter(could_be).any(|place| {
-            let axis = reject(place, axes).normalize_or_zero();
+            let (axis, ..) = next_axis([place].into_iter(), axes);
             self.matches_from(cell, &[images, &[place]].concat(), &[axes, &[axis]].concat())
         })
     }

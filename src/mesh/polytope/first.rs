@@ -6,10 +6,10 @@ use std::str::FromStr;
 use glam::{DMat4, DVec4};
 use rayon::prelude::*;
 
-use super::cells::{mean, reject, span};
+use super::cells::mean;
 use crate::choice::choose;
 use crate::error::{Error, Result, ensure};
-use crate::math::Camera4;
+use crate::math::{Camera4, reject, span};
 use crate::mesh::Mesh4;
 
 /// Lengths below this share of an element's size, or of the mesh's, are rounding.
@@ -154,7 +154,7 @@ impl Mesh4 {
     fn axes_of(&self, corners: &[u32], dimension: usize) -> Vec<DVec4> {
         let center = mean(self.vertices(), corners);
         let arms = corners.iter().map(|&corner| self.vertices()[corner as usize] - center);
-        let [axes, _] = span(arms.clone(), dimension, NOISE * arms.map(DVec4::length).fold(0.0, f64::max));
+        let (axes, _) = span(arms.clone(), dimension, NOISE * arms.map(DVec4::length).fold(0.0, f64::max));
         axes
     }
 }

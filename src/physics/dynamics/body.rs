@@ -3,10 +3,10 @@
 use glam::DVec4;
 
 use crate::error::{Result, ensure};
-use crate::math::{MAX_COORDINATE, Transform4};
+use crate::math::{MAX_COORDINATE, Transform4, check_vector};
 use crate::physics::bivector::Bivector;
 use crate::physics::mass::MassProperties;
-use crate::physics::shape::{Shape, check_positive, check_vector, uniform_scale};
+use crate::physics::shape::{Shape, check_positive, uniform_scale};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

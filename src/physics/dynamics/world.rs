@@ -10,11 +10,11 @@ use super::pair::Pair;
 use super::solver::{LEAST_PAIRS, Solver};
 use super::state::State;
 use crate::error::{Error, Result, ensure};
-use crate::math::Transform4;
+use crate::math::{Transform4, check_vector};
 use crate::physics::bivector::Bivector;
 use crate::physics::query::Contact;
 use crate::physics::ray::RayHit;
-use crate::physics::shape::{Shape, check_positive, check_vector};
+use crate::physics::shape::{Shape, check_positive};
 use crate::serial::next_serial;
 
 /// The least bodies in one thread's piece of work.

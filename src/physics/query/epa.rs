@@ -6,7 +6,7 @@
 use glam::DVec4;
 
 use super::gjk::Difference;
-use crate::math::cross;
+use crate::math::{cross, reject};
 
 /// The bounds have met when they differ by this share of the solids' size.
 const TOLERANCE: f64 = 1e-10;
@@ -81,12 +81,9 @@ pub(super) fn way_out(difference: &Difference, start: &[[u32; 2]]) -> Option<(DV
 /// A unit vector at right angles to the affine hull of up to four points.
 fn across(points: &[DVec4]) -> DVec4 {
     let mut axes: Vec<DVec4> = Vec::new();
-    let rest = |axes: &[DVec4], vector| {
-        axes.iter().fold(vector, |rest: DVec4, &axis| rest.reject_from_normalized(axis))
-    };
     for &point in &points[1..] {
-        axes.push(rest(&axes, point - points[0]).normalize_or_zero());
+        axes.push(reject(point - points[0], &axes).normalize_or_zero());
     }
     let longer = |a: DVec4, b: DVec4| if b.length_squared() > a.length_squared() { b } else { a };
-    DVec4::AXES.into_iter().map(|axis| rest(&axes, axis)).fold(DVec4::ZERO, longer).normalize()
+    DVec4::AXES.into_iter().map(|axis| reject(axis, &axes)).fold(DVec4::ZERO, longer).normalize()
 }
