@@ -78,7 +78,7 @@ pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, P
 pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use mesh::{CellKind, CellKinds, ColorBy, First};
 pub use message::{Message, Warning, WarningKind};
-pub use plan::{ColorScale, SectionKind, SectionVertex, value_color};
+pub use plan::{ColorScale, SectionKind, SectionVertex};
 pub use progress::{Activity, Progress};
 pub use scene::{
     Coloring, Colormap, EdgeStyle, Frame, Glass, Gradient, Instance, InstanceId, MeshId, Raster, Scene, Show,

@@ -62,9 +62,9 @@ struct Measured {
 // The layers that shaders treat specially.
 const WIRES = 0u;
 const FACES = 1u;
-const TRAIL = 6u;
-const SLAB = 7u;
-const CELLS = 8u;
+const CELLS = 6u;
+const TRAIL = 7u;
+const SLAB = 8u;
 
 // How one step of a frame is drawn.
 struct DrawParams {

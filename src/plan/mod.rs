@@ -15,7 +15,6 @@ mod view;
 pub(crate) use choose::ON_LIGHT;
 pub(crate) use density::{DENSITY_UNIT, Density};
 pub(crate) use mapping::{ColorMapping, Encoding, NO_DATA, NO_VALUE, PAIRS, is_no_data};
-pub use palette::value_color;
 pub(crate) use palette::{CLASS_COLORS, PALETTE, ROW_LEN, Ramp, hue_opacity};
 pub use records::SectionVertex;
 pub(crate) use records::{InstanceRecord, Measured, MeshRecord};

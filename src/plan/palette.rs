@@ -132,10 +132,3 @@ fn class_color(class: usize) -> Color {
     let spread = || (Vec3::new(0.819_173, 0.671_044, 0.549_700) * class as f32).fract() * 0.75 + 0.17;
     CHOSEN.get(class).map_or_else(|| Color::from_vec4(spread().extend(1.0)), |&rgb| Color::from_hex(rgb))
 }
-
-/// The colour of a value on the default colour map, from 0 at its low end to 1 at its high end. NaN gives the
-/// colour for no data. A [`ColorScale`](crate::ColorScale) knows any colour map.
-pub fn value_color(place: f32) -> Color {
-    let ramp = Ramp::of_values(Colormap::default(), false);
-    if place.is_nan() { ramp.no_data() } else { ramp.at(place) }
-}

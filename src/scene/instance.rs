@@ -99,15 +99,15 @@ pub(crate) enum Layer {
     Outlines,
     /// The triangles where it cuts cells.
     Solids,
+    /// The opaque faces of doubles.
+    Cells,
     Trail,
     /// The edges in a thick slice.
     Slab,
-    /// The opaque faces of doubles.
-    Cells,
 }
 
 impl Layer {
-    pub const COUNT: usize = Self::Cells as usize + 1;
+    pub const COUNT: usize = Self::Slab as usize + 1;
 
     /// Whether the slice pass makes its primitives.
     pub fn is_cut(self) -> bool {

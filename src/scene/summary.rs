@@ -6,7 +6,7 @@ use super::{Layer, MeshEntry, Placed, PrimitiveStats};
 use crate::math::Camera4;
 use crate::mesh::ValueStats;
 
-/// The layers with statistics of their own, in the order of [`Layer`] but for the last.
+/// The layers with statistics of their own, in the order of [`Layer`].
 const COUNTED: [Layer; 7] = [
     Layer::Wires,
     Layer::Faces,
@@ -120,7 +120,6 @@ impl Summary {
 
     pub fn stats(&self, layer: Layer) -> PrimitiveStats {
         self.stats[match layer {
-            Layer::Cells => return self.stats[COUNTED.len() - 1],
             Layer::Trail => Layer::Wires,
             Layer::Slab => Layer::CutEdges,
             counted => counted,

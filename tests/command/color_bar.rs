@@ -1,7 +1,7 @@
 //! The colour bar beside pictures of values.
 
+use hyperslice::ColorScale;
 use hyperslice::glam::UVec2;
-use hyperslice::value_color;
 
 use crate::shell::{Shell, inked, numbers};
 use crate::svg::attribute;
@@ -16,7 +16,9 @@ fn the_bar_runs_up_the_colour_map_beside_an_untouched_picture() {
     assert_eq!(whole.size, UVec2::new(400, 200));
 
     let last_of = |place: f32| {
-        let of_color = inked(&whole).into_iter().filter(|at| whole.pixel(at.x, at.y) == value_color(place));
+        let of_color = inked(&whole)
+            .into_iter()
+            .filter(|at| whole.pixel(at.x, at.y) == ColorScale::linear([0.0, 1.0]).color_at(place));
         of_color.max_by_key(|at| at.x).unwrap()
     };
     let (bottom, top) = (last_of(0.0), last_of(1.0));

@@ -1,6 +1,6 @@
 //! Missing values and coordinates, from a table to each kind of output.
 
-use hyperslice::{Color, Image, value_color};
+use hyperslice::{Color, ColorScale, Image};
 use serde_json::Value;
 
 use crate::shell::Shell;
@@ -32,9 +32,9 @@ fn tally(image: &Image) -> [[usize; 2]; 2] {
 
 #[test]
 fn the_colour_for_no_data_is_far_from_the_colour_map() {
-    let grey = value_color(f32::NAN).0;
+    let grey = ColorScale::linear([0.0, 1.0]).color_at(f32::NAN).0;
     for step in 0..=255 {
-        let color = value_color(step as f32 / 255.0).0;
+        let color = ColorScale::linear([0.0, 1.0]).color_at(step as f32 / 255.0).0;
         assert!((0..3).any(|part| color[part].abs_diff(grey[part]) > 40), "{color:?}");
     }
 }

@@ -247,7 +247,10 @@ fn density_has_the_hue_of_the_mean_and_is_brighter_where_there_are_more() {
         let at: Vec<_> = places.iter().map(|&place| pixel_of(&frame, place).as_uvec2()).collect();
         let pixels: Vec<_> = at.iter().map(|at| image.pixel(at.x, at.y)).collect();
         for (&pixel, mean) in pixels.iter().zip([4.0, 4.0, 4.0, 1.0, f32::NAN]) {
-            assert!(is_tint_of(pixel, value_color(mean / 8.0)), "{route}: {pixel} for {mean}");
+            assert!(
+                is_tint_of(pixel, ColorScale::linear([0.0, 1.0]).color_at(mean / 8.0)),
+                "{route}: {pixel} for {mean}"
+            );
         }
         assert!(pixels[0].0[1] < pixels[1].0[1] && pixels[1].0[1] < pixels[2].0[1], "{route}: {pixels:?}");
 

@@ -114,7 +114,9 @@ fn they_agree_on_values_and_instance_colours() {
         assert_routes_agree("coloured", &mut paths, &scene, &frame, 0.02);
         let image = paths[1].render(&scene, &frame, spec()).unwrap();
         assert!(image.pixels.iter().filter(|pixel| pixel.0[0] > 100 && pixel.0[1] < 30).count() > 300);
-        assert!(image.pixels.iter().any(|&pixel| apart(pixel, value_color(0.5)) <= 2));
+        assert!(
+            image.pixels.iter().any(|&pixel| apart(pixel, ColorScale::linear([0.0, 1.0]).color_at(0.5)) <= 2)
+        );
     }
 }
 

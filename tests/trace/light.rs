@@ -204,10 +204,13 @@ fn a_surface_has_its_instances_colour_or_its_values_or_its_cells() {
         .zip(&valued.vertices)
         .filter(|(_, at)| at.w > 0.0)
         .for_each(|(v, _)| *v = f64::NAN);
-    assert_eq!(face_on(gaps, None).pixel(9, 30), value_color(f32::NAN));
+    assert_eq!(face_on(gaps, None).pixel(9, 30), ColorScale::linear([0.0, 1.0]).color_at(f32::NAN));
     let image = face_on(valued, None);
     for x in [3, 20, 40] {
-        assert_eq!(image.pixel(x, 30), value_color((x as f32 + 0.5) / SIDE as f32));
+        assert_eq!(
+            image.pixel(x, 30),
+            ColorScale::linear([0.0, 1.0]).color_at((x as f32 + 0.5) / SIDE as f32)
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::solid::{SolidHierarchy, hierarchy_half_extent};
 
-/// `trace_cast.wgsl` describes these and has room for this many levels.
+/// `trace/cast.wgsl` describes these and has room for this many levels.
 const MOST_LEVELS: u32 = 20;
 const LEAF: u32 = 1 << 31;
 const LEAF_COUNT_BITS: u32 = 2;
@@ -25,7 +25,7 @@ const BINS: usize = 8;
 /// Fewer items than this are not worth another thread.
 const PARALLEL_ITEMS: usize = 1 << 12;
 
-/// The struct of the same name in `trace_rows.wgsl`.
+/// The struct of the same name in `trace/rows.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Node {

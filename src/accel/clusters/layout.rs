@@ -167,7 +167,7 @@ impl<'a> Cluster<'a> {
         cast_slice(&self.block[self.sources_row()..][..WORD_ROWS])
     }
 
-    /// Of each vertex, less the mesh's least.
+    /// Of each vertex, less the mesh's `value_origin`.
     #[inline]
     pub fn values(self) -> Option<&'a [f32]> {
         (self.contents & HAS_VALUES != 0)
