@@ -33,7 +33,7 @@ impl Tolerance {
         agreeing.retain(|&(own, _)| own != a.pixels[0]);
         (0..4).find_map(|channel| {
             let levels = agreeing.iter().map(|(a, b)| [a, b].map(|color| u64::from(color.0[channel])));
-            let [a, b] = levels.fold([0; 2], |sums, [a, b]| [sums[0] + a, sums[1] + b]);
+            let [a, b] = levels.fold([0_u64; 2], |sums, [a, b]| [sums[0] + a, sums[1] + b]);
             // A tenth of a level allows for rounding in a channel that is nearly off.
             let is_shifted = a.abs_diff(b) > (a / 100).max(agreeing.len() as u64 / 10);
             is_shifted.then(|| format!("channel {channel} sums to {a} and {b}"))

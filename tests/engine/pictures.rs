@@ -108,15 +108,19 @@ fn they_agree_on_values_and_instance_colours() {
         .add_instance(Instance { transform, color: Some(Color::rgb(255, 0, 0)), ..Instance::new(mesh) })
         .unwrap();
 
-    let mut paths = both();
+    let (mut paths, middle) = (both(), ColorScale::linear([0.0, 1.0]).color_at(0.5));
     for (show, edges) in [(Show::Wire, EdgeStyle::Lines), (Show::Both, EdgeStyle::Tubes)] {
         let frame = framed(&scene, show, Style { edges, ..Style::default() }, spec());
         assert_routes_agree("coloured", &mut paths, &scene, &frame, 0.02);
         let image = paths[1].render(&scene, &frame, spec()).unwrap();
         assert!(image.pixels.iter().filter(|pixel| pixel.0[0] > 100 && pixel.0[1] < 30).count() > 300);
-        assert!(
-            image.pixels.iter().any(|&pixel| apart(pixel, ColorScale::linear([0.0, 1.0]).color_at(0.5)) <= 2)
-        );
+        assert!(image.pixels.iter().any(|&pixel| apart(pixel, middle) < 12));
+    }
+    // Unlit and unblended, a line has the colour map's own colours.
+    let sharp = Style { edges: EdgeStyle::Lines, supersampling: Some(1), ..Style::default() };
+    for path in &mut paths {
+        let image = path.render(&scene, &framed(&scene, Show::Wire, sharp.clone(), spec()), spec()).unwrap();
+        assert!(image.pixels.iter().any(|&pixel| apart(pixel, middle) <= 1));
     }
 }
 

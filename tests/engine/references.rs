@@ -9,7 +9,6 @@ use hyperslice::io::SceneFile;
 use hyperslice::settings::Settings;
 use hyperslice::*;
 
-use crate::alike::Tolerance;
 use crate::support::*;
 
 fn read_png(path: &Path) -> Image {
@@ -75,7 +74,7 @@ fn colours_shading_and_shrunken_cells_match_their_references_on_both_paths() {
         Mesh4::new(MeshData { values, classes: classes.iter().map(|&name| name.into()).collect(), ..data })
             .unwrap()
     };
-    let class = |vertex: glam::DVec4| f64::from(u8::from(vertex.x > 0.0) + u8::from(vertex.y > 0.0));
+    let class = |vertex: glam::DVec4| f64::from(u8::from(vertex.x > -0.1) + u8::from(vertex.x > 0.1));
     for (name, mesh, (key, text)) in [
         ("values", with_values(|vertex| vertex.x, &[]), ("show", "wire,slice")),
         ("classes", with_values(class, &["a", "b", "c"]), ("show", "wire,slice")),
@@ -101,15 +100,14 @@ fn a_shift_of_three_percent_in_any_channel_is_no_match() {
     assert!(!files.is_empty());
     for file in files {
         let image = read_png(&file);
-        let tolerance = Tolerance::pixels((SHARE * lit_count(&image) as f64) as usize);
-        assert_eq!(tolerance.fault(&image, &image), None);
+        let tolerances = tolerances(&image, SHARE);
+        assert!(tolerances.iter().all(|tolerance| tolerance.fault(&image, &image).is_none()));
         for (factor, channel) in [0.97, 1.03].into_iter().flat_map(|factor| [0, 1, 2].map(|k| (factor, k))) {
             let mut shifted = image.clone();
             for Color(pixel) in shifted.pixels.iter_mut().filter(|pixel| is_lit(**pixel)) {
                 pixel[channel] = (factor * f64::from(pixel[channel])).round() as u8;
             }
-            // The sums see it too, where no pixel is off by enough.
-            for tolerance in [tolerance, Tolerance { levels: 32, ..tolerance }] {
+            for tolerance in tolerances {
                 assert!(
                     tolerance.fault(&image, &shifted).is_some(),
                     "{file:?}: {factor} in channel {channel}"

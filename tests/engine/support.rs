@@ -114,10 +114,17 @@ pub fn apart(a: Color, b: Color) -> u8 {
     (0..4).map(|channel| a.0[channel].abs_diff(b.0[channel])).max().unwrap()
 }
 
-/// Two pictures of something, in which a share of the drawn pixels may differ.
+/// A share of a picture's drawn pixels may differ plainly. Five times as many may differ faintly, as they do where
+/// two rasterisers disagree on one sample of many.
+pub fn tolerances(image: &Image, share_of_lit: f64) -> [Tolerance; 2] {
+    let pixels = share_of_lit * lit_count(image) as f64;
+    [Tolerance { levels: 24, pixels: pixels as usize }, Tolerance::pixels((5.0 * pixels) as usize)]
+}
+
 #[track_caller]
 pub fn assert_alike(name: &str, a: &Image, b: &Image, share_of_lit: f64) {
-    let lit = lit_count(a);
-    assert!(lit > 100, "{name}: only {lit} pixels are drawn");
-    Tolerance::pixels((share_of_lit * lit as f64) as usize).assert_alike(name, a, b);
+    assert!(lit_count(a) > 100, "{name}: only {} pixels are drawn", lit_count(a));
+    for tolerance in tolerances(a, share_of_lit) {
+        tolerance.assert_alike(name, a, b);
+    }
 }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use hyperslice::glam::{DVec3, DVec4};
 use hyperslice::*;
 
+use crate::alike::Tolerance;
 use crate::support::*;
 
 /// Where an edge crosses w = `at`.
@@ -226,7 +227,11 @@ fn the_picture_and_the_probe_of_a_section_know_no_unit_of_w() {
                     shot(with_far_vertex(shape(name).into_data(), &mut rng, far), factor, in_file);
                 for (plain, picture) in pictures.iter().zip(&stretched.0) {
                     assert!(lit_count(plain) > 500, "{name}");
-                    assert_alike(&format!("{name} times {factor}"), plain, picture, 0.005);
+                    Tolerance::pixels(lit_count(plain) / 200).assert_alike(
+                        &format!("{name} times {factor}"),
+                        plain,
+                        picture,
+                    );
                 }
                 for (plain, probe) in probes.iter().zip(stretched.1) {
                     assert_eq!(
