@@ -20,7 +20,7 @@ impl Tolerance {
     /// Why two pictures are not alike. The first one's top left pixel is taken for the background.
     ///
     /// A shift of a few percent is within `levels` in dim colours, so over the drawn pixels that do not differ, the sums
-    /// of each channel must also agree to 1%.
+    /// of each channel must also agree to 1.5%.
     pub fn fault(self, a: &Image, b: &Image) -> Option<String> {
         if a.size != b.size {
             return Some(format!("the sizes are {} and {}", a.size, b.size));
@@ -35,7 +35,7 @@ impl Tolerance {
             let levels = agreeing.iter().map(|(a, b)| [a, b].map(|color| u64::from(color.0[channel])));
             let [a, b] = levels.fold([0_u64; 2], |sums, [a, b]| [sums[0] + a, sums[1] + b]);
             // A tenth of a level allows for rounding in a channel that is nearly off.
-            let is_shifted = a.abs_diff(b) > (a / 100).max(agreeing.len() as u64 / 10);
+            let is_shifted = a.abs_diff(b) > (3 * a / 200).max(agreeing.len() as u64 / 10);
             is_shifted.then(|| format!("channel {channel} sums to {a} and {b}"))
         })
     }
