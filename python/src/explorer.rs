@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hyperslice::glam::{DVec2, Vec2};
 use hyperslice::io::write_png;
 use hyperslice::settings::Settings;
-use hyperslice::{Error, Gesture, Result, Show, WarningKind};
+use hyperslice::{Error, Gesture, Result, WarningKind};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
@@ -52,12 +52,10 @@ impl Explorer {
                 "play" => explorer.playing ^= true,
                 "fit" => explorer.fit(),
                 "at" => {
-                    let shot = &mut explorer.shot;
-                    shot.animation.sweep = None;
-                    shot.set_at(x);
-                    shot.frame.show = if shot.frame.show.slice() { shot.frame.show } else { Show::Both };
+                    explorer.cut_at(x);
+                    explorer.show(explorer.show_for_cutting())?;
                 }
-                show => explorer.shot.frame.show = show.parse()?,
+                show => explorer.show(show.parse()?)?,
             }
             Ok(())
         })

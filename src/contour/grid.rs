@@ -40,6 +40,8 @@ pub struct Grid4<'a> {
     strides: [isize; 4],
     placement: Affine4,
     holds_classes: bool,
+    #[cfg_attr(not(feature = "io"), expect(dead_code))]
+    pub(crate) is_boolean: bool,
 }
 
 impl<'a> Grid4<'a> {
@@ -82,7 +84,15 @@ impl<'a> Grid4<'a> {
             "the grid's shape {shape:?} needs bytes {low} to {end}, but there are {length}"
         );
         let placement = Affine4 { matrix: DMat4::IDENTITY, offset: DVec4::ZERO };
-        Ok(Self { numbers, shape, first, strides, placement, holds_classes: false })
+        Ok(Self {
+            numbers,
+            shape,
+            first,
+            strides,
+            placement,
+            holds_classes: false,
+            is_boolean: kind.ends_with("b1"),
+        })
     }
 
     /// Takes the axes that the grid has now to be those that `layout` names, and puts them in the order x, y, z, w.

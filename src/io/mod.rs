@@ -14,8 +14,8 @@ pub use self::film::Film;
 pub(crate) use self::film::{FilmFormat, Numbered};
 pub use self::png::write_png;
 pub use self::read::{
-    Array, Buffer, Counts, Files, Format, GridInfo, Input, Model, Paths, ReadOptions, read_grid, read_input,
-    read_model, read_model_from,
+    Array, Buffer, Counts, Files, Format, GridInfo, Input, Model, Paths, ReadOptions, natural_order,
+    read_grid, read_input, read_model, read_model_from,
 };
 #[cfg(feature = "shot")]
 pub(crate) use self::read::{files, read_positions, revalue};

@@ -71,6 +71,11 @@ impl MeshN {
         Self { coxeter_view: Some(camera), ..self }
     }
 
+    #[cfg(feature = "io")]
+    pub(crate) fn with_coxeter_view_of(self, other: Option<&CameraN>) -> Self {
+        Self { coxeter_view: other.cloned(), ..self }
+    }
+
     /// N.
     pub fn dimension(&self) -> usize {
         self.region.center.len()

@@ -20,6 +20,14 @@ pub struct Declaration {
     /// The type of its field, such as `f64` or `Input`, for a host that has types of its own.
     pub type_name: &'static str,
     pub(crate) needs: &'static [Need],
+    pub(crate) marks: &'static [Mark],
+}
+
+/// What else may be said of a setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// It is in one input's own units or numbers, or is fitted to that input.
+    Local,
 }
 
 impl Declaration {
@@ -60,12 +68,13 @@ pub(super) fn is_key_of(key: &str, field: &str) -> bool {
 }
 
 /// Declares a table of a scene file under a heading. Each setting has its help, the name of its value, its
-/// type, and what it [needs](Need) in order to have an effect. Fields after a semicolon are for scene files only.
+/// type, what it [needs](Need) in order to have an effect, and perhaps a [`Mark`]. Fields after a semicolon are for
+/// scene files only.
 macro_rules! settings {
     (
         $(#[doc = $about:literal])+
         $table:ident under $heading:literal {
-            $($(#[doc = $help:literal])+ $field:ident $value_name:literal: $kind:ty [$($need:ident),*],)+
+            $($(#[doc = $help:literal])+ $field:ident $value_name:literal: $kind:ty [$($need:ident),*] $($mark:ident)?,)+
             $(; $($(#[$meta:meta])* $key:ident: $key_kind:ty,)+)?
         }
     ) => {
@@ -108,6 +117,7 @@ macro_rules! settings {
                     is_switch: <$kind as super::value::Setting>::IS_SWITCH,
                     type_name: stringify!($kind),
                     needs: &[$(super::need::Need::$need),*],
+                    marks: &[$(super::declare::Mark::$mark)?],
                 }),+]
             }
 

@@ -25,6 +25,7 @@ use std::sync::LazyLock;
 
 pub use self::cells::{Cells, Facing};
 pub use self::declare::Declaration;
+use self::declare::Mark;
 pub(crate) use self::declare::Table;
 pub use self::lighting::{FloorSettings, LightSettings, SphereSettings};
 pub use self::mesh_input::MeshInput;
@@ -63,6 +64,11 @@ macro_rules! groups {
 
             fn assign(&mut self, key: &str, text: Option<&str>) -> Option<Result<()>> {
                 None$(.or_else(|| self.$group.assign(key, text)))+
+            }
+
+            /// The field that holds a setting, such as `mesh` or `instance`. Unlike a heading, it is never reworded.
+            pub fn table_of(key: &str) -> Option<&'static str> {
+                None$(.or_else(|| <$table>::default().is_set(key).map(|_| stringify!($group))))+
             }
 
             /// Sets a setting that names a file to one in memory, or to an array.
@@ -117,6 +123,15 @@ impl Settings {
     /// Whether a setting says how meshes are read, so that a change of it means reading them again.
     pub fn is_for_reading(key: &str) -> bool {
         MeshSettings::default().is_set(key).is_some()
+    }
+
+    /// Those that can show another input in the same way: all but the ones in this input's own units or numbers.
+    pub fn portable(&self) -> Self {
+        let mut kept = self.clone();
+        self.given().filter(|it| it.marks.contains(&Mark::Local)).for_each(|it| kept.unset(&it.key));
+        kept.instance.pivot = self.instance.pivot.clone().filter(|pivot| !matches!(pivot, Pivot::Point(_)));
+        kept.picture.cells.iter_mut().for_each(|cells| cells.kinds.clear());
+        kept
     }
 
     pub(crate) fn unset(&mut self, key: &str) {

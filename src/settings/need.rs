@@ -28,6 +28,29 @@ choices!(Task {
     View: "view"
 });
 
+impl Task {
+    /// The extensions of the files that hold its result at one moment, with the usual one first.
+    pub fn formats(self) -> &'static [&'static str] {
+        match self {
+            Self::Render => &["png", "svg"],
+            Self::Trace => &["png"],
+            Self::Slice => &["obj", "stl", "off", "glb", "npy", "csv", "vtu"],
+            Self::Project => &["glb", "obj", "off", "stl", "svg"],
+            Self::Convert => &["off"],
+            Self::View => &[],
+        }
+    }
+
+    /// The extensions of the files that hold many frames.
+    pub fn film_formats(self) -> &'static [&'static str] {
+        match self {
+            Self::Render | Self::Trace => &["gif", "mp4"],
+            Self::Slice => &["pvd"],
+            Self::Project | Self::Convert | Self::View => &[],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
     // Of the task.

@@ -30,9 +30,9 @@ settings! {
         /// stream: png for a picture, obj for a section).
         format "EXTENSION": String [File],
         /// Make each edge and vertex a closed solid of about this radius, thicker where it is nearer in W.
-        struts "RADIUS": f64 [Projection],
+        struts "RADIUS": f64 [Projection] Local,
         /// Leave out these keys of the scene file, such as glass,sweep.
-        unset "KEYS": Box<[String]> [],
+        unset "KEYS": Box<[String]> [] Local,
         /// Columns after x, y and z in a .csv or .npy: value, direction, source, or the name of a field.
         fields "NAMES": Box<[String]> [Geometry, Table],
     }
@@ -115,9 +115,9 @@ settings! {
         /// After the turns: one number, or one for each axis.
         scale_n "VECTOR": Box<[f64]> [],
         /// After scaling.
-        translate_n "VECTOR": Box<[f64]> [],
+        translate_n "VECTOR": Box<[f64]> [] Local,
         /// The point that lands on the 4D origin (default: the `pivot`, the middle on a tour, else the origin).
-        center_n "VECTOR": Box<[f64]> [],
+        center_n "VECTOR": Box<[f64]> [] Local,
         /// The view direction, toward the eye: the first axis to be dropped.
         view_n "VECTOR": Box<[f64]> [],
         /// The view's y, z, w and so on: up to N-2 further vectors, end to end.
@@ -125,7 +125,7 @@ settings! {
         /// parallel (the default) or perspective: one for all, or one for each axis from the fifth on.
         projection_n "KINDS": Box<[Projection]> [],
         /// The distances of the eyes, likewise; implies perspective (default: well outside the mesh).
-        eye_n "DISTANCES": Box<[f64]> [],
+        eye_n "DISTANCES": Box<[f64]> [] Local,
         /// Start from a view that shows every axis (default: unless angles or a view are given).
         oblique "BOOL": bool [],
         /// Look straight at a shape's Coxeter plane.
@@ -147,11 +147,11 @@ settings! {
         /// The order in which the turns act (default: zw,yw,xw,xz,yz,xy).
         order "PLANES": Box<[Plane]> [Turns],
         /// What the turns go about, in place of the origin: middle, or a point of the mesh.
-        pivot "POINT": Pivot [Pivoting],
+        pivot "POINT": Pivot [Pivoting] Local,
         /// Along the world's axes, after the turns; one number scales all four.
         scale "X,Y,Z,W": Box<[f64]> [],
         /// After scaling.
-        translate "X,Y,Z,W": DVec4 [],
+        translate "X,Y,Z,W": DVec4 [] Local,
         /// One colour, such as '#ff8800', in place of the mesh's own.
         color "COLOR": Color [Color],
         ;
@@ -187,13 +187,13 @@ settings! {
     /// The `[camera4]` table.
     Camera4Settings under "4D camera" {
         /// The hyperplane's w, measured from the centre toward the eye (default: 0).
-        at "W": f64 [Camera, Slice, NoSweep],
+        at "W": f64 [Camera, Slice, NoSweep] Local,
         /// Keep only the edges that go up or down through the hyperplane (default: both).
         crossing "WAY": Crossing [Camera, Slice, CutEdges],
         /// Where the camera is (default: along +W, outside the scene).
-        eye "X,Y,Z,W": DVec4 [Camera],
+        eye "X,Y,Z,W": DVec4 [Camera] Local,
         /// The origin of view coordinates (default: 0,0,0,0).
-        center "X,Y,Z,W": DVec4 [Camera],
+        center "X,Y,Z,W": DVec4 [Camera] Local,
         /// The view's y (default: 0,1,0,0).
         up "X,Y,Z,W": DVec4 [Camera],
         /// The view's z (default: 0,0,1,0).
@@ -211,13 +211,13 @@ settings! {
         /// Degrees from +Z toward +X, and upward (default: 24,18).
         orbit "YAW,PITCH": DVec2 [Image],
         /// Magnify the framed picture.
-        zoom "FACTOR": f64 [Image],
+        zoom "FACTOR": f64 [Image] Local,
         /// The angle from the picture's bottom to its top (default: 30).
-        fov "DEGREES": f64 [Image],
+        fov "DEGREES": f64 [Image] Local,
         /// The projected point in the middle of the picture (default: the scene's middle).
-        target "X,Y,Z": DVec3 [Image],
+        target "X,Y,Z": DVec3 [Image] Local,
         /// From the target (default: so that the scene fills the picture).
-        distance "LENGTH": f64 [Image],
+        distance "LENGTH": f64 [Image] Local,
     }
 }
 
@@ -239,13 +239,13 @@ settings! {
         /// Samples along each side of a pixel, 1 to 4.
         supersampling "N": u32 [Pixels],
         /// A thick slice: draw edges and points within this distance of the hyperplane.
-        thickness "DISTANCE": f64 [Rasteriser, Slice],
+        thickness "DISTANCE": f64 [Rasteriser, Slice] Local,
         /// Below 1, the section is translucent.
         section_opacity "OPACITY": f32 [Rasteriser, Slice, Solids],
         /// Draw faces as translucent sheets, such as 0.1.
         glass "OPACITY": f32 [Rasteriser, Wire, Faces],
         /// Only these faces are glass, by their numbers from 0.
-        glass_faces "N,N,...": Box<[u32]> [Rasteriser, Wire, Faces],
+        glass_faces "N,N,...": Box<[u32]> [Rasteriser, Wire, Faces] Local,
         /// Draw the projection's cells as solids, each this share of its size, such as 0.7.
         shrink "FACTOR": f64 [Shrinking, Wire, Cells],
         /// Only the cells at the front or back, or of the kinds that info numbers: front,0,2. Implies `shrink` 0.8.
@@ -255,7 +255,7 @@ settings! {
         /// The length of that light's tail (default: 13).
         tail "EDGES": f32 [Rasteriser, Wire, Trail],
         /// Steady framing: hold the projection's farthest vertex at this radius.
-        steady "RADIUS": f64 [Rasteriser],
+        steady "RADIUS": f64 [Rasteriser] Local,
         /// World bending: euclidean (0), elliptic (0.01), hyperbolic (-0.01) or a number.
         bend "K": Bend [Rasteriser],
         /// Multiplies the bend.
@@ -263,7 +263,7 @@ settings! {
         /// viridis, plasma, inferno, magma, cividis, turbo, diverging or grey; with _r after it, reversed.
         colormap "NAME": Colormap [Colors, Quantity],
         /// The values at the ends of the colour map (default: the least and the greatest).
-        range "LOW,HIGH": DVec2 [Colors, Quantity],
+        range "LOW,HIGH": DVec2 [Colors, Quantity] Local,
         /// Colour by the logarithm; zero and negative values then count as no data.
         log "BOOL": bool [Colors, Quantity, Range],
         /// Draw a colour bar or a legend (default: for values, but not for density's counts).
@@ -285,17 +285,17 @@ settings! {
     /// The `[animation]` table.
     AnimationSettings under "Time" {
         /// The moment shown, or that of frame 0 (default: 0).
-        time "SECONDS": f64 [Motion],
+        time "SECONDS": f64 [Motion] Local,
         /// Frames A to B-1 of a film (default: one loop, or one sweep, or 8 seconds).
         frames "A..B": Range<u32> [Film, Motion],
         /// Frames a second (default: 30).
         fps "N": f64 [Film],
         /// Move the hyperplane there and back; `all` goes through the whole scene.
-        sweep "FROM,TO": SweepRange [Camera, Slice],
+        sweep "FROM,TO": SweepRange [Camera, Slice] Local,
         /// The time for both ways (default: 8).
-        sweep_period "SECONDS": f64 [Camera, Sweep],
+        sweep_period "SECONDS": f64 [Camera, Sweep] Local,
         /// Slow down at both ends (default: true). Without it the steps are even, and `frames` 0..N go once from end to end.
-        sweep_ease "BOOL": bool [Camera, Sweeping],
+        sweep_ease "BOOL": bool [Camera, Sweeping] Local,
         /// Round every speed so that the motion repeats after this time.
         r#loop "SECONDS": f64 [Motion],
         /// Warp the clock: a period, then an amplitude and a shift for each harmonic, in seconds.
@@ -313,7 +313,7 @@ settings! {
         /// The most times that light is reflected, refracted or scattered (default: 8).
         bounces "N": u32 [Tracer],
         /// Not the slice, but the layer of the 4D camera's 3D image that is this far from its middle.
-        layer "DEPTH": f64 [Tracer],
+        layer "DEPTH": f64 [Tracer] Local,
         /// Of instances that have none: matte (the default), glossy, mirror or glass, as in glass,index=1.33.
         material "KIND": Material [Tracer, PlainInstance],
         /// Multiplies all light (default: 1).

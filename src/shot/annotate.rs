@@ -60,7 +60,7 @@ impl Shot {
         let too_small =
             layout.left_out.iter().map(|part| warning!(LeftOut, "the picture is too small for {part}"));
         let mut warnings: Vec<_> = too_small.collect();
-        if self.chart.is_some() && frame.show.slice() && !self.has_box(frame) {
+        if self.axes().is_some() && frame.show.slice() && !self.has_box(frame) {
             let (bend, steady) = (Key("bend"), Key("steady"));
             warnings.push(warning!(
                 LeftOut,
@@ -91,11 +91,7 @@ impl Shot {
 
     /// Where each variable points on the page, at the middle of the scene.
     fn arrows(&self, frame: &Frame) -> Vec<Arrow> {
-        if !self
-            .chart
-            .as_ref()
-            .is_some_and(|chart| chart.is_mixed || frame.show.wire() || !self.has_box(frame))
-        {
+        if !self.axes().is_some_and(|chart| chart.is_mixed || frame.show.wire() || !self.has_box(frame)) {
             return Vec::new();
         }
         let camera = frame.projector();
@@ -124,7 +120,7 @@ impl Shot {
 
     fn caption(&self, frame: &Frame) -> String {
         let time = format!("{:.2}", self.seconds);
-        let (name, at) = self.hyperplane_in_own_units(frame);
+        let (name, at) = self.hyperplane_in_own_units();
         if let Some(caption) = &self.file.settings.picture.caption {
             return caption.replace("{at}", &at).replace("{time}", &time);
         }
@@ -136,26 +132,23 @@ impl Shot {
     }
 
     /// The variable that is constant on the hyperplane and its value there, or else `at` itself.
-    fn hyperplane_in_own_units(&self, frame: &Frame) -> (String, String) {
+    fn hyperplane_in_own_units(&self) -> (String, String) {
         let (at, sweep) = (self.hyperplane.at, self.animation.sweep.map(|sweep| sweep.to - sweep.from));
-        let own =
-            self.chart.as_ref().filter(|chart| !chart.is_mixed && frame.show.slice()).and_then(|chart| {
-                let view_from_chart = self.hyperplane.camera.view_from_world() * chart.world_from_chart;
-                let normal = view_from_chart.matrix.row(3);
-                let axis = sole_axis(&normal.to_array())?;
-                let value =
-                    |at: f64| chart.variables[axis].value((at - view_from_chart.offset.w) / normal[axis]);
-                let span = chart.variables[axis].value(chart.limits[1][axis])
-                    - chart.variables[axis].value(chart.limits[0][axis]);
-                let text = match sweep {
-                    Some(sweep) => with_steady_digits(value(at), value(at + sweep) - value(at)),
-                    None => shortest(value(at), span),
-                };
-                Some((chart.variables[axis].name.clone(), text))
-            });
-        own.unwrap_or_else(|| {
-            ("at".into(), sweep.map_or_else(|| shortest(at, at), |sweep| with_steady_digits(at, sweep)))
-        })
+        // `scale` is the change in the value for a unit of `at`, and `span` the scene's extent in those.
+        let text = |value: f64, scale: f64, span: f64| match sweep {
+            Some(sweep) => with_steady_digits(value, scale * sweep),
+            None => shortest(value, scale * span),
+        };
+        let Some(chart) = &self.chart else { return ("at".into(), text(at, 1.0, 0.0)) };
+        let view_from_chart = self.hyperplane.camera.view_from_world() * chart.world_from_chart;
+        let normal = view_from_chart.matrix.row(3);
+        let span = normal.abs().dot(chart.spans);
+        let Some(axis) = sole_axis(&normal.to_array()).filter(|_| !chart.is_mixed) else {
+            return ("at".into(), text(at, 1.0, span));
+        };
+        let variable = &chart.variables[axis];
+        let value = variable.value((at - view_from_chart.offset.w) / normal[axis]);
+        (variable.name.clone(), text(value, variable.scale / normal[axis], span))
     }
 }
 

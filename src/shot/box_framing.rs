@@ -32,8 +32,7 @@ impl Shot {
         if settings.target.is_some() || settings.distance.is_some() || self.fitted != Some(frame.camera3) {
             return None;
         }
-        let (chart, layout) =
-            (self.chart.as_ref().filter(|_| self.has_box(frame))?, self.layout(frame, None));
+        let (chart, layout) = (self.axes().filter(|_| self.has_box(frame))?, self.layout(frame, None));
         if frame.show.wire() {
             let (section_box, wires) = (self.section_box(frame)?, self.wire_bounds(frame)?);
             let camera = fitted(&section_box, frame.camera3, &layout, wires)?;

@@ -25,15 +25,22 @@ impl Shot {
         for mesh in &loaded.meshes {
             let id = self.add_loaded(mesh, all_tour, middle).map_err(|error| error.in_file(&mesh.name))?;
             self.meshes.push((mesh.name.clone(), id));
+            self.value_names.extend(mesh.value_name.clone().map(|name| (id, name)));
             self.add_variables(id, mesh.variables.clone()).map_err(|error| error.in_file(&mesh.name))?;
         }
 
-        let ids: FxHashMap<_, _> = self.meshes.iter().map(|(name, id)| (name.as_str(), *id)).collect();
+        let by_name: FxHashMap<_, _> = loaded
+            .meshes
+            .iter()
+            .zip(&self.meshes)
+            .map(|(mesh, &(_, id))| (&*mesh.name, (id, mesh)))
+            .collect();
         for settings in &self.file.instances {
-            let plain = Instance::new(ids[self.file.mesh_of(settings)?]);
+            let (id, mesh) = by_name[self.file.mesh_of(settings)?];
+            let plain = Instance::new(id);
             let (mut transform, mut spin) = (settings.transform()?, settings.spin()?);
             if let Some(pivot) = &settings.pivot {
-                let pivot = self.pivot_point(pivot, plain.mesh, middle)?;
+                let pivot = self.pivot_point(pivot, id, mesh, middle)?;
                 spin.anchor = Some(Anchor { pivot, translation: transform.translation });
                 transform = spin.pose(0.0, transform)?;
             }
@@ -46,11 +53,12 @@ impl Shot {
             })?;
             self.animation.spins.extend(spin.turns().then_some((id, spin)));
         }
+        let colored_by_values = self.visible().map(|(_, each)| each).filter(|each| each.color.is_none());
+        self.value_name = self.shared_value_name(colored_by_values).map(String::from);
         Ok(())
     }
 
     fn add_loaded(&mut self, loaded: &LoadedMesh, all_tour: bool, middle: DVec4) -> Result<MeshId> {
-        self.value_name = self.value_name.take().or_else(|| loaded.value_name.clone());
         let own = self.file.meshes[&loaded.name].ndim.clone();
         let mesh = match &loaded.geometry {
             Geometry::More(mesh) => mesh.clone(),
@@ -67,8 +75,8 @@ impl Shot {
             |instance: &&InstanceSettings| self.file.mesh_of(instance).is_ok_and(|name| name == loaded.name);
         let pivot = self.file.instances.iter().filter(shows_it).find_map(|instance| instance.pivot.clone());
         let pivot = pivot.or((all_tour && self.file.meshes.len() > 1).then_some(Pivot::Scene));
-        let pivot = pivot.map(|pivot| pivot.in_mesh_n(&mesh, middle)).transpose()?.flatten();
-        self.add_mesh_n(mesh, own, pivot)
+        let pivot = pivot.map(|pivot| pivot.in_mesh_n(loaded, middle)).transpose()?.flatten();
+        self.add_mesh_n(mesh, loaded, own, pivot)
     }
 
     pub(super) fn name_of(&self, mesh: MeshId) -> &str {

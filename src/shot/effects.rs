@@ -39,11 +39,13 @@ pub(super) struct Purpose {
     pub medium: Medium,
     /// Whether the frames of a film are counted.
     pub is_film: bool,
+    /// Whether it is a picture of the projection alone.
+    pub is_flat_projection: bool,
 }
 
 impl Purpose {
     pub fn still(task: Task, medium: Medium) -> Self {
-        Self { task, medium, is_film: false }
+        Self { task, medium, is_film: false, is_flat_projection: false }
     }
 }
 
@@ -80,7 +82,8 @@ impl Shot {
             }
             Task::Trace if self.file.settings.trace.layer.is_some() => (Show::Wire, Vec::new()),
             Task::Trace | Task::Slice => (Show::Slice, Vec::new()),
-            Task::Convert | Task::Project => (Show::Wire, Vec::new()),
+            Task::Project => self.shrink_cells().map(|()| (Show::Wire, Vec::new()))?,
+            Task::Convert => (Show::Wire, Vec::new()),
         };
         let review = Review { shot: self, purpose, settings: self.file.all_settings(), show, steps };
         let mut warnings: Vec<_> =
@@ -95,7 +98,12 @@ impl Shot {
 
 impl Review<'_> {
     fn without_effect(&self, setting: &'static Declaration) -> Option<Warning> {
-        let (need, reason) = setting.needs.iter().find_map(|&need| Some((need, self.unmet(need)?)))?;
+        let is_overruled =
+            self.purpose.is_flat_projection && setting.key == "show" && self.settings.show() != self.show;
+        let (need, reason) = match is_overruled {
+            true => (Need::Rasteriser, "the result is a picture of the projection".into()),
+            false => setting.needs.iter().find_map(|&need| Some((need, self.unmet(need)?)))?,
+        };
         // The values on pentatopes are used up in making their level sets.
         if setting.key == "values" && self.shot.has_level_sets() && self.shot.scene.value_range().is_none() {
             return None;
@@ -108,8 +116,12 @@ impl Review<'_> {
 
     /// Why a need is not met, if it is not.
     fn unmet(&self, need: Need) -> Option<Message> {
-        let (Self { shot, settings, show, .. }, Purpose { task, medium, is_film }) = (self, self.purpose);
+        let (Self { shot, settings, show, .. }, Purpose { task, medium, is_film, is_flat_projection }) =
+            (self, self.purpose);
         let Settings { output, instance, picture, animation: time, .. } = settings;
+        if is_flat_projection && matches!(need, Need::Slice | Need::Sweeping | Need::Projection) {
+            return Some("the result is a picture of the projection".into());
+        }
         if !need.suits(task) {
             return Some(match task {
                 Task::Render => "the result is a rasterised picture".into(),
@@ -129,7 +141,9 @@ impl Review<'_> {
         let draws = |modes: &[DrawMode]| self.steps.iter().any(|step| modes.contains(&step.mode));
         let (motion, is_image) = (&shot.animation, Need::Image.suits(task));
         let moves = motion.turns()
-            || (!matches!(task, Task::Convert | Task::Project) && motion.sweep.is_some())
+            || (!matches!(task, Task::Convert | Task::Project)
+                && !is_flat_projection
+                && motion.sweep.is_some())
             || (!self.steps.is_empty() && (motion.lap_s.is_some() || motion.bend.is_some()));
         let is_density =
             !self.steps.is_empty() && self.steps.iter().all(|step| step.mode == DrawMode::Density);
@@ -309,7 +323,8 @@ impl Review<'_> {
             Medium::Section(format) => format.to_string().to_uppercase(),
             _ => "4OFF".into(),
         };
-        let values = match (&self.settings.mesh.values, &shot.value_name) {
+        let value_name = shot.shared_value_name(shot.visible().map(|(_, each)| each));
+        let values = match (&self.settings.mesh.values, value_name) {
             (None, Some(name)) => format!("the column `{name}`"),
             (None, None) => "their colouring".into(),
             _ => Key("values").to_string(),
@@ -320,10 +335,14 @@ impl Review<'_> {
             _ if !has_values => {}
             Medium::Section(format) if task == Task::Project && format != MeshFormat::Stl => {}
             Medium::Section(MeshFormat::Vtu | MeshFormat::Glb) if !is_raw => {}
-            _ if medium.is_table() => warn_if(
-                self.settings.output.fields.is_none(),
-                message!("{values} is left out of the table; {} adds it", Key("fields").set("value")),
-            ),
+            _ if medium.is_table() => {
+                let names = Some(shot.columns().split_values().join(",")).filter(|names| !names.is_empty());
+                let fields = Key("fields").set(names.unwrap_or_else(|| "value".into()));
+                warn_if(
+                    self.settings.output.fields.is_none(),
+                    message!("{values} is left out of the table; {fields} adds it"),
+                );
+            }
             _ => warn_if(
                 task == Task::Convert || matches!(medium, Medium::Section(_)),
                 message!("{holder} has no place for values, so {values} is left out"),

@@ -14,7 +14,7 @@ use crate::io::{Film, FilmFormat, MeshFormat, Numbered, Output, SceneFile, write
 use crate::math::Camera3;
 use crate::message::Key;
 use crate::progress::{Meter, Progress};
-use crate::scene::Frame;
+use crate::scene::{Frame, Show};
 use crate::settings::Task;
 
 /// A file, numbered files or a stream, waiting for a result. It is made before any mesh is read, so that a bad
@@ -93,9 +93,10 @@ impl Export {
             .unwrap_or(usual)
             .trim_start_matches('.')
             .to_ascii_lowercase();
-        // Flat, the projection is a picture.
-        let task = if task == Task::Project && extension == "svg" { Task::Render } else { task };
         let medium = medium(task, &extension)?;
+        // Flat, the projection is a picture.
+        let is_flat_projection = task == Task::Project && medium == Medium::Svg;
+        let task = if is_flat_projection { Task::Render } else { task };
         let film_format = extension.parse::<FilmFormat>().ok();
         let is_raw = task == Task::Slice && output.raw == Some(true);
         let (raw, fields) = (Key("raw"), Key("fields"));
@@ -147,29 +148,33 @@ impl Export {
             _ => Sink::Mesh(Output::create(path)?),
         };
         let backend = (medium == Medium::Pixels || is_raw).then(|| output.backend.unwrap_or_default());
-        let purpose = Purpose { task, medium, is_film: frames.is_some() };
+        let purpose = Purpose { task, medium, is_film: frames.is_some(), is_flat_projection };
         Ok(Self { path: path.into(), purpose, frames, backend, sink })
     }
 }
 
 fn medium(task: Task, extension: &str) -> Result<Medium> {
-    let fault = match (task, extension) {
-        (Task::Render | Task::Trace, "png" | "gif" | "mp4") => return Ok(Medium::Pixels),
-        (Task::Render, "svg") => return Ok(Medium::Svg),
-        (Task::Slice, "pvd") => return Ok(Medium::Section(MeshFormat::Vtu)),
-        (Task::Slice, _) if let Ok(format) = extension.parse() => return Ok(Medium::Section(format)),
-        (Task::Project, "obj" | "off" | "stl" | "glb") => return extension.parse().map(Medium::Section),
-        (Task::Convert, "off" | "4off") => return Ok(Medium::Memory),
-        (Task::Render, _) => "the name of a picture must end in .png, .svg, .gif or .mp4",
-        (Task::Trace, _) => "the name of a traced picture must end in .png, .gif or .mp4",
-        (Task::Slice, _) => {
-            "the name of a section must end in .obj, .stl, .off, .glb, .npy, .csv, .vtu or .pvd"
+    let formats = [task.formats(), task.film_formats()].concat();
+    let result = match task {
+        Task::Convert if matches!(extension, "off" | "4off") => return Ok(Medium::Memory),
+        Task::Convert => {
+            return Err(Error::Invalid("a 4D mesh is written as 4OFF, so the name must end in .off".into()));
         }
-        (Task::Project, _) => "the name of a projection must end in .glb, .obj, .off, .stl or .svg",
-        (Task::Convert, _) => "a 4D mesh is written as 4OFF, so the name must end in .off",
-        (Task::View, _) => "a live view is no file",
+        Task::View => return Err(Error::Invalid("a live view is no file".into())),
+        Task::Render => "a picture",
+        Task::Trace => "a traced picture",
+        Task::Slice => "a section",
+        Task::Project => "a projection",
     };
-    Err(Error::Invalid(fault.into()))
+    let (others, last) = formats.split_at(formats.len() - 1);
+    let (others, last) = (others.join(", ."), last.concat());
+    ensure!(formats.contains(&extension), Invalid, "the name of {result} must end in .{others} or .{last}");
+    match extension {
+        "svg" => Ok(Medium::Svg),
+        "pvd" => Ok(Medium::Section(MeshFormat::Vtu)),
+        _ if matches!(task, Task::Render | Task::Trace) => Ok(Medium::Pixels),
+        _ => extension.parse().map(Medium::Section),
+    }
 }
 
 impl SceneFile {
@@ -193,6 +198,9 @@ impl Shot {
     /// For a single picture of a section it fills only the cells that are cut, so it refuses any other picture.
     pub fn for_export(file: &SceneFile, export: &Export) -> Result<Self> {
         let mut shot = Self::new(file)?;
+        if export.purpose.is_flat_projection {
+            shot.set_show(Show::Wire)?;
+        }
         let style = &shot.frame.style;
         let is_still = export.frames.is_none() && shot.animation.sweep.is_none();
         if is_still
@@ -217,11 +225,21 @@ impl Shot {
         if let Some(frames) = &export.frames {
             self.seek_frame(frames.start)?;
         }
-        self.prepare_for(export.purpose)
+        match export.purpose.is_flat_projection {
+            true => self.showing_wires(|shot| shot.prepare_for(export.purpose)),
+            false => self.prepare_for(export.purpose),
+        }
     }
 
     /// Makes a result and writes it.
     pub fn export(&mut self, export: Export, headless: &mut Headless) -> Result<Option<TraceEffort>> {
+        match export.purpose.is_flat_projection {
+            true => self.showing_wires(|shot| shot.write(export, headless)),
+            false => self.write(export, headless),
+        }
+    }
+
+    fn write(&mut self, export: Export, headless: &mut Headless) -> Result<Option<TraceEffort>> {
         self.prepare(&export)?;
         let Export { path, purpose, frames, sink, backend } = export;
         match sink {

@@ -19,7 +19,10 @@ impl Shot {
         }
         self.check_glass_faces()?;
         self.spare_unfillable()?;
-        self.chart = (self.file.settings.picture.axes == Some(true)).then(|| self.chart()).transpose()?;
+        self.shrink_cells()?;
+        let picture = &self.file.settings.picture;
+        let needs_chart = picture.axes == Some(true) || picture.caption.is_some();
+        self.chart = needs_chart.then(|| self.chart()).transpose()?;
         self.resize(self.file.settings.picture.spec().size);
         // The cameras suit the bend that is eased toward.
         let mut frame = self.frame.clone();
@@ -106,16 +109,59 @@ impl Shot {
         Ok(())
     }
 
+    /// What the frame is to show. Where a mesh cannot be filled, it shows something else.
+    pub(super) fn asked_show(&self) -> Show {
+        self.spared.filter(|&[_, shown]| shown == self.frame.show).map_or(self.frame.show, |[asked, _]| asked)
+    }
+
+    /// Shows other parts, with the cameras as they are.
+    pub(super) fn set_show(&mut self, show: Show) -> Result<()> {
+        if show == self.asked_show() {
+            return Ok(());
+        }
+        for (id, Instance { show, visible, .. }) in std::mem::take(&mut self.described) {
+            self.scene.set_instance(id, Instance { show, visible, ..self.scene.instance(id)? })?;
+        }
+        (self.frame.show, self.spared) = (show, None);
+        if self.is_framed { self.spare_unfillable() } else { Ok(()) }
+    }
+
+    /// Does some work with the wireframe alone shown and framed, and then shows what was shown before.
+    #[cfg(feature = "export")]
+    pub(super) fn showing_wires<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let asked = self.asked_show();
+        if asked == Show::Wire {
+            return work(self);
+        }
+        let Frame { camera4, camera3, .. } = self.frame;
+        let (was_framed, fitted, size) = (self.is_framed, self.fitted, self.spec.size);
+        self.is_framed = false;
+        if was_framed {
+            self.frame.camera3 = self.aim;
+        }
+        let result = self.set_show(Show::Wire).and_then(|()| self.frame_once()).and_then(|()| {
+            // A 3D camera that the host has placed stays.
+            if was_framed && fitted != Some(camera3) {
+                (self.frame.camera3, self.fitted) = (camera3, fitted);
+            }
+            work(self)
+        });
+        (self.is_framed, self.fitted, self.spec.size) = (was_framed, fitted, size);
+        (self.frame.camera4, self.frame.camera3) = (camera4, camera3);
+        self.set_at(self.hyperplane.at);
+        self.set_show(asked).and_then(|()| self.place_cells()).and(result)
+    }
+
     /// Shows a mesh that cannot be filled as its wireframe.
     fn spare_unfillable(&mut self) -> Result<()> {
         if !self.frame.show.slice() && self.frame.style.glass.is_none() {
             return Ok(());
         }
-        let mut faulty = Vec::new();
+        let (mut faulty, mut warnings) = (Vec::new(), Vec::new());
         for (name, id) in &self.meshes {
             match check_filling(self.scene.mesh(*id)?) {
                 Err(Error::Unfillable(fault)) => {
-                    self.warnings.push(warning!(
+                    warnings.push(warning!(
                         LeftOut,
                         "{name}: {}; only its wireframe is drawn",
                         fault.marked()
@@ -128,6 +174,7 @@ impl Shot {
         if faulty.is_empty() {
             return Ok(());
         }
+        self.warn(warnings);
         self.frame.style.glass = None;
 
         // The frame must now show wires, but only for the instances that have nothing else to show.
@@ -144,6 +191,7 @@ impl Shot {
                 self.frame.show = Show::Both;
             }
         }
+        self.spared = Some([asked, self.frame.show]);
         Ok(())
     }
 }

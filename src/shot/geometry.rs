@@ -132,17 +132,25 @@ impl Shot {
 
     /// One mesh of the parts of the [sliced](Self::sliced) instances.
     fn join(&self, mut parts: Vec<Mesh3>) -> Mesh3 {
+        let columns = self.columns();
+        for (part, (_, instance)) in parts.iter_mut().zip(self.sliced()) {
+            columns.sort(instance.mesh, &mut part.values, &mut part.classes, &mut part.fields);
+        }
         self.number_instances(parts.iter_mut().map(|part| (&mut part.fields, part.vertices.len())));
         let whole = parts.into_iter().reduce(|mut whole, part| {
             whole.append(part);
             whole
         });
-        Mesh3 { value_name: self.value_name.clone(), ..whole.unwrap_or_default() }
+        Mesh3 { value_name: columns.value_name(), ..whole.unwrap_or_default() }
     }
 
     fn join_volumes(&self, mut parts: Vec<Volume3>) -> Volume3 {
+        let columns = self.columns();
+        for (part, (_, instance)) in parts.iter_mut().zip(self.sliced()) {
+            columns.sort(instance.mesh, &mut part.values, &mut part.classes, &mut part.fields);
+        }
         self.number_instances(parts.iter_mut().map(|part| (&mut part.fields, part.vertices.len())));
-        let mut whole = Volume3 { value_name: self.value_name.clone(), ..Volume3::default() };
+        let mut whole = Volume3 { value_name: columns.value_name(), ..Volume3::default() };
         parts.into_iter().for_each(|part| whole.append(part));
         whole
     }

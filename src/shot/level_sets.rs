@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::math::Camera3;
 use crate::message::Key;
 use crate::scene::Show;
+use crate::settings::Camera3Settings;
 
 /// A plane is looked at anew if the cosine between its normal and the line of sight is less than this.
 const LEAST_FACING: f64 = 0.7;
@@ -25,7 +26,6 @@ impl Shot {
         }
         self.frame.show = *self.file.settings.picture.show.get_or_insert(Show::Slice);
         self.cut_where_they_are();
-        self.warn_of_unlike_units();
         self.face_the_plane()
     }
 
@@ -33,18 +33,27 @@ impl Shot {
     fn cut_where_they_are(&mut self) {
         let (camera, time) = (&self.file.settings.camera4, &self.file.settings.animation);
         let is_placed = camera.at.is_some() || camera.center.is_some() || time.sweep.is_some();
-        let range = (!is_placed).then(|| self.scene.w_range(&self.hyperplane.camera)).flatten();
-        let Some([least, most]) = range.filter(|&[least, most]| least > 0.0 || most < 0.0) else { return };
+        if !is_placed && self.meet_the_scene() {
+            let at = Key("at").set(self.hyperplane.at);
+            let warning =
+                warning!(Assumed, "w = 0 misses the level set, so it is cut in its middle, as by {at}");
+            self.stretches.push(warning);
+        }
+    }
+
+    /// Moves a hyperplane that misses the scene to a round number near its middle, and says whether it did.
+    pub(super) fn meet_the_scene(&mut self) -> bool {
+        let (at, range) = (self.hyperplane.at, self.scene.w_range(&self.hyperplane.camera));
+        let Some([least, most]) = range.filter(|&[least, most]| least > at || most < at) else {
+            return false;
+        };
         let decimals = (2.0 - (most - least).log10()).clamp(0.0, 60.0) as usize;
-        let at = format!("{:.decimals$}", least.midpoint(most)).parse().unwrap_or(least);
-        self.set_at(at);
-        let at = Key("at").set(at);
-        self.stretches
-            .push(warning!(Assumed, "w = 0 misses the level set, so it is cut in its middle, as by {at}"));
+        self.set_at(format!("{:.decimals$}", least.midpoint(most)).parse().unwrap_or(least));
+        true
     }
 
     /// The unit of time does not matter until a turn brings it into the section.
-    fn warn_of_unlike_units(&mut self) {
+    pub(super) fn warn_of_unlike_units(&mut self) {
         let basis = self.hyperplane.camera.basis();
         let lopsided = self.visible().find_map(|(_, instance)| {
             let mesh = self.scene.mesh(instance.mesh).ok().filter(|mesh| mesh.data().is_level_set)?;
@@ -71,7 +80,7 @@ impl Shot {
             let in_view = self.hyperplane.camera.basis() * instance.transform.normal_matrix() * plane.normal;
             in_view.truncate().try_normalize()
         });
-        let settings = &mut self.file.settings.camera3;
+        let settings = &self.file.settings.camera3;
         let (Some(normal), None, Camera3::LookAt { eye, target, .. }) = (normal, settings.orbit, self.aim)
         else {
             return Ok(());
@@ -79,9 +88,8 @@ impl Shot {
         let sight = (eye - target).normalize();
         if sight.dot(normal).abs() < LEAST_FACING {
             let sight = (sight + normal * 1.5f64.copysign(sight.dot(normal))).normalize();
-            settings.orbit =
-                Some(DVec2::new(sight.x.atan2(sight.z), sight.y.asin()).map(f64::to_degrees).round());
-            self.aim = settings.camera()?;
+            let orbit = DVec2::new(sight.x.atan2(sight.z), sight.y.asin()).map(f64::to_degrees).round();
+            self.aim = Camera3Settings { orbit: Some(orbit), ..settings.clone() }.camera()?;
             self.frame.camera3 = self.aim;
         }
         Ok(())

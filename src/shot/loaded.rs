@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::io::{GridInfo, SceneFile};
 use crate::math::Stretch;
 use crate::mesh::{Mesh4, MeshData, MeshN};
-use crate::message::Warning;
+use crate::message::{Key, Warning};
 use crate::scene::Family;
 use crate::settings::MeshSettings;
 
@@ -39,6 +39,8 @@ pub(super) struct LoadedMesh {
     pub variables: Vec<Variable>,
     /// A 4D mesh in the form that a tour turns, once a shot has needed that.
     pub toured: OnceLock<Result<Arc<MeshN>>>,
+    /// What it turns about, likewise.
+    pub middle: OnceLock<Vec<f64>>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +84,7 @@ impl Loaded {
             axis_names,
             variables,
             toured: OnceLock::new(),
+            middle: OnceLock::new(),
         });
         Ok(())
     }
@@ -100,7 +103,13 @@ fn drop_unasked_classes(sources: &mut [Source], file: &SceneFile) -> Result<()> 
         {
             let data = std::mem::take(&mut model.mesh).into_data();
             model.mesh = Mesh4::new(MeshData { values: Vec::new(), classes: Vec::new(), ..data })?;
-            model.value_name = None;
+            let name = model.value_name.take().filter(|name| !name.is_empty());
+            let column = name.map_or("its column of labels".into(), |name| format!("the column `{name}`"));
+            model.warnings.push(warning!(
+                LeftOut,
+                "{column} is left out, since another mesh is coloured by a quantity; {} keeps it",
+                Key("values")
+            ));
         }
     }
     Ok(())

@@ -17,6 +17,14 @@ impl Settings {
 }
 
 impl PictureSettings {
+    /// The `shrink` that `cells` implies.
+    pub const USUAL_SHRINK: f64 = 0.8;
+
+    /// The share of its size that each cell keeps, if cells are drawn as solids.
+    pub fn shrink_factor(&self) -> Option<f64> {
+        self.shrink.or(self.cells.as_ref().map(|_| Self::USUAL_SHRINK))
+    }
+
     /// The size and background of the whole picture, its colour bar included.
     pub fn spec(&self) -> ImageSpec {
         ImageSpec {

@@ -9,6 +9,7 @@ mod cameras;
 mod close_up;
 mod colors;
 mod contents;
+mod describe;
 mod effects;
 mod explorer;
 #[cfg(feature = "export")]
@@ -39,6 +40,7 @@ mod time;
 mod trace;
 mod turntable;
 mod unseen;
+mod value_names;
 mod variables;
 
 use rustc_hash::FxHashMap;
@@ -62,7 +64,7 @@ use crate::io::SceneFile;
 use crate::math::{Camera3, Camera4, Hyperplane};
 use crate::message::Warning;
 use crate::plan::{CanvasLimits, Plan};
-use crate::scene::{Frame, Instance, InstanceId, MeshId, Scene, Style};
+use crate::scene::{Frame, Instance, InstanceId, MeshId, Scene, Show, Style};
 
 /// A scene with its settings, as it is at some moment. It gives the picture, the section, the SVG, the traced
 /// picture and the film that the command gives.
@@ -95,7 +97,7 @@ pub struct Shot {
     pub animation: Animation,
     /// Each mesh's name.
     pub meshes: Vec<(String, MeshId)>,
-    /// What the values are called, if a file said.
+    /// What the values that colour the scene are called, if their files agree on a name.
     pub value_name: Option<String>,
     /// What was assumed, left out or without effect. Each call adds its own, unless they are here already.
     pub warnings: Vec<Warning>,
@@ -111,11 +113,14 @@ pub struct Shot {
     only_still: Option<(Hyperplane, f64)>,
     /// Instances as they are described, where pictures show something else because a mesh cannot be filled.
     described: FxHashMap<InstanceId, Instance>,
+    /// What the frame was then asked to show, and what it shows instead.
+    spared: Option<[Show; 2]>,
     props: Props,
     /// What rescaling or a level set made of `at`, to be said if anything is cut.
     stretches: Vec<Warning>,
     variables: FxHashMap<MeshId, Vec<Variable>>,
-    /// What the axes measure, once a shot that has them is framed.
+    value_names: FxHashMap<MeshId, String>,
+    /// What the axes and the caption measure, once a shot that has either is framed.
     chart: Option<Chart>,
     close_up: CloseUp,
     shrunken: Shrunken,
@@ -172,9 +177,11 @@ impl Shot {
             fitted: None,
             only_still: None,
             described: FxHashMap::default(),
+            spared: None,
             props: Props::default(),
             stretches: Vec::new(),
             variables: FxHashMap::default(),
+            value_names: FxHashMap::default(),
             chart: None,
             close_up: CloseUp::default(),
             shrunken: Shrunken::default(),
@@ -195,14 +202,16 @@ impl Shot {
             self.add_bodies(loaded)?;
         }
         self.apply_turn()?;
-        self.shrink_cells()?;
         let time = &self.file.settings.animation;
         self.animation.sweep = time.sweep(&self.animation, &self.scene, &self.hyperplane.camera)?;
         if let Some(length_s) = time.r#loop {
             self.animation = self.animation.looped(length_s)?;
         }
+        // The pose is still that of time zero, so what this chooses is the same in every part of a film.
+        self.suit_level_sets()?;
         self.seek(self.seconds)?;
-        self.suit_level_sets().map(|()| self)
+        self.warn_of_unlike_units();
+        Ok(self)
     }
 
     /// The description that the shot was made from.

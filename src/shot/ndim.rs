@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Shot;
+use super::loaded::LoadedMesh;
 use crate::animation::{SpinN, Tour};
 use crate::error::{Error, Result, ensure};
 use crate::math::Projection;
@@ -23,12 +24,13 @@ impl Shot {
     pub(super) fn add_mesh_n(
         &mut self,
         mesh: Arc<MeshN>,
+        loaded: &LoadedMesh,
         own: Option<NdimSettings>,
         pivot: Option<Vec<f64>>,
     ) -> Result<MeshId> {
         let scene_wide = &self.file.settings;
         let settings = own.as_ref().unwrap_or(&scene_wide.ndim);
-        let spin = settings.spin(&mesh, pivot)?;
+        let spin = settings.spin(&mesh, loaded, pivot)?;
         let id = self.scene.add_mesh_n(mesh, &spin.start)?;
         self.animation.spins_n.extend(spin.turns().then_some((id, spin)));
         if settings.coxeter == Some(true) {
@@ -59,7 +61,7 @@ impl NdimSettings {
         self.tour.unwrap_or(self.tour_speed.is_some())
     }
 
-    fn spin(&self, mesh: &MeshN, pivot: Option<Vec<f64>>) -> Result<SpinN> {
+    fn spin(&self, mesh: &MeshN, loaded: &LoadedMesh, pivot: Option<Vec<f64>>) -> Result<SpinN> {
         let dimension = mesh.dimension();
         let (turns, rates) = self.turns()?.into_iter().unzip();
         let mut transform = TransformN {
@@ -73,7 +75,7 @@ impl NdimSettings {
         }
         let speed_deg = self.tour_speed.unwrap_or(Tour::default().speed_deg);
         let tour = self.tours().then_some(Tour { speed_deg, period_s: None });
-        let middle = pivot.as_deref().or(tour.map(|_| mesh.bounding_sphere().0));
+        let middle = pivot.as_deref().or_else(|| tour.map(|_| loaded.middle()));
         let middle = middle.map(|point| transform.transform_point(point));
         let mut camera = self.basis(mesh)?;
         if let Some(center) = self.center_n.as_deref().or(middle.as_deref()) {

@@ -8,7 +8,7 @@ use crate::settings::{InstanceSettings, MeshSettings, Pivot, Settings, Table};
 
 /// An override also unsets the file's keys that would keep it from having its effect.
 const DISPLACED: &[(&str, &[&str])] = &[
-    ("at", &["sweep", "sweep-period", "layer"]),
+    ("at", &["sweep", "sweep-period", "sweep-ease", "layer"]),
     ("sweep", &["at", "layer"]),
     ("loop", &["frames"]),
     ("values", &["color"]),
@@ -17,6 +17,7 @@ const DISPLACED: &[(&str, &[&str])] = &[
     ("edges", &["hull"]),
     ("faces", &["hull"]),
     ("tets", &["hull"]),
+    ("pentatopes", &["hull"]),
     ("neighbors", &["hull"]),
     ("paths", &["hull"]),
     ("coxeter", &["view-n", "up-n"]),

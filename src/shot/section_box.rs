@@ -53,7 +53,7 @@ impl SectionBox {
 impl Shot {
     /// Whether a frame has a section whose box would have straight edges and a known place.
     pub(super) fn has_box(&self, frame: &Frame) -> bool {
-        self.chart.is_some()
+        self.axes().is_some()
             && frame.show.slice()
             && frame.projector().projection() != Projection::Stereographic
             && frame.style.bend == 0.0
@@ -62,9 +62,9 @@ impl Shot {
     }
 
     pub(super) fn section_box(&self, frame: &Frame) -> Option<SectionBox> {
-        let chart = self.chart.as_ref().filter(|_| self.has_box(frame))?;
+        let chart = self.axes().filter(|_| self.has_box(frame))?;
         let view_from_chart = frame.camera4.view_from_world() * chart.world_from_chart;
-        let (matrix, whole) = (view_from_chart.matrix, chart.limits[1] - chart.limits[0]);
+        let (matrix, whole) = (view_from_chart.matrix, chart.spans);
         let ([low, high], normal) = (self.close_up.limits.unwrap_or(chart.limits), matrix.row(3));
         let zoom = frame.projector().project(DVec4::X.with_w(frame.at))?.x;
 

@@ -17,8 +17,6 @@ use crate::plan::ColorScale;
 use crate::scene::{InstanceId, MeshEntry, MeshId, Placed};
 use crate::settings::{Cells, Facing};
 
-/// The size of cells where only `cells` is given.
-const USUAL_FACTOR: f64 = 0.8;
 /// Distances and slopes that differ by this share differ by rounding.
 const NOISE: f64 = 1e-9;
 
@@ -35,6 +33,8 @@ pub(super) struct ShrunkenMesh {
     is_wanted: Vec<bool>,
     /// Which side was asked for, and the corners that give each cell's outward normal.
     side: Option<(Facing, Vec<[u32; 4]>)>,
+    /// Whether the cells bound a solid.
+    is_closed: bool,
 }
 
 #[derive(Debug)]
@@ -45,10 +45,10 @@ struct Double {
 }
 
 impl Shot {
-    /// Takes the meshes' cells apart, if the settings ask for that.
+    /// Takes the meshes' cells apart, if the settings ask for that and it has yet to be done.
     pub(super) fn shrink_cells(&mut self) -> Result<()> {
         let picture = &self.file.settings.picture;
-        let Some(factor) = picture.shrink.or(picture.cells.as_ref().map(|_| USUAL_FACTOR)) else {
+        let Some(factor) = picture.shrink_factor().filter(|_| self.shrunken.meshes.is_empty()) else {
             return Ok(());
         };
         ensure!(
@@ -58,14 +58,14 @@ impl Shot {
             Key("shrink")
         );
         let (cells, scale) = (picture.cells.clone().unwrap_or_default(), self.color_scale()?);
-        let mut most_kinds = None;
+        let (mut meshes, mut most_kinds) = (BTreeMap::new(), None);
         for (name, id) in &self.meshes {
             let mesh = self.scene.mesh(*id)?;
             if mesh.cell_count() > 0 {
                 mesh.ensure_room_apart(self.scene.instances().filter(|(_, it)| it.mesh == *id).count())?;
                 let made = ShrunkenMesh::new(mesh, factor, &cells, scale.as_ref());
                 let (shrunken, kinds) = made.map_err(|error| error.in_file(name))?;
-                self.shrunken.meshes.insert(*id, shrunken);
+                meshes.insert(*id, shrunken);
                 most_kinds = most_kinds.max(kinds);
             }
         }
@@ -78,13 +78,14 @@ impl Shot {
                 count - 1
             );
         }
+        self.shrunken.meshes = meshes;
         Ok(())
     }
 
     /// Brings the doubles up to date with the instances and the frame's 4D camera.
     pub(super) fn place_cells(&mut self) -> Result<()> {
         // The cameras are fitted to the meshes themselves.
-        if !self.is_framed || self.shrunken.meshes.is_empty() {
+        if (!self.is_framed && self.shrunken.doubles.is_empty()) || self.shrunken.meshes.is_empty() {
             return Ok(());
         }
         let Shrunken { meshes, doubles } = &mut self.shrunken;
@@ -138,6 +139,7 @@ impl ShrunkenMesh {
             apart: Apart::new(mesh, factor, by_value)?,
             is_wanted: (0..mesh.cell_count()).map(is_wanted).collect(),
             side: side.map(|corners| (cells.facing, corners)),
+            is_closed: mesh.topology()?.is_some_and(|topology| topology.closed),
         };
         Ok((shrunken, kinds.map(|kinds| kinds.kinds.len())))
     }
@@ -161,12 +163,15 @@ impl ShrunkenMesh {
             }
         }
 
-        // The nearest cell would hold all the others, and in stereographic projection it is inside out.
+        // The nearest cell of a closed mesh would hold all the others, and in stereographic projection it is inside out.
         let distance = |cell: usize| match camera.projection() {
             Projection::Stereographic => 2.0 - center(cell).normalize_or_zero().w,
             _ => center(cell).distance(eye),
         };
-        if camera.projection() != Projection::Parallel && shown.iter().filter(|&&it| it).count() > 1 {
+        if self.is_closed
+            && camera.projection() != Projection::Parallel
+            && shown.iter().filter(|&&it| it).count() > 1
+        {
             let distances: Vec<_> = (0..shown.len()).map(distance).collect();
             let least = distances.iter().copied().fold(f64::MAX, f64::min);
             shown[distances.iter().position(|&it| it <= least * (1.0 + NOISE)).unwrap_or_default()] = false;

@@ -14,6 +14,9 @@ use crate::message::{Key, Warning};
 use crate::settings::{MeshInput, MeshSettings};
 use crate::shapes;
 
+/// What messages call it.
+pub(super) const STDIN: &str = "standard input";
+
 /// A mesh of a scene file, by where it came from.
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -77,7 +80,8 @@ impl Source {
             Self::ShapeN(mesh) => {
                 let mut coordinates = mesh.coordinates().to_vec();
                 stretch.apply(&mut coordinates, axes, axes);
-                Self::ShapeN(MeshN::new(axes, coordinates, mesh.stand_in().data().clone())?.into())
+                let stretched = MeshN::new(axes, coordinates, mesh.stand_in().data().clone())?;
+                Self::ShapeN(stretched.with_coxeter_view_of(mesh.coxeter_view()).into())
             }
             Self::File(mut model) => {
                 model.mesh = of_mesh(model.mesh)?;
@@ -105,7 +109,10 @@ impl SceneFile {
         // The depth of an extrusion is given in the stretched units.
         let axes = |mesh: &MeshSettings, source: &Source| mesh.extrude.map_or(source.coordinates().0, |_| 3);
         let cover = |stretch: &mut Stretch, mesh: &MeshSettings, source: &Source| {
-            let (width, coordinates) = source.coordinates();
+            let (width, coordinates) = match source {
+                Source::File(model) if let Some(domain) = &model.domain => (4, bytemuck::cast_slice(domain)),
+                _ => source.coordinates(),
+            };
             stretch.cover(coordinates, width, axes(mesh, source));
         };
         let (mut sources, mut told, mut whole) = (Vec::new(), Vec::new(), Stretch::default());
@@ -227,11 +234,17 @@ impl MeshSettings {
             MeshInput::File(input) => Source::File(read_input(input, &options)?.into()),
             MeshInput::Stdin => {
                 let model = read_model_from(std::io::stdin().lock(), &options);
-                Source::File(model.map_err(|error| error.or_in_file("standard input"))?.into())
+                Source::File(model.map_err(|error| error.or_in_file(STDIN))?.into())
             }
         };
         let source = match revalues {
-            true => Source::File(revalue(source.mesh(), source.coordinates(), &options)?.into()),
+            true => {
+                let mut model = revalue(source.mesh(), source.coordinates(), &options)?;
+                if let Source::ShapeN(mesh) = &source {
+                    model.coxeter_view = mesh.coxeter_view().cloned();
+                }
+                Source::File(model.into())
+            }
             false => source,
         };
         if self.hull == Some(true) { hull(source).map_err(|error| error.in_file(label)) } else { Ok(source) }

@@ -1,10 +1,13 @@
 //! A scene that is read once and shot many times.
 
+use std::io::Read;
+
 use bytemuck::allocation::cast_slice_box;
 
 use super::Shot;
+use super::describe::describe;
 use super::loaded::{Geometry, Loaded, LoadedMesh};
-use super::source::Source;
+use super::source::{STDIN, Source};
 use crate::error::{Error, Result, ensure};
 use crate::io::{GridInfo, Input, ReadOptions, SceneFile, read_positions};
 use crate::message::Warning;
@@ -34,6 +37,8 @@ pub struct Stage {
     loaded: Loaded,
     /// The meshes as the latest shot that had other settings for reading wanted them.
     variant: Option<(Reading, Loaded)>,
+    /// What came on standard input, which gives it only once.
+    piped: Option<Input>,
 }
 
 /// All that decides what reading a stage's meshes gives, while its files stay the same.
@@ -59,16 +64,33 @@ impl Stage {
     /// Reads the meshes. The file's overrides become its own settings, which a shot may leave unused.
     pub fn new(file: SceneFile) -> Result<Self> {
         let loaded = Loaded { family: Some(Family::default()), ..Loaded::default() };
-        let mut stage = Self { file: SceneFile::default(), loaded, variant: None };
+        let mut stage = Self { file: SceneFile::default(), loaded, variant: None, piped: None };
         stage.reload(file).map(|()| stage)
     }
 
     /// Takes another description. Finished meshes that the last one had too stay clustered and uploaded.
     pub fn reload(&mut self, mut file: SceneFile) -> Result<()> {
-        let loaded = Loaded { family: self.loaded.family.clone(), ..Loaded::read(&file)? };
+        let loaded = Loaded { family: self.loaded.family.clone(), ..self.read(&file)? };
         file.overrides = Settings::default();
-        *self = Self { file, loaded, variant: None };
+        (self.file, self.loaded, self.variant) = (file, loaded, None);
         Ok(())
+    }
+
+    fn read(&mut self, file: &SceneFile) -> Result<Loaded> {
+        let is_piped = |mesh: &MeshSettings| matches!(mesh.input, Some(MeshInput::Stdin));
+        if !file.meshes.values().any(is_piped) {
+            return Loaded::read(file);
+        }
+        if self.piped.is_none() {
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes).map_err(|error| Error::from(error).in_file(STDIN))?;
+            self.piped = Some(Input::Memory { name: STDIN.into(), bytes: bytes.into() });
+        }
+        let mut file = file.clone();
+        for mesh in file.meshes.values_mut().filter(|mesh| is_piped(mesh)) {
+            mesh.input = self.piped.clone().map(MeshInput::File);
+        }
+        Loaded::read(&file)
     }
 
     /// The description.
@@ -93,7 +115,7 @@ impl Stage {
         let mut shot = Shot::empty(file)?;
         let loaded = match self.variant.take().filter(|(last, _)| !names_a_file && *last == reading) {
             Some((_, loaded)) => loaded,
-            None => Loaded { family: Some(Family::default()), ..Loaded::read(&shot.file)? },
+            None => Loaded { family: Some(Family::default()), ..self.read(&shot.file)? },
         };
         let (_, loaded) = self.variant.insert((reading, loaded));
         let news = loaded.warnings.iter().filter(|warning| !self.loaded.warnings.contains(warning));
@@ -105,7 +127,8 @@ impl Stage {
     /// [explorer's](super::Explorer::scene_file). If its settings for reading differ, it becomes the stage's own.
     pub fn reshoot(&mut self, file: SceneFile) -> Result<Shot> {
         if Reading::of(&file) != Reading::of(&self.file) {
-            *self = Self::new(file.clone())?;
+            self.reload(file.clone())?;
+            self.loaded.family = Some(Family::default());
         }
         let mut shot = Shot::empty(file)?;
         shot.warnings.clone_from(&self.loaded.warnings);
@@ -115,6 +138,14 @@ impl Stage {
     /// The first grid that a mesh was made from.
     pub fn grid(&self) -> Option<&GridInfo> {
         self.loaded.grid.as_ref()
+    }
+
+    /// How many elements the meshes have, in the words of [`Shot::describe`].
+    pub fn describe(&self) -> String {
+        describe(self.loaded.meshes.iter().map(|mesh| match &mesh.geometry {
+            Geometry::Four(mesh) => &**mesh,
+            Geometry::More(mesh) => &**mesh.stand_in(),
+        }))
     }
 
     /// A mesh as reading left it.

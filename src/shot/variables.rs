@@ -5,8 +5,9 @@ use glam::{DMat4, DVec4};
 use super::Shot;
 use crate::error::{Result, ensure};
 use crate::math::{Affine4, Stretch};
+use crate::mesh::Bulk;
 use crate::message::Key;
-use crate::scene::{Instance, MeshEntry, MeshId};
+use crate::scene::{Instance, MeshEntry, MeshId, Placed};
 
 /// One of the coordinates of a mesh, as its file has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub(super) struct Variable {
     /// Its own value where the mesh's coordinate is zero.
     offset: f64,
     /// Its own units in one of the mesh's.
-    scale: f64,
+    pub scale: f64,
 }
 
 /// Four variables that are coordinates of the whole scene, and their ranges.
@@ -25,6 +26,8 @@ pub(super) struct Chart {
     pub world_from_chart: Affine4,
     /// The least and the greatest coordinates that the scene ever has.
     pub limits: [DVec4; 2],
+    /// How far the scene extends along each variable, less its outliers.
+    pub spans: DVec4,
     /// Whether its variables are mixtures of the data's, which a rosette must then explain.
     pub is_mixed: bool,
 }
@@ -115,12 +118,35 @@ impl Shot {
             true => Variable { name: format!("view {}", variable.name), ..variable },
             false => variable,
         };
+        let limits = [-DVec4::from_slice(&sides[4..]), DVec4::from_slice(&sides)];
+        let spans = self.bulk_spans(|placed, bulk| {
+            let pose = placed.view_from_centered(&camera);
+            (pose.offset, pose.matrix.abs() * bulk.half)
+        });
         Ok(Chart {
             variables: plain_variables().map(named),
             world_from_chart: Affine4 { matrix: camera.basis().transpose(), offset: camera.center() },
-            limits: [-DVec4::from_slice(&sides[4..]), DVec4::from_slice(&sides)],
+            limits,
+            spans: spans.min(limits[1] - limits[0]),
             is_mixed,
         })
+    }
+
+    /// The sides of a box about the visible bulks, given the middle and half the sides of a box about each.
+    fn bulk_spans(&self, box_of: impl Fn(&Placed, &Bulk) -> (DVec4, DVec4)) -> DVec4 {
+        let visible = self
+            .scene
+            .placed()
+            .filter(|(_, placed, entry)| placed.instance.visible && entry.vertex_count() > 0);
+        let boxes = visible.map(|(_, placed, entry)| box_of(placed, &entry.bounds.bulk));
+        let corners = boxes.map(|(middle, half)| [middle - half, middle + half]);
+        let whole = corners.reduce(|[low, high], [min, max]| [low.min(min), high.max(max)]);
+        whole.map_or(DVec4::ZERO, |[low, high]| high - low)
+    }
+
+    /// The chart, if axes are drawn along it.
+    pub(super) fn axes(&self) -> Option<&Chart> {
+        self.chart.as_ref().filter(|_| self.file.settings.picture.axes == Some(true))
     }
 
     fn own_chart(&self) -> Option<Chart> {
@@ -132,6 +158,7 @@ impl Shot {
             .filter(|(_, placed, entry)| placed.instance.visible && entry.vertex_count() > 0);
         let limits = visible.map(|(.., entry)| [entry.bounds.min, entry.bounds.max]);
         let limits = limits.reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])?;
+        let spans = self.bulk_spans(|_, bulk| (bulk.center, bulk.half));
         // An oblique hyperplane would drag the box along as it sweeps.
         let normal = (self.hyperplane.camera.basis() * world_from_chart.matrix).row(3);
         if self.animation.sweep.is_some() && sole_axis(&normal.to_array()).is_none() {
@@ -142,6 +169,7 @@ impl Shot {
                 variables: variables.to_vec().try_into().ok()?,
                 world_from_chart,
                 limits,
+                spans,
                 is_mixed: false,
             });
         };
@@ -160,6 +188,7 @@ impl Shot {
             variables: [kept(0)?, kept(1)?, kept(2)?, kept(3)?],
             world_from_chart,
             limits,
+            spans,
             is_mixed: false,
         })
     }
@@ -168,7 +197,7 @@ impl Shot {
 impl Chart {
     /// How far each coordinate of a section may be off, for the rounding of the passes.
     pub fn rounding(&self, view_from_chart: DMat4) -> DVec4 {
-        1e-6 * (view_from_chart.inverse().abs() * view_from_chart.abs() * (self.limits[1] - self.limits[0]))
+        1e-6 * (view_from_chart.inverse().abs() * view_from_chart.abs() * self.spans)
     }
 }
 

@@ -292,3 +292,40 @@ fn the_extent_puts_a_picture_at_its_coordinates() {
         );
     }
 }
+
+#[test]
+fn a_caption_has_the_digits_and_the_unit_of_its_variable_with_or_without_axes() {
+    let shell = Shell::new();
+    shell.write("edges.csv", "0,1\n");
+    shell.write("stamps.csv", "x,y,z,w\n0,0,0,1700000000\n1,2,3,1700001000\n");
+    for (flags, caption) in [
+        ("--at 1700000456", "t=1700000456"),
+        ("--at 1700000456 --show wire", "t=1700000456"),
+        ("--at 1700000456 --spin xy=10", "t=1700000456"),
+        ("--at 0.5 --rescale", "t=1700000750"),
+        ("--at 0.5 --rescale --show wire", "t=1700000750"),
+    ] {
+        for axes in ["", "--axes"] {
+            shell.run(&format!(
+                "render stamps.csv --edges edges.csv {flags} {axes} --caption t={{at}} -o out.svg"
+            ));
+            let texts = texts(&shell.read("out.svg"));
+            assert!(texts.contains(&caption.into()), "{flags} {axes}: {texts:?}");
+        }
+    }
+}
+
+#[test]
+fn an_outlier_takes_no_axis_and_no_digit_away() {
+    let shell = Shell::new();
+    let row = |k: u32| format!("{},{},{},{}\n", k * 7 % 11, k * 5 % 13, k * 3 % 7, k % 2);
+    let rows = (0..40).map(row).collect::<String>() + "-99999999,1,1,99999999\n";
+    shell.write("far.csv", format!("east,north,up,phase\n{rows}"));
+    shell.write("edges.csv", (0..39).map(|k| format!("{k},{}\n", k + 1)).collect::<String>() + "39,40\n");
+    shell.run("render far.csv --columns 1,2,3,4 --edges edges.csv --at 0.25 --axes -o out.svg");
+    let texts = texts(&shell.read("out.svg"));
+    assert!(
+        ["east", "north", "up", "phase = 0.25"].iter().all(|&text| texts.contains(&text.into())),
+        "{texts:?}"
+    );
+}

@@ -151,3 +151,85 @@ fn a_stage_changes_any_setting_and_keeps_the_view() {
 fn a_key_that_cannot_be_unset_is_named() {
     Shell::new().fail("render tesseract --unset glas -o a.png", 1, &["--unset", "`glas`"]);
 }
+
+fn settings(flags: &[(&str, &str)]) -> Settings {
+    let mut settings = Settings::default();
+    flags.iter().for_each(|(key, text)| settings.set(key, text).unwrap());
+    settings
+}
+
+fn explore(file: SceneFile) -> Explorer {
+    Explorer::new(Shot::new(&file).unwrap()).unwrap()
+}
+
+#[test]
+fn the_command_quotes_a_column() {
+    let shell = Shell::new();
+    shell.write("tracks.csv", "x,y,z,w,run (a)\n0,0,0,0,1\n1,2,3,4,1\n");
+    let flags = settings(&[("paths", "run (a)"), ("columns", "x,y,z,w")]);
+    let command = explore(SceneFile::of(shell.path("tracks.csv")).with(&flags)).command().unwrap();
+    assert!(command.contains(" --paths='run (a)' "), "{command}");
+}
+
+#[test]
+fn a_cut_ends_the_sweep_and_spares_a_mesh_that_cannot_be_filled() {
+    let mut explorer =
+        explore(SceneFile::of("tesseract").with(&settings(&[("sweep", "all"), ("show", "wire")])));
+    explorer.cut_at(0.25);
+    explorer.show(explorer.show_for_cutting()).unwrap();
+    explorer.advance(1.0).unwrap();
+    assert_eq!((explorer.shot.hyperplane().at, explorer.shot.frame.show), (0.25, Show::Both));
+
+    // The cell lacks one of its four faces.
+    let shell = Shell::new();
+    let corners = "0 0 0 0\n1 0 0 0\n0 1 0 0\n0 0 1 1\n";
+    shell.write("open.off", format!("4OFF\n4 3 6 1\n{corners}3 0 1 2\n3 0 1 3\n3 0 2 3\n3 0 1 2\n"));
+    let mut explorer = explore(SceneFile::of(shell.path("open.off")).with(&settings(&[("size", "80x60")])));
+    let cpu = &mut Headless::new(Backend::Cpu).unwrap();
+    let wire = explorer.shot.picture(cpu).unwrap();
+    for show in [Show::Slice, Show::Both, Show::Wire] {
+        explorer.show(show).unwrap();
+        assert!(explorer.shot.picture(cpu).unwrap() == wire && inked(&wire).len() > 20, "{show}");
+        assert_eq!(explorer.settings().picture.show, Some(show));
+    }
+    let told = explorer.shot.warnings.iter().filter(|it| it.to_string().contains("only its wireframe"));
+    assert_eq!(told.count(), 1);
+}
+
+#[test]
+fn an_edit_keeps_what_the_user_has_done_meanwhile() {
+    let mut explorer = explore(SceneFile::of("tesseract").with(&settings(&[("translate", "0,0,0,9")])));
+    let edit = |explorer: &mut Explorer, key, text| {
+        let new = explore(explorer.scene_file().with(&settings(&[(key, text)])));
+        explorer.turn.xy += 10.0;
+        explorer.orbit.turn(DVec2::X);
+        let camera = explorer.orbit.camera(0.0);
+        explorer.replace(new, &[key]);
+        explorer.orbit.camera(0.0) == camera
+    };
+    assert!(edit(&mut explorer, "show", "slice"));
+    assert_eq!((explorer.turn.xy, explorer.shot.hyperplane().at), (10.0, 9.0));
+    explorer.cut_at(20.0);
+    assert!(edit(&mut explorer, "background", "white"));
+    assert_eq!((explorer.turn.xy, explorer.shot.hyperplane().at), (20.0, 20.0));
+    edit(&mut explorer, "first", "vertex");
+    assert_eq!(explorer.turn.xy, 0.0);
+}
+
+#[test]
+fn another_input_takes_no_setting_in_this_ones_units() {
+    let portable = |flags| {
+        let kept = settings(flags).portable();
+        Vec::from_iter(kept.given().map(|it| format!("{} {}", it.key, kept.get(&it.key).unwrap())))
+    };
+    let own = [
+        ("pivot", "1,2,3,4"),
+        ("translate", "1,2,3,4"),
+        ("at", "7"),
+        ("target", "1,2,3"),
+        ("cells", "front,1"),
+    ];
+    assert_eq!(portable(&own), ["cells front"]);
+    assert_eq!(portable(&[("pivot", "middle"), ("hull", "true")]), ["hull true", "pivot middle"]);
+    assert_eq!(["hull", "spin", "glas"].map(Settings::table_of), [Some("mesh"), Some("instance"), None]);
+}

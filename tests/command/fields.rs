@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use hyperslice::glam::{DVec3, dvec3};
 
+use crate::axes::texts;
 use crate::shell::*;
 
 /// A ball about (6, 5, 4) whose radius is 2 at step 0 and gains 0.25 a step, with the axes t, z, y and x.
@@ -87,4 +88,68 @@ fn values_on_pentatopes_are_contoured_and_the_next_field_colours() {
         "{rows:?}"
     );
     shell.fail(&format!("slice {mesh} -o cut.obj"), 1, &["--iso", "--values"]);
+}
+
+#[test]
+fn the_default_cut_is_the_same_in_every_part_of_a_film() {
+    let (shell, film) = (with_ball(), "slice ball.npy --layout tzyx --iso 0 --origin 0,0,0,100 --spin xw=2");
+    shell.run(&format!("{film} --frames 0..11 --fps 10 -o whole_%d.obj"));
+    shell.run(&format!("{film} --frames 10..11 --fps 10 -o part_%d.obj"));
+    let said = shell.run(&format!("{film} --time 1 -o still.obj"));
+    assert!(said.err.contains("--at 102\n") && shell.points("still.obj").len() > 20, "{}", said.err);
+    assert!(["whole_10.obj", "part_10.obj"].iter().all(|name| shell.read(name) == shell.read("still.obj")));
+}
+
+#[test]
+fn a_plane_with_axes_is_a_flat_plot() {
+    let shell = with_ball();
+    for (plane, [across, down]) in [("x=4", ["y", "z"]), ("y=4", ["x", "z"]), ("z=4", ["x", "y"])] {
+        let flags = format!("ball.npy --layout tzyx --plane {plane} --axes --color-bar=false --size 320x240");
+        shell.run(&format!("render {flags} -o plot.svg"));
+        assert!([across, down].iter().all(|&name| texts(&shell.read("plot.svg")).contains(&name.into())));
+        // Seen face on, the coloured samples fill a rectangle.
+        let picture = shell.picture(&flags);
+        let mut colored = inked(&picture);
+        colored.retain(|at| {
+            let [red, green, blue, _] = picture.pixel(at.x, at.y).0;
+            red.max(green).max(blue) - red.min(green).min(blue) > 40
+        });
+        let [low, high] = extent(&Vec::from_iter(colored.iter().map(|at| at.as_dvec2().extend(0.0))));
+        let filled = colored.len() as f64 / ((high.x - low.x + 1.0) * (high.y - low.y + 1.0));
+        assert!(filled > 0.97, "{plane}: {filled}");
+    }
+}
+
+#[test]
+fn rescale_stretches_the_field_whatever_the_level() {
+    let shell = with_ball();
+    // At step 2, the ball of level L has the radius 2.5 + L, in a grid whose half sides are 6, 5 and 4.
+    for level in [-2.25, 0.75] {
+        shell.run(&format!("slice ball.npy --layout tzyx --iso {level} --rescale --at 0 -o cut.csv"));
+        let expected = (2.5 + level) / dvec3(6.0, 5.0, 4.0);
+        assert!(extent(&shell.points("cut.csv"))[1].abs_diff_eq(expected, 1e-6), "{level}");
+    }
+    shell.write("nodes.csv", "x,y,z,w,heat\n0,0,0,0,0\n4,0,0,0,4\n0,4,0,0,4\n0,0,4,0,4\n0,0,0,4,4\n");
+    shell.write("cells.csv", "0,1,2,3,4\n");
+    shell.run("slice nodes.csv --pentatopes cells.csv --values heat --iso 3 --rescale --at -0.5 -o cut.csv");
+    assert!(extent(&shell.points("cut.csv"))[1].abs_diff_eq(DVec3::ZERO, 1e-12));
+}
+
+#[test]
+fn a_flat_projection_is_never_a_section() {
+    let shell = with_ball();
+    for input in ["ball.npy --layout tzyx --iso -1.5", "tesseract --at 0.1", "tesseract --show wire,slice"] {
+        let said = shell.run(&format!("project {input} --projection parallel --size 200x200 -o flat.svg"));
+        assert_eq!(said.err.contains("no effect"), input.starts_with("tesseract"), "{}", said.err);
+        assert!(!said.err.contains("--projection") && !said.err.contains("--size"), "{}", said.err);
+        let input = input.replace("--show wire,slice", "");
+        shell.run(&format!("render {input} --show wire --projection parallel --size 200x200 -o wire.svg"));
+        assert!(shell.read("flat.svg") == shell.read("wire.svg"), "{input}");
+    }
+}
+
+#[test]
+fn a_mirrored_grid_has_a_negative_spacing() {
+    let said = with_ball().run("info ball.npy --layout tzyx --iso 0 --spacing -1,2,1,-0.5");
+    assert!(said.out.contains("spacing     -1.0, 2.0, 1.0, -0.5"), "{}", said.out);
 }

@@ -16,6 +16,7 @@ mod pictures;
 mod polytopes;
 mod projections;
 mod scene_files;
+mod several_meshes;
 mod shell;
 mod stage;
 mod svg;

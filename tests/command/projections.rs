@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hyperslice::glam::{DVec3, DVec4};
 use hyperslice::io::SceneFile;
-use hyperslice::settings::Settings;
-use hyperslice::{Mesh3, Shot, shapes};
+use hyperslice::settings::{Settings, Task};
+use hyperslice::{Backend, Headless, Mesh3, Shot, shapes};
 
 use crate::shell::{Shell, numbers};
 
@@ -202,4 +202,45 @@ fn every_format_has_the_colours_that_it_can_hold() {
     shell.run("project 5-cell -o a.svg");
     shell.run("render 5-cell -o b.svg");
     assert_eq!(shell.read("a.svg"), shell.read("b.svg"));
+}
+
+#[test]
+fn an_open_mesh_keeps_its_nearest_cell() {
+    let shell = Shell::new();
+    shell.write(
+        "corners.csv",
+        "0,0,0,0\n1,0,0,0\n0,1,0,0\n0,0,1,.2\n3,0,0,.5\n4,0,0,.5\n3,1,0,.5\n3,0,1,.7\n",
+    );
+    shell.write("tets.csv", "0,1,2,3\n4,5,6,7\n");
+    let obj = shell.run("project corners.csv --tets tets.csv --shrink 0.9 -o -").out;
+    assert_eq!(obj.lines().filter(|line| line.starts_with("f ")).count(), 8);
+}
+
+#[test]
+fn only_a_task_that_shows_cells_takes_them_apart() {
+    let shell = Shell::new();
+    for task in ["slice", "convert"] {
+        assert!(
+            shell
+                .run(&format!("{task} tesseract --cells 7 -o out.off"))
+                .err
+                .contains("--cells has no effect")
+        );
+    }
+    shell.fail("project tesseract --cells 7 -o out.off", 1, &["kind 7"]);
+}
+
+#[test]
+fn a_shot_shows_its_section_before_and_after_its_flat_projection() {
+    let (shell, mut settings) = (Shell::new(), Settings::default());
+    for (key, text) in [("at", "0.1"), ("zoom", "1.2"), ("shrink", "0.7"), ("translate", "0,0,0,0.2")] {
+        settings.set(key, text).unwrap();
+    }
+    shell.run("project tesseract --zoom 1.2 --shrink 0.7 --translate 0,0,0,0.2 -o command.svg");
+    let (file, cpu) = (SceneFile::of("tesseract").with(&settings), &mut Headless::new(Backend::Cpu).unwrap());
+    let section = Shot::new(&file).unwrap().svg().unwrap();
+    for mut shot in [Shot::new(&file).unwrap(), file.load().unwrap()] {
+        shot.save(Task::Project, shell.path("flat.svg"), cpu).unwrap();
+        assert!(shell.read("flat.svg") == shell.read("command.svg") && shot.svg().unwrap() == section);
+    }
 }

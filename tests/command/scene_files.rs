@@ -132,3 +132,15 @@ fn the_manuals_scenes_parse() {
         SceneFile::parse(block.split("```").next().unwrap(), ".").unwrap();
     }
 }
+
+#[test]
+fn a_flag_sets_aside_all_the_keys_that_go_with_what_it_replaces() {
+    let shell = Shell::new();
+    shell
+        .write("sweep.toml", "mesh.a.input = 'tesseract'\nanimation = { sweep = 'all', sweep-ease = false }");
+    assert_eq!(shell.run("slice sweep.toml --at 0.1 -o cut.obj").err, "");
+    shell.write("nodes.csv", "0,0,0,0\n4,0,0,0\n0,4,0,0\n0,0,4,0\n0,0,0,4\n");
+    shell.write("cells.csv", "0,1,2,3,4\n");
+    shell.write("hull.toml", "mesh.a = { input = 'nodes.csv', hull = true }");
+    assert!(shell.run("info hull.toml --pentatopes cells.csv").out.contains("pentatopes  1"));
+}

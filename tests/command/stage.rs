@@ -106,3 +106,40 @@ fn cancelled_work_fails_and_leaves_no_file() {
     assert!(results.iter().all(|result| matches!(result, Err(Error::Cancelled))), "{results:?}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn standard_input_serves_every_reading() {
+    const PIPED: &str = "HYPERSLICE_TEST_IS_PIPED";
+    if std::env::var_os(PIPED).is_none() {
+        let shell = crate::shell::Shell::new();
+        shell.write("rows.csv", "x,y,z,w,a,b\n0,0,0,0,1,30\n1,2,3,4,2,40\n");
+        let mut itself = std::process::Command::new(std::env::current_exe().unwrap());
+        itself.args(["--exact", "stage::standard_input_serves_every_reading"]).env(PIPED, "1");
+        let said =
+            crate::shell::finish(itself.stdin(std::fs::File::open(shell.path("rows.csv")).unwrap()), 0);
+        return assert!(said.out.contains("1 passed"), "{}", said.out);
+    }
+    let file = |flags: &str| SceneFile::of("-").with(&settings(&format!("columns:x,y,z,w {flags}")));
+    let mut stage = Stage::new(file("values:a")).unwrap();
+    assert_eq!(stage.shot(&settings("values:b")).unwrap().scene.value_range(), Some([30.0, 40.0]));
+    for (flags, range) in [("values:b", [30.0, 40.0]), ("values:a", [1.0, 2.0])] {
+        let shot = stage.reshoot(file(flags)).unwrap();
+        assert_eq!(shot.scene.value_range(), Some(range));
+        assert!(
+            hyperslice::Explorer::new(shot).unwrap().command().unwrap().starts_with("hyperslice render - ")
+        );
+    }
+}
+
+#[test]
+fn stages_and_shots_count_in_the_same_words() {
+    let mut stage = Stage::new(SceneFile::of("120-cell")).unwrap();
+    assert_eq!(stage.describe(), "600 vertices, 1,200 edges, 720 faces, 120 cells");
+    assert_eq!(stage.shot(&Settings::default()).unwrap().describe(), stage.describe());
+    let pair =
+        SceneFile::parse("mesh.a.input = '5-cell'\ninstance = [{}, {}, { visible = false }]", ".").unwrap();
+    assert_eq!(
+        Shot::new(&pair).unwrap().describe(),
+        "2 instances, 10 vertices, 20 edges, 20 faces, 10 cells"
+    );
+}

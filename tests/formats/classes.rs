@@ -47,6 +47,8 @@ fn unasked_labels_give_way_to_a_quantity_in_the_same_scene() {
     );
     let shot = file.load().unwrap();
     assert_eq!((shot.value_name.as_deref(), shot.scene.value_range()), (Some("heat"), Some([-3.0, 1800.75])));
+    let told = Vec::from_iter(shot.warnings.iter().map(ToString::to_string));
+    assert!(told.iter().any(|text| text.contains("the column `species` is left out")), "{told:?}");
 }
 
 #[test]

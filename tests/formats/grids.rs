@@ -263,3 +263,35 @@ fn damaged_nifti_is_refused_and_never_panics() {
     assert_refused(try_read(volume), &["[5, 4, 3]", "series of volumes"]);
     assert_refused(try_read(gzipped(b"0,0,0,0\n")), &["gzipped", "unpack"]);
 }
+
+fn colored(name: &str, kind: &str, bytes: impl IntoIterator<Item = u8>) -> Result<Model> {
+    let values = Some(in_memory(name, npy(kind, true, "5, 4, 3, 2", bytes)));
+    read_as(&plain(), ReadOptions { values, ..at(7.5) })
+}
+
+#[test]
+fn a_boolean_grid_gives_classes() {
+    let model = colored("mask.npy", "'|b1'", (0..120).map(|index| u8::from(index % 5 >= 2))).unwrap();
+    let data = model.mesh.data();
+    assert_eq!(data.classes, ["False", "True"]);
+    let mut clear = data.vertices.iter().zip(&data.values).filter(|(at, _)| (at.x - 1.5).abs() > 1e-6);
+    assert!(clear.all(|(at, &value)| value == f64::from(at.x > 1.5)));
+}
+
+#[test]
+fn the_values_of_a_grid_are_checked_as_those_of_a_table() {
+    let gaps = |from: u8| {
+        (0..120).flat_map(move |index| if index % 5 >= from { f32::NAN } else { 1.0 }.to_le_bytes())
+    };
+    assert_warned(&colored("heat.npy", "'<f4'", gaps(3)).unwrap(), "no value for");
+    assert_refused(colored("heat.npy", "'<f4'", gaps(0)), &["every value is missing"]);
+    assert_refused(colored("heat.npy:red", "'<f4'", gaps(5)), &["no column `red`"]);
+}
+
+#[test]
+fn rescale_takes_the_whole_grid_to_the_unit_cube() {
+    let model = read_as(&plain(), ReadOptions { rescale: true, ..at(2.5) }).unwrap();
+    let index = |vertex: &DVec4| (vertex + 1.0) * dvec4(2.0, 1.5, 1.0, 0.5);
+    assert!(model.mesh.cell_count() > 0);
+    assert!(model.mesh.vertices().iter().all(|vertex| (exact(index(vertex)) - 2.5).abs() < 1e-9));
+}

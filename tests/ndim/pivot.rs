@@ -106,3 +106,33 @@ fn the_meshes_of_a_scene_turn_as_one_unless_each_has_its_own_pivot() {
         1e-12,
     );
 }
+
+#[test]
+fn an_outlier_does_not_move_the_middle() {
+    for (dimension, turn) in [(4, "rotate:xw=180"), (6, "rotate-n:1-4=180 center-n:0,0,0,0,0,0")] {
+        // The first and the fourth coordinates have the mean 10, but for the last row's.
+        let entry = |at: usize| {
+            if at == 40 * dimension {
+                -9999.0
+            } else {
+                10.0 + [-1.0, 1.0, 0.0][(at / dimension % 2).max(at / (40 * dimension) * 2)]
+            }
+        };
+        let entries = Vec::from_iter((0..41 * dimension).map(entry));
+        let file = SceneFile::of(Input::from(Array::new("rows", &[41, dimension], entries).unwrap()));
+        let turned = posed(file, &format!("{turn} pivot:middle"));
+        assert_near(&turned[..1], [DVec4::new(11.0, 9.0, 9.0, 11.0)], 1e-9);
+    }
+}
+
+#[test]
+fn the_coxeter_view_outlasts_rescaling_and_other_values() {
+    let plain = posed(SceneFile::of("hypercube:5"), "coxeter:true");
+    let unit = plain[0].length();
+    let stretched = posed(SceneFile::of("hypercube:5"), "coxeter:true rescale:true");
+    assert_near(&stretched, plain.iter().map(|vertex| vertex * stretched[0].length() / unit), 1e-12);
+
+    let mut settings = Settings::default();
+    settings.set_input("values", &Array::new("heat", &[32], vec![1.0; 32]).unwrap().into()).unwrap();
+    assert_near(&posed(SceneFile::of("hypercube:5").with(&settings), "coxeter:true"), plain, 1e-12);
+}

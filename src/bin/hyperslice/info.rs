@@ -5,18 +5,16 @@ use std::fmt;
 use std::path::PathBuf;
 
 use hyperslice::io::{Counts, GridInfo};
+use hyperslice::settings::Settings;
 use hyperslice::{CellKind, Field, Result, Source, Topology};
 use serde::Serialize;
 
 use crate::flags::{self, Flags};
 use crate::{console, help};
 
-/// The heading of the only settings that change what is reported.
-const READING: &str = "Reading";
-
 #[derive(clap::Args)]
 #[command(after_help = help::with_examples("hyperslice info model.off --json"))]
-#[command(mut_args = flags::shown_if(|setting| setting.heading == READING))]
+#[command(mut_args = flags::shown_if(|setting| Settings::is_for_reading(&setting.key)))]
 pub struct Info {
     #[arg(help = flags::INPUT)]
     input: PathBuf,
@@ -69,10 +67,15 @@ struct Grid {
 
 impl Grid {
     fn of(&GridInfo { shape, layout, placement, range: [min, max], ref contours }: &GridInfo) -> Self {
+        // A step that is oblique, or along another axis, has no sign to speak of.
+        let step = |axis: usize| match placement.matrix.col(axis) {
+            step if step[axis].abs() == step.length() => step[axis],
+            step => step.length(),
+        };
         Self {
             shape,
             layout: layout.to_string(),
-            spacing: [0, 1, 2, 3].map(|axis| placement.matrix.col(axis).length()),
+            spacing: [0, 1, 2, 3].map(step),
             origin: placement.offset.into(),
             min,
             max,
@@ -178,7 +181,8 @@ fn printable(text: &str) -> String {
 
 impl Info {
     pub fn run(self) -> Result<()> {
-        for setting in self.flags.settings().given().filter(|setting| setting.heading != READING) {
+        for setting in self.flags.settings().given().filter(|setting| !Settings::is_for_reading(&setting.key))
+        {
             console::note(format_args!(
                 "warning: --{} has no effect: meshes are described as read",
                 setting.key

@@ -27,6 +27,7 @@ pub(super) struct Draft {
     pub coordinates: Vec<f64>,
     pub cells_left_out: usize,
     pub grid: Option<GridInfo>,
+    pub domain: Option<[DVec4; 2]>,
     /// Empty, or an entry for each pentatope.
     pub attributes: Vec<u32>,
     /// What other tables call the vertices. A fault in the ids matters only once a table uses them.
@@ -52,6 +53,7 @@ impl Draft {
             coordinates: Vec::new(),
             cells_left_out: 0,
             grid: None,
+            domain: None,
             attributes: Vec::new(),
             ids: Ok(Ids::Absent),
             blank_rows: Vec::new(),

@@ -40,20 +40,19 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         cells_left_out,
         attributes,
         grid,
+        mut domain,
         ..
     } = draft;
     if dimension > 4 {
         check_coordinates(dimension, &coordinates)?;
     }
     if options.rescale {
-        if !data.normals.is_empty() {
-            Stretch::of(bytemuck::cast_slice(&data.vertices), 4).apply_to_normals(&mut data.normals, 4);
-        }
-        for (points, width) in
-            [(bytemuck::cast_slice_mut(&mut data.vertices), 4), (&mut coordinates[..], dimension)]
-        {
-            Stretch::of(points, width).apply(points, width, width);
-        }
+        let stretch =
+            Stretch::of(bytemuck::cast_slice(domain.as_ref().map_or(&data.vertices[..], |it| it)), 4);
+        stretch.apply_to_normals(&mut data.normals, 4);
+        stretch.apply(bytemuck::cast_slice_mut(&mut data.vertices), 4, 4);
+        domain.iter_mut().for_each(|corners| stretch.apply(bytemuck::cast_slice_mut(corners), 4, 4));
+        Stretch::of(&coordinates, dimension).apply(&mut coordinates, dimension, dimension);
     }
     let mut mesh = Mesh4::new(data)?;
     if !mesh.data().pentatopes.is_empty() {
@@ -92,7 +91,19 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
             Key("rescale")
         ));
     }
-    Ok(Model { mesh, format, warnings, value_name, axis_names, dimension, coordinates, grid, cells_left_out })
+    Ok(Model {
+        mesh,
+        format,
+        warnings,
+        value_name,
+        axis_names,
+        dimension,
+        coordinates,
+        grid,
+        cells_left_out,
+        domain,
+        coxeter_view: None,
+    })
 }
 
 /// Whether some axis is so short beside another that a picture would not show it.

@@ -7,7 +7,7 @@ use super::model::{Format, GridInfo};
 use super::options::ReadOptions;
 use super::samples::Samples;
 use super::table::{NdArray, numbered_classes};
-use super::{fields, nifti};
+use super::{fields, missing, nifti};
 use crate::contour::{Contours, Grid4};
 use crate::error::{Error, Result, ensure};
 use crate::mesh::{Field, Mesh4};
@@ -16,9 +16,18 @@ use crate::message::{Key, Warning};
 pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Draft> {
     let mut inputs = Vec::new();
     for source in options.value_sources() {
-        let missing =
+        for (input, column) in &source.tables {
+            if let Some(column) = column.as_ref().filter(|_| !matches!(input, Input::Array(_))) {
+                let fault = message!(
+                    "the {} of a grid are a whole grid, which has no column `{column}`",
+                    Key("values")
+                );
+                return Err(Error::Invalid(fault).in_file(input.name()));
+            }
+        }
+        let absent =
             source.text.filter(|_| source.tables.is_empty()).map(|text| options.folder.join(text).into());
-        inputs.extend(source.tables.into_iter().map(|(input, _)| input).chain(missing));
+        inputs.extend(source.tables.into_iter().map(|(input, _)| input).chain(absent));
     }
     let others = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
     let names: Vec<_> = inputs.iter().map(|input| input.stem().trim_end_matches(".nii").to_owned()).collect();
@@ -71,8 +80,14 @@ pub(super) fn of_grid(
     let grid = grid.with_layout(layout);
     let grid = options.spacing.map_or(grid, |spacing| grid.with_spacing(spacing));
     let grid = options.origin.map_or(grid, |origin| grid.with_origin(origin));
-    let mut others: Vec<_> = others.iter().map(|other| other.with_layout(layout)).collect();
-    others.iter_mut().take(options.classes.into()).for_each(|first| *first = first.of_classes());
+    let is_flag = |place: usize| others.get(place).is_some_and(|other| other.is_boolean);
+    let has_classes = |place: usize| is_flag(place) || (options.classes && place == 0);
+    let others: Vec<_> = (0..)
+        .zip(others)
+        .map(|(place, &other)| {
+            if has_classes(place) { other.of_classes() } else { other }.with_layout(layout)
+        })
+        .collect();
 
     let range = grid
         .range()
@@ -92,15 +107,17 @@ pub(super) fn of_grid(
 
     for (place, values) in columns.into_iter().enumerate() {
         let name = names.get(place).cloned().unwrap_or_default();
-        let (values, classes) = match options.classes && place == 0 {
-            true => numbered_classes(|| values.iter().copied(), false),
+        let (values, classes) = match has_classes(place) {
+            true => numbered_classes(|| values.iter().copied(), is_flag(place)),
             false => (values, Vec::new()),
         };
         draft.fields.push(Field { name, values, classes });
     }
     fields::settle(&mut draft, options)?;
+    missing::count_values(&mut draft)?;
     draft.value_name.take_if(|name| name.is_empty());
     draft.grid = Some(GridInfo { shape: grid.shape(), layout, placement: grid.placement(), range, contours });
+    draft.domain = draft.grid.as_ref().map(GridInfo::limits);
     Ok(draft)
 }
 
@@ -125,13 +142,15 @@ pub(super) fn of_pentatopes(draft: &mut Draft, options: &ReadOptions) -> Result<
     let second = data.fields.first().map(|field| field.name.clone());
     let mesh = Mesh4::new(std::mem::take(data))?;
     *data = mesh.contour(contours)?.into_data();
+    draft.domain = Some([mesh.bounds().min, mesh.bounds().max]);
+    let is_colored = second.is_some();
     draft.value_name = second.or(draft.value_name.take()).filter(|_| !data.values.is_empty());
     draft.warnings.extend(unseen(
         contours,
         mesh.value_range().unwrap_or([f64::NAN; 2]),
         data.vertices.is_empty(),
     ));
-    Ok(())
+    if is_colored { missing::count_values(draft) } else { Ok(()) }
 }
 
 /// Simulations often save time first, and as a rule have fewer steps than points along a side.

@@ -41,6 +41,11 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         }
         draft.warnings.push(warning!(LeftOut, "a missing coordinate leaves out {count}; {}", first.marked()));
     }
+    count_values(draft)
+}
+
+/// Tells of the vertices that lack a value, and fails if all do.
+pub(super) fn count_values(draft: &mut Draft) -> Result<()> {
     if let count @ 1.. = draft.data.values.iter().filter(|value| value.is_nan()).count() {
         let all = draft.data.values.len();
         ensure!(count < all, Invalid, "every value is missing");

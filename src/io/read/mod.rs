@@ -45,6 +45,7 @@ pub use model::{Counts, Format, GridInfo, Model};
 pub use options::{Paths, ReadOptions};
 pub(crate) use positions::read_positions;
 pub(crate) use revalue::revalue;
+pub use table::natural_order;
 
 use crate::contour::Grid4;
 use crate::error::Result;

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use glam::DVec4;
+
 use crate::contour::{Contours, Layout};
 use crate::error::Result;
 use crate::math::Affine4;
+use crate::math::ndim::CameraN;
 use crate::mesh::{Mesh4, MeshN};
 
 /// A mesh, and what else its file told.
@@ -28,16 +31,22 @@ pub struct Model {
     /// If the mesh is level sets of a grid.
     pub grid: Option<GridInfo>,
     pub(super) cells_left_out: usize,
+    /// Of level sets: the corners of a box about their field. That is what `rescale` stretches, whatever the level.
+    #[cfg_attr(not(feature = "shot"), expect(dead_code))]
+    pub(crate) domain: Option<[DVec4; 2]>,
+    /// That of the shape that it was made from.
+    pub(crate) coxeter_view: Option<CameraN>,
 }
 
 impl Model {
     /// The geometry with every coordinate that the file gave it.
     pub fn into_mesh_n(self) -> Result<MeshN> {
         let data = self.mesh.into_data();
-        match self.dimension {
+        let mesh = match self.dimension {
             ..=4 => MeshN::new(4, bytemuck::cast_slice(&data.vertices).into(), data),
             dimension => MeshN::new(dimension, self.coordinates, data),
-        }
+        };
+        Ok(mesh?.with_coxeter_view_of(self.coxeter_view.as_ref()))
     }
 
     /// How many elements there are. Edges are counted, never taken from a header.
@@ -59,6 +68,16 @@ pub struct GridInfo {
     pub range: [f64; 2],
     /// What was asked for, or else chosen.
     pub contours: Contours,
+}
+
+impl GridInfo {
+    /// The least and the greatest coordinates of the samples.
+    pub(super) fn limits(&self) -> [DVec4; 2] {
+        let corner =
+            |bits: usize| [0, 1, 2, 3].map(|axis| ((bits >> axis & 1) * (self.shape[axis] - 1)) as f64);
+        let corners = (0..16).map(|bits| self.placement.transform_point(corner(bits).into()));
+        corners.fold([DVec4::INFINITY, DVec4::NEG_INFINITY], |[low, high], it| [low.min(it), high.max(it)])
+    }
 }
 
 /// The number of elements of each kind in a [`Model`].

@@ -20,5 +20,17 @@ pub(crate) fn revalue(
     missing::leave_out(&mut draft)?;
     let Draft { data, format, warnings, value_name, axis_names, grid, cells_left_out, .. } = draft;
     let (mesh, coordinates) = (Mesh4::new(data)?, if dimension > 4 { all.into() } else { Vec::new() });
-    Ok(Model { mesh, format, warnings, value_name, axis_names, dimension, coordinates, grid, cells_left_out })
+    Ok(Model {
+        mesh,
+        format,
+        warnings,
+        value_name,
+        axis_names,
+        dimension,
+        coordinates,
+        grid,
+        cells_left_out,
+        domain: None,
+        coxeter_view: None,
+    })
 }

@@ -51,24 +51,17 @@ impl Live {
     /// Shows another shot. The user's turn, camera and moment stay, unless the settings for them have changed.
     pub async fn replace(&mut self, shot: Shot, headless: &mut Headless) -> Result<()> {
         let old = &self.explorer;
-        let keeps = |key: &str| old.opened.get(key) == shot.file.settings.get(key);
-        let (keeps_turn, keeps_time) = (keeps("turn"), keeps("time"));
-        let is_placed = self.framed.is_none() && camera3_keys().all(|key| keeps(&key));
+        let settings = shot.file.settings.clone();
+        let is_changed = |key: &str| old.opened.get(key) != settings.get(key);
+        let is_placed = self.framed.is_none() && !camera3_keys().any(|key| is_changed(&key));
 
         let Self { mut explorer, framed } = match is_placed {
             true => Self { explorer: Explorer { orbit: old.orbit, ..Explorer::new(shot)? }, framed: None },
             false => Self::new(shot, headless).await?,
         };
-        let is_turned = keeps_turn && explorer.turn != old.turn;
-        if is_turned {
-            explorer.turn = old.turn;
-        }
-        if keeps_time && !old.tumbling {
-            explorer.seconds = old.seconds;
-        }
-        // Time passes from the last picture on, however often the settings change.
-        explorer.last_played_s =
-            old.last_played_s.filter(|_| keeps_time && explorer.tumbling == old.tumbling);
+        let own_turn = explorer.turn;
+        explorer.resume(old, is_changed);
+        let is_turned = explorer.turn != own_turn;
         *self = Self { explorer, framed };
         if is_turned {
             self.take_over();
@@ -136,6 +129,6 @@ impl Live {
     }
 }
 
-fn camera3_keys() -> impl Iterator<Item = String> {
+pub(super) fn camera3_keys() -> impl Iterator<Item = String> {
     Camera3Settings::default().declarations().into_iter().map(|setting| setting.key)
 }

@@ -2,6 +2,7 @@
 
 mod gesture;
 mod live;
+mod replace;
 mod state;
 
 use glam::{DMat4, DVec2};
@@ -52,7 +53,6 @@ pub struct Explorer {
     /// The scene's settings, and what they came to, before the user did anything.
     opened: Settings,
     opened_projection: Projection,
-    opened_show: Show,
     /// On the wall's clock, so that it goes on during a pause.
     bend: Ease,
     /// By the wall's clock, if the last frame was playing.
@@ -87,7 +87,6 @@ impl Explorer {
             turntable,
             opened: shot.file.settings.clone(),
             opened_projection: shot.hyperplane.camera.projection(),
-            opened_show: shot.frame.show,
             bend,
             last_played_s: None,
             shot,
@@ -109,6 +108,23 @@ impl Explorer {
     pub fn sweep_through_all(&self) -> Sweep {
         let (middle, reach) = (self.turntable.pivot().w, self.reach());
         Sweep { from: middle - reach, to: middle + reach, period_s: USUAL_LENGTH_S }
+    }
+
+    /// Ends any sweep, and moves the hyperplane. See [`show_for_cutting`](Self::show_for_cutting).
+    pub fn cut_at(&mut self, at: f64) {
+        self.shot.animation.sweep = None;
+        self.shot.set_at(at);
+    }
+
+    /// What to show once the user has touched a control of the section, which would otherwise seem to do nothing.
+    pub fn show_for_cutting(&self) -> Show {
+        Some(self.shot.asked_show()).filter(|show| show.slice()).unwrap_or(Show::Both)
+    }
+
+    /// Shows other parts. A first section fills the meshes, which may take long; one that cannot be filled shows its
+    /// wireframe, with a warning.
+    pub fn show(&mut self, show: Show) -> Result<()> {
+        self.shot.set_show(show).and_then(|()| self.turn_cameras())
     }
 
     /// Saves what is shown, as a picture of this size or as a section. Returns the warnings about it.

@@ -61,7 +61,7 @@ impl Explorer {
             let (key, text) = (&setting.key, settings.get(&setting.key).unwrap_or_default());
             words.push(match setting.is_switch {
                 true if text == "true" => format!("--{key}"),
-                true => format!("--{key}={text}"),
+                true => format!("--{key}={}", quoted(&text)),
                 false => format!("--{key} {}", quoted(&text)),
             });
         }
@@ -73,7 +73,6 @@ impl Explorer {
         let (shot, plain) = (&self.shot, Style::default());
         let (style, animation) = (&shot.frame.style, &shot.animation);
         let mut settings = shot.file.settings.clone();
-        let asked = settings.show();
         let Settings { camera4, camera3, picture, animation: time, .. } = &mut settings;
 
         camera4.turn = unless(self.turn, Euler4::IDENTITY);
@@ -84,8 +83,7 @@ impl Explorer {
         camera4.at = (is_cut && animation.sweep.is_none()).then_some(shot.hyperplane.at);
         *camera3 = self.orbit.settings(self.space.bend(self.bend_multiplier));
 
-        // Where a mesh cannot be filled, the frame shows more than was asked for.
-        picture.show = Some(if shot.frame.show == self.opened_show { asked } else { shot.frame.show });
+        picture.show = Some(shot.asked_show());
         picture.style = unless(style.edges, plain.edges);
         picture.raster = unless(style.raster, plain.raster);
         (picture.radius, picture.supersampling) = (style.radius_px, style.supersampling);

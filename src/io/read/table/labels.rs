@@ -60,8 +60,8 @@ impl Labels {
     }
 }
 
-/// By code points, but with runs of digits as numbers, so that `run 2` comes before `run 10`.
-fn natural_order(a: &str, b: &str) -> Ordering {
+/// The order of classes: by code points, but with runs of digits as numbers, so that `run 2` comes before `run 10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn key(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
         runs.map(|run| {

@@ -28,6 +28,7 @@ use std::fmt::Display;
 
 pub(super) use classes::numbered_classes;
 use column::{Column, key};
+pub use labels::natural_order;
 pub(super) use ndarray::NdArray;
 pub(super) use number::Cell;
 use rayon::prelude::*;

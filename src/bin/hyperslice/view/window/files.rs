@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Button, Key, Modifiers, Ui};
 use hyperslice::io::SceneFile;
-use hyperslice::settings::{Camera3Settings, Cells, Settings, Task};
+use hyperslice::settings::{Settings, Task};
 use hyperslice::{Result, Warning};
 
 use super::canvas::Gpu;
@@ -15,30 +15,13 @@ use super::overlay::Notice;
 use super::subject::{Pace, Subject};
 use crate::console::{self, spell};
 
-/// What can be saved: its name, the task that makes it unless it is the scene file, and its formats.
-type Saving = (&'static str, Option<Task>, &'static [&'static str]);
+/// What can be saved: its name, and the task that makes it unless it is the scene file.
+type Saving = (&'static str, Option<Task>);
 const SAVINGS: [Saving; 4] = [
-    ("Scene", None, &["toml"]),
-    ("Picture", Some(Task::Render), &["png", "svg"]),
-    ("Section", Some(Task::Slice), &["obj", "off", "stl", "glb", "vtu", "csv", "npy"]),
-    ("Projection", Some(Task::Project), &["glb", "obj", "off", "stl"]),
-];
-
-/// Settings that are in one input's own units or numbers, and so do not go on to the next.
-const OWN_TO_AN_INPUT: [&str; 13] = [
-    "at",
-    "sweep",
-    "sweep-period",
-    "sweep-ease",
-    "thickness",
-    "steady",
-    "time",
-    "eye",
-    "center",
-    "range",
-    "glass-faces",
-    "unset",
-    "cells",
+    ("Scene", None),
+    ("Picture", Some(Task::Render)),
+    ("Section", Some(Task::Slice)),
+    ("Projection", Some(Task::Project)),
 ];
 
 pub struct Files {
@@ -94,7 +77,7 @@ impl Files {
                 }
             }
             ui.menu_button("Save", |ui| {
-                for each @ (name, task, _) in SAVINGS {
+                for each @ (name, task) in SAVINGS {
                     let button = Button::new(format!("{name}…")).shortcut_text(if task.is_none() {
                         "Ctrl+S"
                     } else {
@@ -111,8 +94,8 @@ impl Files {
                 self.outcome = Some(copy_command(ui, subject).unwrap_or_else(Notice::from));
             }
         });
-        if let Some(saving @ (name, _, extensions)) = saving.filter(|_| self.saving.is_none()) {
-            let name = name.to_lowercase();
+        if let Some(saving @ (name, task)) = saving.filter(|_| self.saving.is_none()) {
+            let (name, extensions) = (name.to_lowercase(), task.map_or(&["toml"][..], Task::formats));
             let dialog = Dialog::new(
                 &format!("Save the {name}"),
                 extensions,
@@ -128,7 +111,7 @@ impl Files {
         let Some(answer) = self.dialog.as_mut().and_then(|(dialog, _)| dialog.show(ui)) else { return };
         match (answer, self.dialog.take().and_then(|(_, saving)| saving)) {
             (Answer::Chosen(path), None) => self.open(path, None, gpu),
-            (Answer::Chosen(path), Some((_, task, _))) => {
+            (Answer::Chosen(path), Some((_, task))) => {
                 let (what, save) = (format!("Saving {}", path.display()), subject.saver(task, gpu));
                 self.saving =
                     Some(Job::start(what, move || save(&path).map(|warnings| report(&path, &warnings))));
@@ -149,13 +132,7 @@ impl Files {
 
     /// Opens the next input in the folder, or the one before, and shows it as this one is shown.
     fn step(&mut self, forward: bool, subject: &Subject, gpu: &Gpu) {
-        let (explorer, mut kept) = (&subject.explorer, Settings::default());
-        let settings = explorer.settings();
-        for key in settings.given().map(|it| &*it.key).filter(|key| !OWN_TO_AN_INPUT.contains(key)) {
-            kept.set(key, &settings.get(key).unwrap_or_default()).expect("a setting reads back its own text");
-        }
-        kept.camera3 = Camera3Settings { orbit: settings.camera3.orbit, ..Default::default() };
-        kept.picture.cells = settings.picture.cells.map(|cells| Cells { kinds: Vec::new(), ..cells });
+        let kept = subject.explorer.settings().portable();
         match folder::neighbour(&self.input, forward) {
             Ok(path) => self.open(path, Some((kept, subject.pace())), gpu),
             Err(error) => self.outcome = Some(error.into()),

@@ -1,18 +1,17 @@
 //! The inputs in a folder, in the order that a person would list them.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
+use hyperslice::io::natural_order;
 use hyperslice::settings::MeshInput;
 use hyperslice::{Result, shapes};
 
 /// Files are read by their contents, but these endings tell an input from the other files beside it.
 const EXTENSIONS: &str = "off 4off 5off noff 4do mesh csv tsv npy npz nii gz obj stl skel vect toml";
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub is_file: bool,
-    /// Runs of digits count as numbers, so `cell9` comes before `cell10`.
-    order: Vec<(String, u128)>,
     pub name: String,
     pub path: PathBuf,
 }
@@ -20,10 +19,13 @@ pub struct Entry {
 impl Entry {
     fn new(path: PathBuf) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let letters: Vec<char> = name.to_lowercase().chars().collect();
-        let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
-        let order = runs.map(|run| run.parse().map_or((run, 0), |number| ("0".into(), number))).collect();
-        Self { is_file: !path.is_dir(), order, name, path }
+        Self { is_file: !path.is_dir(), name, path }
+    }
+
+    /// Whatever the letter case, `cell9` comes before `cell10`.
+    fn order(&self, other: &Self) -> Ordering {
+        let [own, others] = [self, other].map(|entry| entry.name.to_lowercase());
+        natural_order(&own, &others).then_with(|| self.name.cmp(&other.name))
     }
 
     pub fn is_input(&self) -> bool {
@@ -38,7 +40,7 @@ pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
     let mut entries: Vec<_> =
         listed.flatten().map(|entry| Entry::new(folder.join(entry.file_name()))).collect();
     entries.retain(|entry| !entry.name.starts_with('.'));
-    entries.sort();
+    entries.sort_by(|a, b| a.is_file.cmp(&b.is_file).then_with(|| a.order(b)));
     Ok(entries)
 }
 
@@ -60,7 +62,7 @@ pub fn neighbour(input: &Path, forward: bool) -> Result<PathBuf> {
         let (own, mut all) = (Entry::new(input.into()), entries(input.parent().unwrap_or(input))?);
         let is_alike = |entry: &Entry| entry.is_file && entry.path.extension() == input.extension();
         all.retain(|entry| entry.is_input() || is_alike(entry));
-        let after = all.partition_point(|entry| (&entry.order, &entry.name) < (&own.order, &own.name));
+        let after = all.partition_point(|entry| entry.order(&own).is_lt());
         let after =
             after + usize::from(forward && all.get(after).is_some_and(|entry| entry.name == own.name));
         (all.into_iter().map(|entry| entry.path).collect(), after)

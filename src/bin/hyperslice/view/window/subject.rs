@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use eframe::egui::Context;
 use hyperslice::io::{GridInfo, SceneFile};
 use hyperslice::settings::{Settings, Task};
-use hyperslice::{CellKind, Euler4, Explorer, Mesh4, Result, Scene, Stage, Warning};
-use indicatif::HumanCount;
+use hyperslice::{CellKind, Explorer, Result, Stage, Warning};
 
 use super::canvas::Gpu;
 use super::job::Job;
@@ -94,29 +93,9 @@ impl Subject {
         }
         let Some(made) = Job::finish(&mut self.reshooting, context) else { return Ok(false) };
         let edits = std::mem::take(&mut self.edits[1]);
-        let (mut new, facts) = made?;
-        // The user may have moved on meanwhile.
-        let old = &self.explorer;
-        (new.turn, new.orbit, new.seconds) = (old.turn, old.orbit, old.seconds);
-        (new.playing, new.tumbling) = (old.playing, old.tumbling);
-        new.shot.set_at(old.shot.hyperplane().at);
-        // Otherwise a section that was just asked for could be empty.
-        let is_new_cut =
-            edits.contains_key("iso") || (new.shot.frame.show.slice() && !old.shot.frame.show.slice());
-        let hyperplane = new.shot.hyperplane();
-        if is_new_cut
-            && let Some([least, most]) = new.shot.scene.w_range(&hyperplane.camera)
-            && !(least..=most).contains(&hyperplane.at)
-        {
-            new.shot.set_at(least.midpoint(most));
-        }
-        if edits.contains_key("first") {
-            (new.turn, new.playing) = (Euler4::IDENTITY, new.playing && !new.tumbling);
-        }
-        if edits.contains_key("first") || edits.contains_key("axes") {
-            new.fit();
-        }
-        (self.explorer, self.facts) = (new, facts);
+        let (new, facts) = made?;
+        self.explorer.replace(new, &Vec::from_iter(edits.into_keys()));
+        self.facts = facts;
         Ok(true)
     }
 
@@ -158,7 +137,7 @@ fn explore(stage: &mut Stage, file: SceneFile) -> Result<(Explorer, Facts)> {
         _ => None,
     };
     let facts = Facts {
-        counts: count(&shot.scene)?,
+        counts: shot.describe(),
         has_cells: meshes.iter().any(|mesh| mesh.cell_count() > 0),
         has_level_sets: meshes.iter().any(|mesh| mesh.data().is_level_set),
         kinds: kinds.unwrap_or_default().kinds,
@@ -166,26 +145,4 @@ fn explore(stage: &mut Stage, file: SceneFile) -> Result<(Explorer, Facts)> {
         settings: shot.file().all_settings(),
     };
     Ok((explorer, facts))
-}
-
-fn count(scene: &Scene) -> Result<String> {
-    // Finding the edges of millions of loose tetrahedra would hold the window up, and a slice needs none.
-    let edges = |mesh: &Mesh4| if mesh.data().tetrahedra.is_empty() { mesh.edges().len() } else { 0 };
-    let mut totals = [0; 5];
-    for (_, instance) in scene.instances().filter(|(_, instance)| instance.visible) {
-        let mesh = scene.mesh(instance.mesh)?;
-        let own = [1, mesh.vertices().len(), edges(mesh), mesh.data().faces.len(), mesh.cell_count()];
-        totals.iter_mut().zip(own).for_each(|(total, own)| *total += own as u64);
-    }
-    let names = [
-        ["instance", "instances"],
-        ["vertex", "vertices"],
-        ["edge", "edges"],
-        ["face", "faces"],
-        ["cell", "cells"],
-    ];
-    let present = totals.into_iter().zip(names).filter(|&(total, _)| total > 0);
-    let words =
-        present.map(|(total, name)| format!("{} {}", HumanCount(total), name[usize::from(total > 1)]));
-    Ok(words.collect::<Vec<_>>().join("  ·  "))
 }

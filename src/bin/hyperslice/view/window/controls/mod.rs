@@ -50,22 +50,21 @@ fn section(ui: &mut Ui, subject: &mut Subject) {
     let shown = subject.explorer.shot.frame.show;
     let (mut wanted, explorer) = (shown, &mut subject.explorer);
     let (reach, through_all) = (explorer.reach(), explorer.sweep_through_all());
-    let shot = &mut explorer.shot;
     row(ui, "Show", |ui| {
         for (name, show) in [("wire", Show::Wire), ("slice", Show::Slice), ("both", Show::Both)] {
             ui.selectable_value(&mut wanted, show, name);
         }
     });
 
-    let mut at = shot.hyperplane().at;
+    let mut at = explorer.shot.hyperplane().at;
     let decimals = (3.0 - reach.log10()).clamp(0.0, 15.0) as usize;
     let hyperplane = slider(&mut at, through_all.from..=through_all.to).fixed_decimals(decimals);
     let mut touched = row(ui, "At w", |ui| ui.add(hyperplane)).changed();
     if touched {
-        shot.animation.sweep = None;
-        shot.set_at(at);
+        explorer.cut_at(at);
     }
 
+    let shot = &mut explorer.shot;
     let was_sweeping = shot.animation.sweep.is_some();
     feature(ui, "Sweep", &mut shot.animation.sweep, through_all, |ui, sweep| {
         seconds(ui, &mut sweep.period_s)
@@ -83,9 +82,8 @@ fn section(ui: &mut Ui, subject: &mut Subject) {
     touched |=
         row(ui, "Opacity", |ui| ui.add(slider(&mut style.section_opacity, 0.0..=1.0).fixed_decimals(2)))
             .changed();
-    // Otherwise these controls would seem to do nothing.
     if touched && !wanted.slice() {
-        wanted = Show::Both;
+        wanted = explorer.show_for_cutting();
     }
     if wanted != shown {
         subject.edit("show", Some(wanted.to_string()));

@@ -1,24 +1,25 @@
 //! Controls for the settings that take a new shot: cells, levels, colours and axes.
 
 use eframe::egui::{self, Color32, Ui};
-use hyperslice::settings::{Cells, Facing, Setting};
+use hyperslice::settings::{Cells, Facing, PictureSettings, Setting};
 use hyperslice::{Color, Colormap, Gradient, Show};
 
 use super::super::subject::Subject;
 use super::widgets::{SLIDER_WIDTH, choice, feature, row, slider};
-
-const USUAL_SHRINK: f64 = 0.8;
 
 pub fn cells(ui: &mut Ui, subject: &mut Subject) {
     let firsts = ["cell", "face", "edge", "vertex"];
     pick(ui, subject, "First", "first", "as read", &firsts);
     pick(ui, subject, "Colour by", "color-by", "auto", &["type", "cell"]);
 
-    let chosen: Option<Cells> = value(subject, "cells");
-    let was =
-        (value(subject, "shrink").or(chosen.as_ref().map(|_| USUAL_SHRINK)), chosen.unwrap_or_default());
+    let picture = PictureSettings {
+        shrink: value(subject, "shrink"),
+        cells: value(subject, "cells"),
+        ..Default::default()
+    };
+    let was = (picture.shrink_factor(), picture.cells.unwrap_or_default());
     let (mut shrink, mut cells) = was.clone();
-    feature(ui, "Shrink", &mut shrink, USUAL_SHRINK, |ui, factor| {
+    feature(ui, "Shrink", &mut shrink, PictureSettings::USUAL_SHRINK, |ui, factor| {
         ui.add(slider(factor, 0.05..=1.0).fixed_decimals(2));
     });
     if shrink.is_some() {
