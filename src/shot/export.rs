@@ -208,6 +208,8 @@ impl Shot {
             && style.glass.is_none()
             && style.steady_radius.is_none()
         {
+            // The sides of cells are told from the whole filling.
+            shot.shrink_cells()?;
             shot.scene.fill_only_at(&shot.hyperplane);
             shot.only_still = Some((shot.hyperplane, shot.seconds));
         }
