@@ -124,7 +124,7 @@ impl Headless {
             }
             Path::Cpu(cpu) => render_on_cpu(cpu, scene, frame, spec)?.await.map(Drawn::Image),
         };
-        self.paths.run(frame.needs_gpu(), draw).await
+        self.paths.run(frame.needs_gpu_for(scene), draw).await
     }
 
     /// With `settle` it waits for errors that the device gives late.

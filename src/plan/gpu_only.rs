@@ -38,6 +38,21 @@ const GPU_ONLY: &[Effect] = &[
     },
 ];
 
+/// Only for a scene that has shrunken cells.
+const CURVED_CELLS: &Effect = &Effect {
+    name: "shrunken cells that curve",
+    is_in: |frame| {
+        frame.show.wire()
+            && (frame.style.bend != 0.0 || frame.camera4.projection() == Projection::Stereographic)
+    },
+    remove: |frame| {
+        frame.style.bend = 0.0;
+        if frame.camera4.projection() == Projection::Stereographic {
+            frame.camera4 = frame.camera4.with_projection(Projection::Perspective);
+        }
+    },
+};
+
 impl Frame {
     /// The first thing that this frame asks for and the CPU path cannot draw.
     pub fn needs_gpu(&self) -> Option<&'static str> {
@@ -46,15 +61,18 @@ impl Frame {
 
     /// Like [`needs_gpu`](Self::needs_gpu), but also for what a `Shot` has added to its scene.
     pub fn needs_gpu_for(&self, scene: &Scene) -> Option<&'static str> {
-        let has_cells = self.show.wire() && scene.summary().stats(Layer::Cells).count > 0.0;
-        let curves = self.style.bend != 0.0 || self.camera4.projection() == Projection::Stereographic;
-        self.needs_gpu().or((has_cells && curves).then_some("shrunken cells that curve"))
+        self.gpu_effects(scene).next().map(|effect| effect.name)
     }
 
-    /// Makes this the nearest frame that the CPU path can draw, and names each thing that it no longer has.
-    pub fn reduce_to_cpu(&mut self) -> Vec<&'static str> {
-        let present: Vec<_> = GPU_ONLY.iter().filter(|effect| (effect.is_in)(self)).collect();
+    /// Makes this the nearest frame of a scene that the CPU path can draw, and names each thing that it no longer has.
+    pub fn reduce_to_cpu(&mut self, scene: &Scene) -> Vec<&'static str> {
+        let present: Vec<_> = self.gpu_effects(scene).collect();
         present.iter().for_each(|effect| (effect.remove)(self));
         present.iter().map(|effect| effect.name).collect()
+    }
+
+    fn gpu_effects(&self, scene: &Scene) -> impl Iterator<Item = &'static Effect> {
+        let has_cells = scene.summary().stats(Layer::Cells).count > 0.0;
+        GPU_ONLY.iter().chain(has_cells.then_some(CURVED_CELLS)).filter(|effect| (effect.is_in)(self))
     }
 }

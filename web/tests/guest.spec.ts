@@ -3,7 +3,7 @@
 import { expect, type Page, type Worker } from "@playwright/test";
 import { PNG } from "pngjs";
 import type { HyperSlice } from "../src/hyperslice.js";
-import { test } from "./support.js";
+import { lattice, test } from "./support.js";
 
 const SPINNING = '<hyper-slice src="tesseract" spin="xw=30"></hyper-slice>';
 
@@ -159,7 +159,10 @@ test("a card's pictures reach the screen without being read back @webgpu", async
   await expect.poll(() => worker.evaluate(() => spied.devices.length)).toBe(2);
   await site.set({ turn: "xw=20" });
   await site.expectPicture({ ...scene, turn: "xw=20" });
-  expect([await site.page.evaluate(() => window.view.renderer), await site.count("error")]).toEqual(["webgpu", 0]);
+  expect([await site.page.evaluate(() => window.view.renderer), await site.count("error")]).toEqual([
+    "webgpu",
+    0,
+  ]);
 });
 
 test("if the engine stops, the element at fault says so and the others go on @cpu", async ({
@@ -184,17 +187,9 @@ test("if the engine stops, the element at fault says so and the others go on @cp
 
 test("the page goes on drawing while ten million edges load", async ({ site, page }) => {
   await site.open('<hyper-slice src="5-cell"></hyper-slice>');
-  const frames = await page.evaluate(async () => {
-    const [side, strides] = [40, [1, 40, 1600, 64_000]];
-    const [vertices, edges] = [new Float32Array(4 * side ** 4), new Uint32Array(8 * side ** 3 * (side - 1))];
-    for (let vertex = 0, end = 0; vertex < side ** 4; vertex++) {
-      for (const [axis, stride] of strides.entries()) {
-        const step = Math.floor(vertex / stride) % side;
-        vertices[4 * vertex + axis] = step;
-        if (step + 1 < side) [edges[end++], edges[end++]] = [vertex, vertex + stride];
-      }
-    }
-    window.view.mesh = { vertices, edges };
+  const mesh = await page.evaluateHandle(lattice, 40);
+  const frames = await mesh.evaluate(async (mesh) => {
+    window.view.mesh = mesh;
     let frames = 0;
     for (; window.events.length < 2; frames++) await new Promise(requestAnimationFrame);
     return frames;

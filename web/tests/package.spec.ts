@@ -1,13 +1,11 @@
 /** What `npm pack` gives, installed as a user would. */
 
 import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { build, createServer } from "vite";
-import { serve, test, WEB } from "./support.js";
+import { gzippedBytes, serve, test, WEB } from "./support.js";
 
 const ELEMENT = '<body style="margin: 0"><hyper-slice src="24-cell" at="0.3" size="240x180"></hyper-slice>';
 const SCRIPT = `import { HyperSlice, type Probe } from "hyperslice";
@@ -18,8 +16,7 @@ if (view && !(view instanceof HyperSlice)) document.createElement("hyper-slice")
 `;
 
 test("the download is at most 900 kB @cpu", () => {
-  const gzipped = (name: string) => gzipSync(readFileSync(join(WEB, "dist", name))).length;
-  expect(gzipped("hyperslice.js") + gzipped("hyperslice.wasm")).toBeLessThanOrEqual(900_000);
+  expect(gzippedBytes()).toBeLessThanOrEqual(900_000);
 });
 
 test("the package works from another origin, through Vite, with its types and in Node @cpu", async ({

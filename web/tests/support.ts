@@ -5,9 +5,10 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, extname, join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { PNG } from "pngjs";
-import type { HyperSlice } from "../src/hyperslice.js";
+import type { HyperSlice, MeshArrays, Numbers } from "../src/hyperslice.js";
 
 export const WEB = resolve(import.meta.dirname, "..");
 const COMMAND = process.env.HYPERSLICE ?? join(WEB, "../target/debug/hyperslice");
@@ -167,6 +168,35 @@ export const test = base.extend<{ site: Site }>({
     expect(uncaught).toEqual([]);
   },
 });
+
+/** A grid of side⁴ vertices and its edges. It can run in the page. */
+export function lattice(side: number): MeshArrays {
+  const [vertices, edges] = [new Float32Array(4 * side ** 4), new Uint32Array(8 * side ** 3 * (side - 1))];
+  for (let vertex = 0, end = 0; vertex < side ** 4; vertex++) {
+    for (let axis = 0, stride = 1; axis < 4; axis++, stride *= side) {
+      const step = Math.floor(vertex / stride) % side;
+      vertices[4 * vertex + axis] = step;
+      if (step + 1 < side) {
+        edges[end++] = vertex;
+        edges[end++] = vertex + stride;
+      }
+    }
+  }
+  return { vertices, edges };
+}
+
+/** An array as `numpy.save` writes it. */
+export function npy(numbers: Numbers, descr: string, shape: number[]): Buffer {
+  const header = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`;
+  const bytes = new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
+  return Buffer.concat([Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(117)}\n`, "latin1"), bytes]);
+}
+
+/** What a page downloads for the element. */
+export function gzippedBytes(): number {
+  const gzipped = (name: string) => gzipSync(readFileSync(join(WEB, "dist", name))).length;
+  return gzipped("hyperslice.js") + gzipped("hyperslice.wasm");
+}
 
 /** A closed curve far from the origin, with a column of values. */
 export function knot(count = 60): { points: number[][]; edges: number[][] } {

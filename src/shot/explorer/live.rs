@@ -107,7 +107,8 @@ impl Live {
         let shot = &mut self.explorer.shot;
         shot.frame.camera3 = self.framed.unwrap_or(shot.frame.camera3);
         let mut frame = shot.frame.clone();
-        let left_out = if headless.adapter().is_none() { frame.reduce_to_cpu() } else { Vec::new() };
+        let left_out =
+            if headless.adapter().is_none() { frame.reduce_to_cpu(&shot.scene) } else { Vec::new() };
         let drawn = headless.draw_async(&shot.scene, &frame, shot.spec).await?;
         let counts = if shot.wants_count_bar() { headless.counts_async().await? } else { None };
         let annotation = shot.annotation_with(&frame, counts.as_ref().map(|counts| &counts.scale));
