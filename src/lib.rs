@@ -30,6 +30,9 @@
 // What only a feature uses is left out by the compiler, and not item by item.
 #![cfg_attr(not(feature = "export"), allow(dead_code, unused_imports, unused_macros))]
 
+#[cfg(target_family = "wasm")]
+extern crate self as rayon;
+
 #[macro_use]
 mod message;
 #[macro_use]
@@ -52,6 +55,8 @@ pub mod io;
 mod math;
 mod memory;
 mod mesh;
+#[cfg(target_family = "wasm")]
+mod one_thread;
 #[cfg(feature = "physics")]
 pub mod physics;
 mod plan;
@@ -89,6 +94,9 @@ pub use shot::Export;
 #[cfg(feature = "shot")]
 pub use shot::{Explorer, Gesture, Live, LiveFrame, Orbit, Shot, Source, Stage};
 pub use {glam, wgpu};
+
+#[cfg(target_family = "wasm")]
+use self::one_thread::{current_num_threads, iter, join, prelude};
 
 /// Meshes of more than four dimensions, and their way down to four. Axes are numbered from 0.
 pub mod ndim {
