@@ -3,6 +3,7 @@
 //! In a browser the event loop delivers the device's answers, and nothing may block. Elsewhere they come only
 //! while a thread polls the device, so there a future blocks the thread that polls it.
 
+use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker, ready};
@@ -95,11 +96,37 @@ impl Readback {
 }
 
 impl Future for Readback {
-    type Output = Result<wgpu::BufferView>;
+    type Output = Result<Mapped>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         drive(&self.device, &self.submission)?;
         ready!(Pin::new(&mut self.mapped).poll(context)).map_err(|_| lost())?.map_err(|_| lost())?;
-        Poll::Ready(self.buffer.get_mapped_range(..).map_err(|_| lost()))
+        let view = self.buffer.get_mapped_range(..).map_err(|_| lost())?;
+        Poll::Ready(Ok(Mapped { view, _buffer: Spent(self.buffer.clone()) }))
+    }
+}
+
+/// Bytes that have come from the GPU. The view goes before its buffer.
+pub(super) struct Mapped {
+    view: wgpu::BufferView,
+    _buffer: Spent,
+}
+
+impl Deref for Mapped {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.view
+    }
+}
+
+/// On the web, a buffer that is only dropped keeps its memory until the browser collects garbage.
+struct Spent(wgpu::Buffer);
+
+impl Drop for Spent {
+    fn drop(&mut self) {
+        if ON_WEB {
+            self.0.destroy();
+        }
     }
 }

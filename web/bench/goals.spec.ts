@@ -6,7 +6,7 @@ import { gzippedBytes, lattice, npy, test } from "../tests/support.js";
 const STARTS = 5;
 /** A scene plays for this long and for this many frames, at least. */
 const PLAY = { ms: 3000, frames: 5 };
-const SCENES = [
+const SCENES: Record<string, string>[] = [
   { src: "tesseract" },
   { src: "120-cell" },
   { src: "120-cell", at: "0.3" },

@@ -33,6 +33,12 @@ export const GALLERY: Exhibit[] = [
     state: { src: "24-cell", projection: "stereographic", rotate: "xw=4", spin: "xz=8" },
   },
   {
+    title: "Cells",
+    about:
+      "The 48 truncated cubes of a uniform polytope, each shrunk about its middle. These are the far ones.",
+    state: { src: "wythoff:o3x4x3o", first: "cell", shrink: "0.6", cells: "back", spin: "xz=8" },
+  },
+  {
     title: "Hopf fibres",
     about: "Circles that fill the 3-sphere, each linked once with every other.",
     state: { src: "hopf:600,400", eye: "0,0,0,1.3", orbit: "24,30" },

@@ -129,14 +129,14 @@ impl View {
             Drawn::Texture(texture) => set("scene", texture.as_webgpu().cloned().into()),
             Drawn::Image(image) => set("scene", image_data(&image)),
         }
-        if self.annotation.as_ref() != Some(&frame.annotation) {
-            let annotation = &frame.annotation;
-            set(
-                "overlay",
-                if annotation.is_empty() { JsValue::NULL } else { image_data(&annotation.overlay()) },
-            );
+        match &frame.annotation {
+            None => set("overlay", JsValue::NULL),
+            Some(annotation) if frame.annotation != self.annotation => {
+                set("overlay", image_data(&annotation.overlay()));
+            }
+            Some(_) => {}
         }
-        (self.annotation, self.left_out) = (Some(frame.annotation), frame.left_out);
+        (self.annotation, self.left_out) = (frame.annotation, frame.left_out);
         Ok(picture)
     }
 

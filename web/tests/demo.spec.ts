@@ -17,7 +17,7 @@ test("the whole gallery loads, and the controls' state is in the URL", async ({ 
   await page.getByRole("slider", { name: "At w" }).fill("0.25");
   await page.getByLabel("Edges").selectOption("lines");
   await expect(page.getByRole("radio", { name: "Both" })).toBeChecked();
-  await expect(page).toHaveURL(/src=tesseract.*at=0.25.*turn=xw=35.*style=lines/);
+  await expect(page).toHaveURL(/src=tesseract.*at=0.25.*style=lines.*turn=xw=35/);
   await page.locator("#view").press("ArrowUp");
   await expect(page).toHaveURL(/orbit=24.0,12.0/);
 

@@ -46,10 +46,11 @@ test.describe(() => {
   });
 });
 
-test("with no CSS it has a size, which `size` can choose", async ({ site }) => {
-  await site.open('<div style="width: 320px"><hyper-slice src="5-cell" style="width: auto; height: auto">');
+test("with no CSS it has a size, which `size` can choose", async ({ site, page }) => {
+  await site.open('<div style="width: 320px"><hyper-slice src="5-cell">');
+  await page.evaluate(() => document.querySelector("style")?.remove());
   expect(await site.view.boundingBox()).toMatchObject({ width: 320, height: 180 });
-  await site.set({ size: "200x100", style: "width: revert-layer; height: auto" });
+  await site.set({ size: "200x100" });
   await site.expectPicture({ src: "5-cell" }, "200x100");
 });
 
@@ -145,7 +146,7 @@ test("after a lost device it draws on a new one, as the user left it @webgpu", a
 });
 
 test("a card's pictures reach the screen without being read back @webgpu", async ({ site }) => {
-  const scene = { src: "600-cell", at: "1.1", show: "wire,slice", background: "#203040" };
+  const scene = { src: "600-cell", at: "1.1", show: "wire,slice", caption: "A cut", background: "#203040" };
   await site.show({ ...scene, background: "transparent" });
   await site.page.addStyleTag({ content: "body { background: #203040 }" });
   const worker = await spy(site.page);
@@ -153,7 +154,7 @@ test("a card's pictures reach the screen without being read back @webgpu", async
   // The next device passes for a card.
   await worker.evaluate(() => {
     Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
-    Reflect.deleteProperty(GPUBuffer.prototype, "mapAsync");
+    Reflect.deleteProperty(GPUCommandEncoder.prototype, "copyTextureToBuffer");
     spied.devices[0]?.destroy();
   });
   await expect.poll(() => worker.evaluate(() => spied.devices.length)).toBe(2);

@@ -101,7 +101,7 @@ test("typed arrays draw as their tables do, even if set before the element is de
 });
 
 test("a bad file or attribute shows its message as text, until it is mended", async ({ site, page }) => {
-  site.write("short.off", "4OFF\n3 1 3 0\n0 0 0 0\n1 0 oops 0\n");
+  site.write("short.off", "4OFF\n3 1 3 0\n0 0 0 0\n1 0 oops 0\n0 1 0 0\n3 0 1 2\n");
   const error = site.view.locator("[part=error]");
   await site.show({ src: "missing.off" });
   await expect(error).toHaveText("missing.off: there is no such file");

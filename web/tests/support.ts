@@ -116,14 +116,16 @@ export class Site {
     return execFileSync(COMMAND, [verb, src, ...flags, ...more], { cwd: this.folder, stdio: "pipe" });
   }
 
-  /** What is on the screen must become the command's picture. */
+  /** What is on the screen must become the command's picture. Both are left in the site's folder. */
   async expectPicture(settings: Record<string, string>, size = "240x180", view = this.view): Promise<void> {
-    const wanted = PNG.sync.read(this.command("render", { size, ...settings }, "-o", "-"));
+    this.command("render", { size, ...settings }, "-o", "wanted.png");
+    const wanted = PNG.sync.read(readFileSync(join(this.folder, "wanted.png")));
+    const shown = async () => PNG.sync.read(await view.screenshot({ path: join(this.folder, "shown.png") }));
     const blank = { ...wanted, data: Buffer.alloc(wanted.data.length, wanted.data.subarray(0, 4)) };
     const inked = differing(wanted, blank);
     expect(inked, "the command draws something").toBeGreaterThan(200);
     await expect
-      .poll(async () => differing(PNG.sync.read(await view.screenshot()), wanted) / inked)
+      .poll(async () => differing(await shown(), wanted) / inked, JSON.stringify(settings))
       .toBeLessThan(0.02);
   }
 }

@@ -9,6 +9,7 @@ use crate::figure::Annotation;
 use crate::gpu::Probe;
 use crate::headless::{Drawn, Headless};
 use crate::math::Camera3;
+use crate::scene::Frame;
 use crate::settings::{Camera3Settings, Settings, Table, Task};
 use crate::shot::effects::{Medium, Purpose};
 use crate::shot::{Orbit, Shot};
@@ -21,6 +22,8 @@ pub struct Live {
     pub explorer: Explorer,
     /// The 3D camera that framing chose, until the user takes it over. An orbit cannot stand for every one.
     framed: Option<Camera3>,
+    /// What the shot was framed without, for want of an adapter.
+    straightened: Vec<&'static str>,
 }
 
 /// One picture of a [`Live`].
@@ -28,8 +31,8 @@ pub struct Live {
 pub struct LiveFrame {
     /// The scene, which goes in the top left corner.
     pub drawn: Drawn,
-    /// To [lay over](Annotation::overlay) the whole.
-    pub annotation: Annotation,
+    /// To [lay over](Annotation::overlay) the whole, unless there is none or the picture has it already.
+    pub annotation: Option<Annotation>,
     /// The effects that the picture lacks, because the CPU path drew it.
     pub left_out: Vec<&'static str>,
     /// Whether the next picture will differ though nobody does anything.
@@ -39,24 +42,28 @@ pub struct LiveFrame {
 impl Live {
     /// The passes may be needed, to frame a section.
     pub async fn new(mut shot: Shot, headless: &mut Headless) -> Result<Self> {
-        shot.prepare_for(Purpose::still(Task::View, Medium::Pixels))?;
+        let straightened = shot.prepare_for_path(headless)?;
         let framed = shot.still_frame_async(headless).await?.camera3;
         let mut explorer = Explorer::new(shot)?;
         if let Camera3::LookAt { .. } = framed {
             explorer.orbit = Orbit::of(framed, explorer.bend.to);
         }
-        Ok(Self { explorer, framed: Some(framed) })
+        Ok(Self { explorer, framed: Some(framed), straightened })
     }
 
     /// Shows another shot. The user's turn, camera and moment stay, unless the settings for them have changed.
-    pub async fn replace(&mut self, shot: Shot, headless: &mut Headless) -> Result<()> {
+    pub async fn replace(&mut self, mut shot: Shot, headless: &mut Headless) -> Result<()> {
         let old = &self.explorer;
         let keeps = |key: &str| old.opened.get(key) == shot.file.settings.get(key);
         let (keeps_turn, keeps_time) = (keeps("turn"), keeps("time"));
         let is_placed = self.framed.is_none() && camera3_keys().all(|key| keeps(&key));
 
-        let Self { mut explorer, framed } = match is_placed {
-            true => Self { explorer: Explorer { orbit: old.orbit, ..Explorer::new(shot)? }, framed: None },
+        let Self { mut explorer, framed, straightened } = match is_placed {
+            true => Self {
+                straightened: shot.prepare_for_path(headless)?,
+                explorer: Explorer { orbit: old.orbit, ..Explorer::new(shot)? },
+                framed: None,
+            },
             false => Self::new(shot, headless).await?,
         };
         let is_turned = keeps_turn && explorer.turn != old.turn;
@@ -69,7 +76,7 @@ impl Live {
         // Time passes from the last picture on, however often the settings change.
         explorer.last_played_s =
             old.last_played_s.filter(|_| keeps_time && explorer.tumbling == old.tumbling);
-        *self = Self { explorer, framed };
+        *self = Self { explorer, framed, straightened };
         if is_turned {
             self.take_over();
         }
@@ -107,11 +114,21 @@ impl Live {
         let shot = &mut self.explorer.shot;
         shot.frame.camera3 = self.framed.unwrap_or(shot.frame.camera3);
         let mut frame = shot.frame.clone();
-        let left_out =
-            if headless.adapter().is_none() { frame.reduce_to_cpu(&shot.scene) } else { Vec::new() };
-        let drawn = headless.draw_async(&shot.scene, &frame, shot.spec).await?;
+        let mut left_out = self.straightened.clone();
+        if headless.adapter().is_none() {
+            left_out.extend(frame.reduce_to_cpu(&shot.scene));
+        }
+        // The grid of a box goes behind the geometry, where no overlay reaches.
+        let drawn = match shot.section_box(&frame).is_some() {
+            true => Drawn::Image(headless.render_async(&shot.scene, &frame, shot.spec).await?),
+            false => headless.draw_async(&shot.scene, &frame, shot.spec).await?,
+        };
         let counts = if shot.wants_count_bar() { headless.counts_async().await? } else { None };
         let annotation = shot.annotation_with(&frame, counts.as_ref().map(|counts| &counts.scale));
+        let (drawn, annotation) = match drawn {
+            Drawn::Image(image) => (Drawn::Image(annotation.attach(image)), None),
+            texture => (texture, (!annotation.is_empty()).then_some(annotation)),
+        };
         Ok(LiveFrame { drawn, annotation, left_out, is_changing })
     }
 
@@ -134,6 +151,28 @@ impl Live {
     fn take_over(&mut self) {
         self.framed = None;
         self.explorer.shot.close_up = Default::default();
+    }
+}
+
+impl Shot {
+    /// What the CPU path cannot curve it draws straight, which needs other cameras. Names that.
+    fn prepare_for_path(&mut self, headless: &Headless) -> Result<Vec<&'static str>> {
+        self.prepare_for(Purpose::still(Task::View, Medium::Pixels))?;
+        let mut asked = self.frame.clone();
+        asked.style.bend = self.animation.bend.map_or(asked.style.bend, |ease| ease.to);
+        let mut reduced = asked.clone();
+        let mut left_out = reduced.reduce_to_cpu(&self.scene);
+        let curving = |frame: &Frame| (frame.camera4.projection(), frame.style.bend);
+        if headless.adapter().is_some() || curving(&reduced) == curving(&asked) {
+            return Ok(Vec::new());
+        }
+        self.hyperplane.camera = self.hyperplane.camera.with_projection(reduced.camera4.projection());
+        (self.frame.style.bend, self.animation.bend) = (reduced.style.bend, None);
+        (self.frame.camera3, self.is_framed) = (self.aim, false);
+        self.frame_once()?;
+        let still_in = self.frame.clone().reduce_to_cpu(&self.scene);
+        left_out.retain(|name| !still_in.contains(name));
+        Ok(left_out)
     }
 }
 

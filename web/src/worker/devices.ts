@@ -55,7 +55,9 @@ export class Devices {
     hasWebGpu: boolean,
     private readonly onLoss: () => void,
   ) {
-    if (!hasWebGpu) this.#current = Promise.resolve(undefined);
+    // A browser is slow to find its first adapter, and can do that while the engine downloads.
+    if (hasWebGpu) navigator.gpu?.requestAdapter().catch(() => {});
+    else this.#current = Promise.resolve(undefined);
   }
 
   /** Nothing, if the browser has no adapter. */

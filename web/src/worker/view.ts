@@ -82,6 +82,8 @@ export class View {
     if (gpu !== this.#gpu) {
       if (gpu) this.#enter().use_device(gpu.device);
       else this.#enter().use_cpu();
+      // The two paths may frame a scene differently.
+      if (!gpu || !this.#gpu) this.#isConfigured = false;
       this.#gpu = gpu;
     }
     if (this.#configuration && !this.#isConfigured) {
