@@ -63,9 +63,10 @@ test("shrunken cells follow the turn", async ({ site }) => {
   await site.expectPicture({ ...CELLS, ...(await site.settings()) });
 });
 
-test("shrunken cells curve @webgpu", async ({ site }) => {
+test("shrunken cells curve, though not in an SVG @webgpu", async ({ site, page }) => {
   await site.show({ ...CELLS, projection: "stereographic" });
   await site.expectPicture({ ...CELLS, projection: "stereographic" });
+  await expect(page.evaluate(() => window.view.toBlob("svg"))).rejects.toThrow("save a PNG");
 });
 
 test("without WebGPU what would curve is drawn straight, and says so @cpu", async ({ site, page }) => {

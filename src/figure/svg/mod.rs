@@ -59,8 +59,15 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<(Dra
 /// The picture that a PNG would have, transparent where it is bare so that a grid shows behind it.
 fn image(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<Drawing> {
     let frame = Frame { style: Style { trail: None, ..frame.style.clone() }, ..frame.clone() };
-    let mut headless =
-        Headless::new(if frame.needs_gpu_for(scene).is_some() { Backend::Auto } else { Backend::Cpu })?;
+    let backend = match frame.needs_gpu_for(scene) {
+        // There nothing can wait for the GPU.
+        Some(effect) if cfg!(target_family = "wasm") => {
+            return Err(Error::Unsupported(message!("on the web this SVG cannot have {effect}; save a PNG")));
+        }
+        Some(_) => Backend::Auto,
+        None => Backend::Cpu,
+    };
+    let mut headless = Headless::new(backend)?;
     let mut image = headless.render(scene, &frame, spec)?;
     image
         .pixels
