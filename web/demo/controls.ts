@@ -6,7 +6,6 @@ import { edit } from "./state.js";
 const PLANES = ["xy", "yz", "xz", "xw", "yw", "zw"];
 /** What a control reads where its setting is left out. */
 const USUAL: Record<string, string> = {
-  at: "0",
   glass: "0",
   projection: "perspective",
   "section-opacity": "1",
@@ -20,7 +19,7 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
   let angles: Record<string, string> = {};
 
   const label = () => {
-    const [least, most] = view.atRange ?? [-1, 1];
+    const [least, most] = view.hyperplane?.range ?? [-1, 1];
     const decimals = Math.min(12, Math.max(0, 2 - Math.floor(Math.log10((most - least) / 2))));
     for (const output of form.querySelectorAll("output")) {
       const { name, valueAsNumber } = output.previousElementSibling as HTMLInputElement;
@@ -32,19 +31,23 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
   };
 
   const follow = () => {
-    const { settings, atRange } = view;
-    const isCut = settings.at ?? settings.sweep ?? settings.thickness;
+    const { settings, hyperplane } = view;
+    if (!hyperplane) return;
+    const { show, at, range } = hyperplane;
     if (!held) angles = Object.fromEntries((settings.turn ?? "").split(",").map((angle) => angle.split("=")));
-    if (atRange && !held) [field("at").min, field("at").max] = [String(atRange[0]), String(atRange[1])];
+    if (!held) [field("at").min, field("at").max] = [String(range[0]), String(range[1])];
     const values = {
       ...Object.fromEntries(PLANES.map((plane) => [plane, angles[plane] ?? "0"])),
       ...Object.fromEntries(Object.entries(USUAL).map(([key, usual]) => [key, settings[key] ?? usual])),
-      show: settings.show ?? (isCut ? "slice" : "wire"),
+      show,
+      at: String(at),
     };
     for (const [name, value] of Object.entries(values)) {
       if (field(name) !== held) field(name).value = value;
     }
-    field("sweep").checked = "sweep" in settings;
+    for (const name of ["sweep", "axes", "rescale"]) {
+      field(name).checked = name in settings && settings[name] !== "false";
+    }
     label();
   };
 
@@ -66,6 +69,9 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
       return checked
         ? { sweep: "all", at: null, ...withSection }
         : { sweep: null, "sweep-period": null, show };
+    if (name === "axes") return { axes: String(checked) };
+    // Places in the old units mean nothing in the new.
+    if (name === "rescale") return { rescale: String(checked), at: null, target: null, distance: null };
     if (name === "section-opacity") return { [name]: value, ...withSection };
     if (name === "glass")
       return { glass: value === "0" ? null : value, show: show === "slice" ? "wire,slice" : show };
@@ -78,6 +84,7 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
     // Left to itself, the element frames each new turn and each new section afresh.
     const reframes = PLANES.includes(input.name) || (input.name === "at" && field("show").value === "slice");
     if (input.name === "projection" || (reframes && !view.settings.distance)) view.fit();
+    if (input.name === "rescale") view.reset();
     if (input.name === "sweep" && input.checked) view.playing = true;
     label();
   });

@@ -34,8 +34,7 @@ export const GALLERY: Exhibit[] = [
   },
   {
     title: "Cells",
-    about:
-      "The 48 truncated cubes of a uniform polytope, each shrunk about its middle. These are the far ones.",
+    about: "Truncated cubes, each shrunk about its middle: those of a 48-cell that face away.",
     state: { src: "wythoff:o3x4x3o", first: "cell", shrink: "0.6", cells: "back", spin: "xz=8" },
   },
   {

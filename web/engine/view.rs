@@ -162,10 +162,15 @@ impl View {
         let is_own = |key: &str| Settings::is_for_reading(key) || ["size", "radius"].contains(&key);
         settings.retain(|key, _| !is_own(key));
         settings.extend(self.attributes.clone().into_iter().filter(|(key, _)| is_own(key)));
-        let warnings = live.explorer.shot.warnings.iter().map(|warning| spell(&warning.message));
+        let shot = &live.explorer.shot;
+        let warnings = shot.warnings.iter().map(|warning| spell(&warning.message));
         let status = json!({
             "settings": settings,
-            "range": [sweep.from, sweep.to],
+            "hyperplane": {
+                "show": shot.frame.show.to_string(),
+                "at": shot.hyperplane().at,
+                "range": [sweep.from, sweep.to],
+            },
             "warnings": warnings.collect::<Vec<_>>(),
             "leftOut": self.left_out,
             "playing": live.explorer.playing,

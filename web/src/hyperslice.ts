@@ -3,7 +3,7 @@
 import { listen } from "./gestures.js";
 import { Screen } from "./screen.js";
 import { Session } from "./session.js";
-import type { Format, HyperSliceEvents, MeshArrays, Renderer } from "./types.js";
+import type { Format, Hyperplane, HyperSliceEvents, MeshArrays, Renderer } from "./types.js";
 
 export type * from "./types.js";
 
@@ -93,9 +93,9 @@ export class HyperSlice extends Base {
     return { ...this.#session?.status?.settings };
   }
 
-  /** Ends for a slider of `at`: the scene lies between them however it turns. */
-  get atRange(): [least: number, most: number] | null {
-    return this.#session?.status?.range ?? null;
+  /** That of the latest picture. */
+  get hyperplane(): Hyperplane | null {
+    return this.#session?.status?.hyperplane ?? null;
   }
 
   /** What was assumed, left out or without effect. */

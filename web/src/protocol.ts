@@ -1,6 +1,6 @@
 /** The messages between the page and the worker that runs the engine. */
 
-import type { Format, Probe, Renderer } from "./types.js";
+import type { Format, Hyperplane, Probe, Renderer } from "./types.js";
 
 /** The bytes of a typed array, with NumPy's name for its type. */
 export interface Table {
@@ -47,8 +47,7 @@ export interface Update {
 
 export interface Status {
   settings: Record<string, string>;
-  /** Values of `at` that span the scene however it turns. */
-  range: [least: number, most: number];
+  hyperplane: Hyperplane;
   warnings: string[];
   /** What is asked for and not drawn, for want of WebGPU. */
   leftOut: string[];

@@ -81,6 +81,7 @@ export class Session {
     Object.assign(this.#due, { source: true, load: true });
     [this.#failed, this.#gestures, this.status] = [undefined, [], undefined];
     this.#screen.error.textContent = "";
+    this.#report(null);
     this.#wake();
   }
 
@@ -249,6 +250,7 @@ export class Session {
     }
     if (due.load) {
       due.load = false;
+      if (this.#pointer) this.point(this.#pointer);
       this.#host.dispatchEvent(new Event("load"));
     }
     const isEdited = update.gestures.length > 0 || update.configuration;

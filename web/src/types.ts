@@ -49,6 +49,14 @@ export interface Probe {
   offsetY: number;
 }
 
+/** What controls of the hyperplane show, whether attributes, a scene file or the data chose it. */
+export interface Hyperplane {
+  show: "wire" | "slice" | "wire,slice";
+  at: number;
+  /** Ends for a slider of `at`: the scene lies between them however it turns. */
+  range: [least: number, most: number];
+}
+
 /** A picture, or the exact section. */
 export type Format = "png" | "svg" | "obj" | "stl" | "off" | "glb" | "vtu" | "npy" | "csv";
 

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { PNG } from "pngjs";
 import { GALLERY } from "../demo/gallery.js";
-import { differing, test, writeKnot } from "./support.js";
+import { differing, npy, test, writeKnot } from "./support.js";
 
 test.use({ viewport: { width: 900, height: 560 }, reducedMotion: "reduce" });
 
@@ -51,6 +51,20 @@ test("it opens dropped files, and saves their section", async ({ site, page }) =
   await page.getByRole("button", { name: "OBJ" }).click();
   const wanted = site.command("slice", { src: "points.csv", edges: "edges.csv" }, "-o", "-");
   expect(readFileSync(await (await download).path())).toEqual(wanted);
+});
+
+test("the controls show what the data chose, and even out its units @cpu", async ({ site, page }) => {
+  const field = Float32Array.from({ length: 4 ** 4 }, (_, at) =>
+    Math.hypot(at >> 6, (at >> 4) & 3, (at >> 2) & 3),
+  );
+  site.write("grid.npy", npy(field, "<f4", [4, 4, 4, 4]));
+  await page.goto(`${site.url}?src=grid.npy&origin=0,0,0,1000`);
+  const at = page.getByRole("slider", { name: "At w" });
+  await expect(page.getByRole("radio", { name: "Section" })).toBeChecked();
+  expect(Number(await at.inputValue())).toBeCloseTo(1001.5);
+  await page.getByRole("checkbox", { name: "Rescale" }).check();
+  await expect(at).toHaveValue("0");
+  await expect(page).toHaveURL(/rescale=true/);
 });
 
 test("a link sets settings and nothing else", async ({ site, page }) => {

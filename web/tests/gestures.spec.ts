@@ -110,6 +110,10 @@ test("the pointer reads what the command's probe does @webgpu", async ({ site, p
   const found = (await page.evaluate(() => window.events.at(-1)?.detail)) as Probe;
   expect(found).toMatchObject({ element: "cell", index: wanted.index, offsetX: 131, offsetY: 84 });
   for (const [axis, part] of wanted.point.entries()) expect(found.point[axis]).toBeCloseTo(part, 1);
+  await site.set({ src: "tesseract" });
+  await expect.poll(() => site.count("probe")).toBe(3);
+  const later = await page.evaluate(() => window.events.filter(({ type }) => type === "probe").slice(1));
+  expect(later).toMatchObject([{ detail: null }, { detail: { element: "cell", offsetX: 131 } }]);
   await page.mouse.move(2, 2);
   await expect.poll(() => page.evaluate(() => window.events.at(-1))).toEqual({ type: "probe", detail: null });
 });
