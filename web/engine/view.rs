@@ -129,14 +129,14 @@ impl View {
             Drawn::Texture(texture) => set("scene", texture.as_webgpu().cloned().into()),
             Drawn::Image(image) => set("scene", image_data(&image)),
         }
-        if self.annotation.as_ref() != Some(&frame.annotation) {
-            let annotation = &frame.annotation;
-            set(
-                "overlay",
-                if annotation.is_empty() { JsValue::NULL } else { image_data(&annotation.overlay()) },
-            );
+        match &frame.annotation {
+            None => set("overlay", JsValue::NULL),
+            Some(annotation) if frame.annotation != self.annotation => {
+                set("overlay", image_data(&annotation.overlay()));
+            }
+            Some(_) => {}
         }
-        (self.annotation, self.left_out) = (Some(frame.annotation), frame.left_out);
+        (self.annotation, self.left_out) = (frame.annotation, frame.left_out);
         Ok(picture)
     }
 
@@ -162,10 +162,15 @@ impl View {
         let is_own = |key: &str| Settings::is_for_reading(key) || ["size", "radius"].contains(&key);
         settings.retain(|key, _| !is_own(key));
         settings.extend(self.attributes.clone().into_iter().filter(|(key, _)| is_own(key)));
-        let warnings = live.explorer.shot.warnings.iter().map(|warning| spell(&warning.message));
+        let shot = &live.explorer.shot;
+        let warnings = shot.warnings.iter().map(|warning| spell(&warning.message));
         let status = json!({
             "settings": settings,
-            "range": [sweep.from, sweep.to],
+            "hyperplane": {
+                "show": shot.frame.show.to_string(),
+                "at": shot.hyperplane().at,
+                "range": [sweep.from, sweep.to],
+            },
             "warnings": warnings.collect::<Vec<_>>(),
             "leftOut": self.left_out,
             "playing": live.explorer.playing,
