@@ -110,6 +110,7 @@ pub mod trace {
 
 /// The pages of the manual that have Rust in them.
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/fields.md")]
 #[doc = include_str!("../docs/formats.md")]
