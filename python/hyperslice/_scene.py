@@ -45,7 +45,7 @@ class Scene(Subject):
         """
         if not isinstance(mesh, Mesh):
             raise TypeError(f"a scene holds meshes, not {type(mesh).__name__}; `load` opens shapes and files")
-        own = {keyword: each for keyword, each in mesh._settings.items() if SETTINGS[keyword].heading == "Pose"}
+        own = {keyword: each for keyword, each in mesh._settings.items() if SETTINGS[keyword].table == "instance"}
         self._instances.append((mesh, _checked("instance", own | keys)))
         return self
 

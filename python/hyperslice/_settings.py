@@ -17,6 +17,7 @@ Given = dict[str, str | _native.Table]
 
 class Setting(NamedTuple):
     key: str
+    table: str
     heading: str
     help: str
     type_name: str
@@ -32,8 +33,8 @@ def _with_keywords(help: str) -> str:
 
 
 SETTINGS = {
-    keyword_of(key): Setting(key, heading, _with_keywords(help), type_name, tasks)
-    for key, heading, help, type_name, tasks in _native.declarations()
+    keyword_of(key): Setting(key, table, heading, _with_keywords(help), type_name, tasks)
+    for (key, table, heading, help, type_name), tasks in _native.declarations()
 }
 
 

@@ -45,7 +45,7 @@ class Subject:
         def picture(shot: _native.Shot) -> Image:
             # Counts cost a pass over the picture, and putting them off keeps the meshes in memory. So they wait
             # only where frame follows frame of the same meshes.
-            can_wait = self._is_drawn and all(_settings.SETTINGS[each].heading != "Reading" for each in settings)
+            can_wait = self._is_drawn and all(_settings.SETTINGS[each].table != "mesh" for each in settings)
             pixels, extent, counts = shot.picture(not can_wait)
             self._is_drawn = True
             return Image(pixels, extent, (lambda: shot.picture(True)[2]) if can_wait else counts)

@@ -7,6 +7,9 @@ use numpy::{Element, PyArrayDescrMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
+/// Its name, its values and the names of its classes.
+type NamedField<'py> = (String, Bound<'py, PyAny>, Vec<String>);
+
 /// The base of such an array, which keeps the list's owner alive and unchanged.
 #[pyclass(frozen, module = "hyperslice._native")]
 struct Memory {
@@ -40,10 +43,7 @@ impl<'py, Owner: Send + Sync + 'static> Lender<'_, 'py, Owner> {
     }
 
     /// For each field its name, its values and the names of its classes.
-    pub fn fields(
-        &self,
-        list: impl Fn(&Owner) -> &[Field],
-    ) -> PyResult<Vec<(String, Bound<'py, PyAny>, Vec<String>)>> {
+    pub fn fields(&self, list: impl Fn(&Owner) -> &[Field]) -> PyResult<Vec<NamedField<'py>>> {
         let parts = |(place, field): (usize, &Field)| {
             Ok((
                 field.name.clone(),

@@ -31,13 +31,14 @@ pub fn check_settings(given: &Bound<PyDict>) -> PyResult<()> {
     settings(given).map(drop)
 }
 
-/// Each setting's key, heading, help, type in Rust, and the tasks that it concerns.
+/// Each setting's key, table, heading, help and type in Rust, and the tasks that it concerns.
 #[pyfunction]
-pub fn declarations() -> Vec<(&'static str, &'static str, &'static str, &'static str, Vec<&'static str>)> {
+pub fn declarations() -> Vec<([&'static str; 5], Vec<&'static str>)> {
     let all = Settings::declarations().iter();
     all.map(|setting| {
         let tasks = Task::NAMED.into_iter().filter(|&(_, task)| setting.concerns(task)).map(|(name, _)| name);
-        (&*setting.key, setting.heading, setting.help, setting.type_name, tasks.collect())
+        let table = Settings::table_of(&setting.key).unwrap_or_default();
+        ([&setting.key, table, setting.heading, setting.help, setting.type_name], tasks.collect())
     })
     .collect()
 }

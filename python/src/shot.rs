@@ -13,6 +13,7 @@ use crate::process::{Process, lock, run};
 use crate::results::{Mesh3, Volume3, pixels};
 
 type Pixels<'py> = Bound<'py, PyArray3<u8>>;
+type Extent = (f64, f64, f64, f64);
 type Counts<'py> = Option<Bound<'py, PyArray2<f32>>>;
 
 #[pyclass(frozen, module = "hyperslice._native")]
@@ -31,7 +32,7 @@ impl Shot {
         &self,
         py: Python<'py>,
         with_counts: bool,
-    ) -> PyResult<(Pixels<'py>, (f64, f64, f64, f64), Counts<'py>)> {
+    ) -> PyResult<(Pixels<'py>, Extent, Counts<'py>)> {
         let (image, extent, counts) = self.draw(py, |shot, headless| {
             let image = shot.picture(headless)?;
             Ok((image, shot.extent(), if with_counts { headless.counts()? } else { None }))

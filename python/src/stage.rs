@@ -78,19 +78,7 @@ impl Stage {
 
     /// How many elements the meshes have, in words. It leaves out the edges that would have to be found.
     fn describe(&self, py: Python) -> PyResult<String> {
-        run(py, |_| {
-            let (stage, mut totals) = (lock(&self.0)?, [0; 4]);
-            for name in stage.file().meshes.keys() {
-                let source = stage.source(name)?;
-                let (data, cells) = (source.mesh().data(), source.mesh().cell_count());
-                let edges = if source.mesh().is_wireframe() { data.edges.len() } else { 0 };
-                let own = [data.vertices.len(), edges, data.faces.len(), cells];
-                totals.iter_mut().zip(own).for_each(|(total, own)| *total += own);
-            }
-            let named = totals.into_iter().zip(["vertices", "edges", "faces", "cells"]);
-            let present = named.filter(|&(total, name)| total > 0 || name == "vertices");
-            Ok(Vec::from_iter(present.map(|(total, name)| format!("{total} {name}"))).join(", "))
-        })
+        run(py, |_| Ok(lock(&self.0)?.describe()))
     }
 
     fn set_vertices(&self, py: Python, table: &Table) -> PyResult<()> {

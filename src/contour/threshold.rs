@@ -19,7 +19,12 @@ pub(super) fn threshold(pairs: &[[f64; 2]]) -> Option<f64> {
     // Noise and ringing about a background of zero cross it far more often than a front does.
     let crossings =
         |level: f64| pairs.iter().filter(|[a, b]| a.min(*b) < level && a.max(*b) >= level).count();
-    let is_signed = least.abs().min(most) > 0.005 * (high - low) && least < 0.0;
+    // Stray samples beyond zero have no neighbours there, as those of a body have.
+    let has_body = |sign: f64| {
+        4 * pairs.iter().filter(|pair| pair.iter().all(|end| sign * end > 0.0)).count()
+            >= crossings(0.0).max(1)
+    };
+    let is_signed = least.abs().min(most) > 0.005 * (high - low) && has_body(-1.0) && has_body(1.0);
     Some(if is_signed && 2 * crossings(0.0) <= 3 * crossings(level) { 0.0 } else { level + 0.0 })
 }
 

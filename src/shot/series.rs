@@ -7,6 +7,7 @@ use super::Shot;
 use crate::error::{Error, Result, ensure};
 use crate::headless::Headless;
 use crate::io::{MeshFormat, Numbered, Output, write_collection};
+use crate::message::Key;
 use crate::progress::Meter;
 
 /// Where sections go.
@@ -66,25 +67,54 @@ impl Shot {
     ) -> Result<()> {
         let range = frames.clone().unwrap_or(0..1);
         let meter = Meter::start("cutting", if range.len() > 1 { range.len() as u64 } else { 0 });
-        let (mut listed, mut all_are_empty) = (Vec::new(), true);
-        for number in range {
+        let (mut listed, mut empty) = (Vec::new(), Vec::new());
+        for number in range.clone() {
             if frames.is_some() {
                 self.seek_frame(number)?;
             }
             // The work comes first, so that its faults name the mesh and not the file.
             let cut = self.cut_for(format, raw.as_deref_mut())?;
-            all_are_empty &= cut.is_empty();
+            empty.extend(cut.is_empty().then_some(number));
             files.write_with(number, |output| self.write_cut(output, cut))?;
             let name = Numbered::path(&path, number).file_name().unwrap_or_default().to_string_lossy().into();
             listed.push((self.seconds, name));
             meter.advance(1);
         }
         files.finish()?;
-        if all_are_empty {
-            self.warn_of_empty_slice();
+        match empty[..] {
+            _ if empty.len() == range.len() => self.warn_of_empty_slice(),
+            // A player shows an empty step, but a slicer refuses an empty file.
+            [first, ..] if format == MeshFormat::Stl => self.warn([warning!(
+                Unseen,
+                "{} of the {} sections are empty, the first in frame {first}: the hyperplane misses the scene there, or \
+                 only touches it",
+                empty.len(),
+                range.len()
+            )]),
+            _ => {}
         }
+        self.warn_of_short_series(range)?;
         let Some(mut output) = collection else { return Ok(()) };
         write_collection(&mut output, &listed).map_err(|error| error.in_file(output.path()))?;
         output.commit()
+    }
+
+    /// A few frames of a sweep that takes its usual time hardly differ.
+    fn warn_of_short_series(&mut self, frames: Range<u32>) -> Result<()> {
+        let time = &self.file.settings.animation;
+        let is_timed = time.sweep_period.or(time.r#loop).or(time.time).is_some() || frames.start > 0;
+        let Some(sweep) = self.animation.sweep.filter(|_| !is_timed && frames.len() > 1) else {
+            return Ok(());
+        };
+        let seconds = time.time_of(frames.end)?;
+        if seconds < sweep.period_s / 4.0 {
+            self.warn([warning!(
+                Unseen,
+                "these frames are the first {seconds:.2} s of a sweep of {} s; {} spreads them from end to end",
+                sweep.period_s,
+                Key("sweep-ease").set(false)
+            )]);
+        }
+        Ok(())
     }
 }

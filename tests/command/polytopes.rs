@@ -304,3 +304,11 @@ fn the_probe_names_a_shrunken_cell() {
             && (found["w"].as_f64().unwrap() - 0.5).abs() < 1e-5
     );
 }
+
+#[test]
+fn a_series_for_printing_tells_of_empty_files_and_of_steps_that_hardly_differ() {
+    let (shell, series) = (Shell::new(), "slice 16-cell --first vertex --sweep all --frames 0..5 -o s%d.stl");
+    let [even, eased] = ["--sweep-ease=false", ""].map(|flag| shell.run(&format!("{series} {flag}")).err);
+    assert!(even.contains("2 of the 5 sections are empty") && !even.contains("spreads them"), "{even}");
+    assert!(eased.contains("the first 0.17 s of a sweep of 8 s"), "{eased}");
+}

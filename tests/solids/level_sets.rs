@@ -70,7 +70,7 @@ fn assert_printable(section: &Mesh3, case: &str) {
         }));
     }
     assert_manifold(&read, case);
-    assert_near(volume(&read), volume(section), 1e-4);
+    assert_near(volume(&read), volume(section).abs(), 1e-4);
 }
 
 #[test]
@@ -340,6 +340,8 @@ fn the_natural_level_parts_the_field_where_a_person_would() {
         if rng.u32(..5000) == 0 { 1e9 } else { 1000.0 * inside(p) + 80.0 * (rng.f64() - 0.5) }
     });
     assert!((300.0..700.0).contains(&scan.unwrap()), "{scan:?}");
+    let noisy = level(&mut |p| if rng.u32(..2000) == 0 { -24.0 } else { 100.0 + 800.0 * inside(p) });
+    assert!((300.0..700.0).contains(&noisy.unwrap()), "{noisy:?}");
     let warm = level(&mut |p| if p.x > 0.8 { f64::NAN } else { 300.0 + 1e-3 * inside(p) }).unwrap();
     assert!((warm - 300.0005).abs() < 1e-4, "{warm}");
 }

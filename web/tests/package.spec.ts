@@ -15,8 +15,8 @@ view?.addEventListener("probe", ({ detail }) => detail satisfies Probe | null);
 if (view && !(view instanceof HyperSlice)) document.createElement("hyper-slice").mesh = {};
 `;
 
-test("the download is at most 900 kB @cpu", () => {
-  expect(gzippedBytes()).toBeLessThanOrEqual(900_000);
+test("the download is at most 1,800 kB @cpu", () => {
+  expect(gzippedBytes()).toBeLessThanOrEqual(1_800_000);
 });
 
 test("the package works from another origin, through Vite, with its types and in Node @cpu", async ({

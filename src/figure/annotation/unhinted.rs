@@ -1,5 +1,5 @@
-//! The built-in font with zeros in place of all that is never read. Hints and the tables for shaping are three
-//! quarters of the compressed font, and a web page would have to download them. The compiler does the work.
+//! The built-in font with zeros in place of all that is never read. Hints and the tables for shaping are two
+//! thirds of the compressed font, and a web page would have to download them. The compiler does the work.
 
 use epaint_default_fonts::UBUNTU_LIGHT;
 
@@ -61,6 +61,13 @@ mod tests {
             });
             assert_eq!(kept, wanted, "{letter}");
         }
-        assert!(FONT_FILE.iter().filter(|&&byte| byte == 0).count() > LENGTH * 3 / 4);
+        let [whole, lean] = [UBUNTU_LIGHT, &FONT_FILE].map(|file| {
+            std::io::Read::bytes(std::io::BufReader::new(flate2::read::GzEncoder::new(
+                file,
+                Default::default(),
+            )))
+            .count()
+        });
+        assert!(2 * lean < whole, "{lean} of {whole} bytes");
     }
 }

@@ -87,7 +87,7 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
     {
         warnings.push(warning!(
             Unseen,
-            "the axes differ in extent over a thousandfold; {} evens them",
+            "the axes differ in extent over a thousandfold, which matters to a turn or a projection; {} evens them",
             Key("rescale")
         ));
     }

@@ -18,12 +18,14 @@ const LEAST_HEIGHT: f64 = 0.5;
 /// The ulps by which a vertex may move along each axis.
 const MOST_MOVE: i32 = 6;
 
-/// The faces as triangles. None is flat, and vertices that were apart are apart.
+/// The faces as triangles. None is flat, and vertices that were apart are apart. A closed surface faces outward,
+/// since a printer takes the side that it faces for the air.
 pub(super) fn triangles(mesh: &Mesh3) -> Vec<[Vec3; 3]> {
     let mut surface = Surface::of(mesh);
     surface.collapse_short_edges();
     surface.move_apart();
-    let corners = |triangle: &[u32; 3]| triangle.map(|corner| surface.positions[corner as usize]);
+    let order = if surface.is_inside_out() { [0, 2, 1] } else { [0, 1, 2] };
+    let corners = |triangle: &[u32; 3]| order.map(|corner| surface.positions[triangle[corner] as usize]);
     surface.triangles.iter().flatten().map(corners).collect()
 }
 
@@ -39,6 +41,20 @@ struct Surface {
 type Stars = FxHashMap<u32, Vec<usize>>;
 
 impl Surface {
+    fn is_inside_out(&self) -> bool {
+        let (triangles, apex) = (self.triangles.iter().flatten(), self.positions.first());
+        let cone = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|corner| self.positions[corner as usize].as_dvec3());
+            (a - apex.map_or(a, |apex| apex.as_dvec3())).dot((b - a).cross(c - a))
+        };
+        let all_sides = |way: fn([u32; 2]) -> [u32; 2]| {
+            let mut all: Vec<_> = triangles.clone().flat_map(|triangle| sides(triangle)).map(way).collect();
+            all.par_sort_unstable();
+            all
+        };
+        triangles.clone().map(cone).sum::<f64>() < 0.0 && all_sides(|side| side) == all_sides(|[a, b]| [b, a])
+    }
+
     fn of(mesh: &Mesh3) -> Self {
         let mut firsts = FxHashMap::default();
         firsts.reserve(mesh.vertices.len());
