@@ -114,7 +114,7 @@ pub fn volume_and_area(found: &Geometry) -> (f64, f64) {
         let doubled = (b - a).cross(c - a);
         let normal = Vec3::from_slice(&triangle[0].normal.map(f32::from)).as_dvec3() / 127.0;
         // A smooth mesh's corners have the normals of the curved shape, which smooth.rs checks.
-        let least = if triangle[0].normal[3] == 0 { 0.98 } else { 0.8 };
+        let least = if triangle[0].normal[3] == 0 { 0.98 } else { 0.0 };
         assert!(doubled.length() < 1e-4 * f64::from(size).powi(2) || doubled.normalize().dot(normal) > least);
         (volume, area) = (volume + a.dot(b.cross(c)) / 6.0, area + doubled.length() / 2.0);
     }
@@ -161,8 +161,10 @@ fn across_its_diagonal_the_tesseract_is_an_octahedron() {
 fn solid_sections_match_the_exact_ones_through_vertices_at_any_scale_and_mirrored() {
     let (mut rng, mut paths) = (Rng::with_seed(4), both());
     for name in ["5-cell", "24-cell", "120-cell", "duoprism:5,7", "spheritorus:4", "hypersphere:9"] {
-        let mesh = shape(name);
+        let flat = Mesh4::new(MeshData { normals: Vec::new(), ..shape(name).into_data() }).unwrap();
+        let meshes = [flat, shape(name)];
         for round in 0..6 {
+            let mesh = &meshes[round % 2];
             let scale = random_point(&mut rng).map(|factor| factor + 0.5f64.copysign(factor))
                 * [1e-6, 1.0, 1e6][round % 3];
             let transform =

@@ -29,6 +29,16 @@ fn a_stack_of_ten_tesseracts_stands_for_a_minute_awake_or_asleep() {
     }
 }
 
+#[test]
+fn a_tesseract_that_falls_flat_stays_where_it_lands() {
+    for height in [0.6, 1.3, 3.0, 8.0] {
+        let mut world = ground();
+        let id = world.add(Body::dynamic(hull("tesseract"), at(height * DVec4::Y))).unwrap();
+        run(&mut world, 4.0);
+        assert_near(place(&world, id).distance(0.5 * DVec4::Y), 0.0, 0.005);
+    }
+}
+
 /// The acceleration of a body on a slope, which descends along all three of the floor's axes.
 fn slide(shape: Shape, floor: Shape, friction: f64, slope_deg: f64) -> f64 {
     let (downhill, (sin, cos)) = (DVec4::new(2.0, 0.0, -3.0, 6.0) / 7.0, slope_deg.to_radians().sin_cos());

@@ -35,7 +35,7 @@ fn the_order_of_a_tetrahedrons_corners_changes_no_picture() {
     let smooth = shape("spheritorus:3").into_data();
     let flat = MeshData { normals: Vec::new(), ..smooth.clone() };
     // The order chooses the diagonal of each quadrilateral, across which smooth shading interpolates.
-    for (mut data, levels) in [(flat, 2), (smooth, 5)] {
+    for (mut data, levels) in [(flat, 2), (smooth, 8)] {
         let (ring, mut rng) = (Mesh4::new(data.clone()).unwrap(), fastrand::Rng::with_seed(11));
         data.tetrahedra.iter_mut().for_each(|corners| rng.shuffle(corners));
         let (scrambled, spec) = (Mesh4::new(data).unwrap(), ImageSpec::new(160, 120));

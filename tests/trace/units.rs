@@ -54,9 +54,10 @@ fn the_studio_picture_knows_no_unit_of_w_and_no_unused_vertex() {
 /// Long enough, a body is a prism along w, and thin enough it is a film.
 #[test]
 fn in_true_units_the_picture_settles_as_w_grows_or_shrinks() {
+    // A stretch changes which cells are congruent, and so their usual colours.
+    let data = Mesh4::new(turned("24-cell")).unwrap().colored_by(ColorBy::Cell).unwrap().into_data();
     for [factor, further] in [[1e4, 1e9], [1e-4, 1e-9]] {
-        let [a, b] =
-            [factor, further].map(|w| in_studio(&stretched(turned("24-cell"), w, true), 0.2 * w, false));
+        let [a, b] = [factor, further].map(|w| in_studio(&stretched(data.clone(), w, true), 0.2 * w, false));
         assert!(differing(&a, &b) <= 40, "{factor} and {further}: {} pixels differ", differing(&a, &b));
     }
 }

@@ -1,7 +1,7 @@
 //! A mesh's cells, sorted into kinds that are congruent.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::congruence::{Model, Outline};
@@ -94,7 +94,7 @@ impl Mesh4 {
     /// # Ok::<(), hyperslice::Error>(())
     /// ```
     pub fn cell_kinds(&self, most: usize) -> Option<CellKinds> {
-        let rounding = self.rounding();
+        let rounding = if self.cell_count() > 0 { self.rounding() } else { 0.0 };
         // By their radii, whose bits are in the same order, and their first cells.
         let mut models = BTreeMap::<(u64, usize), Model>::new();
         let mut first_of_cell = Vec::new();
@@ -161,11 +161,9 @@ impl Mesh4 {
         let decimals = decimals_of(self.vertices());
         // A few short numbers, such as the sides of a box, were typed and are exact.
         let is_rounded = |&decimals: &i32| {
-            let mut longest: Vec<_> =
-                coordinates.iter().filter(|&&it| !has_decimals(it, decimals - 1)).collect();
-            longest.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
-            longest.dedup_by(|a, b| a.abs() == b.abs());
-            decimals >= 3 && longest.len() > 2
+            let mut longest = coordinates.iter().filter(|&&it| !has_decimals(it, decimals - 1));
+            let mut distinct = BTreeSet::new();
+            decimals >= 3 && longest.any(|it| distinct.insert(it.abs().to_bits()) && distinct.len() > 2)
         };
         let reach = self.bounds().max.max(-self.bounds().min).max_element();
         let unit =

@@ -26,6 +26,10 @@ const MOST_PUSH: f64 = 0.05;
 /// An impact bounces if it is faster than a fall of this many steps.
 const LEAST_BOUNCE: f64 = 3.0;
 const BOUNCE_ITERATIONS: usize = 8;
+/// Changes of speed, as shares of the thinner body's thickness in a substep: that of an impact, and that at which it is over.
+const IMPACT: f64 = 2e-3;
+const SETTLED: f64 = 2e-5;
+const IMPACT_ROUNDS: usize = 16;
 const USUAL_FRICTION: f64 = 0.5;
 
 /// What the contacts of a pair share.
@@ -271,12 +275,11 @@ fn part(manifold: &Manifold, points: &mut [Point], mut bodies: [&mut Motion; 2],
     const RATE: f64 = ANGLE / (2.0 * DAMPING + ANGLE);
     const YIELD: f64 = 1.0 / (1.0 + ANGLE * (2.0 * DAMPING + ANGLE));
     let deepest = -MOST_PUSH * manifold.size / SUBSTEPS as f64;
-    for point in points {
+    settle(manifold, points, &mut bodies, substep_s, |point, speed| {
         let (slack, kept) =
             if point.gap > 0.0 { (point.gap, 1.0) } else { ((RATE * point.gap).max(deepest), 1.0 - YIELD) };
-        let excess = point.speed(&bodies, manifold.normal) + slack / substep_s;
-        point.set_impulse(&mut bodies, manifold.normal, kept * (point.impulse - point.mass * excess));
-    }
+        kept * (point.impulse - point.mass * (speed + slack / substep_s))
+    });
 }
 
 fn relax(manifold: &Manifold, points: &mut [Point], mut bodies: [&mut Motion; 2], substep_s: f64) {
@@ -284,9 +287,37 @@ fn relax(manifold: &Manifold, points: &mut [Point], mut bodies: [&mut Motion; 2]
     let (shift, turns) = (normal.dot(b.shift - a.shift), [a.turn, b.turn]);
     for point in &mut *points {
         point.gap = point.first_gap + shift + point.levers[1].dot(turns[1]) - point.levers[0].dot(turns[0]);
-        let excess = point.speed(&bodies, normal) + point.gap.max(0.0) / substep_s;
-        point.set_impulse(&mut bodies, normal, point.impulse - point.mass * excess);
-        point.total += point.impulse;
     }
-    points.iter_mut().for_each(|point| point.rub(&mut bodies, manifold));
+    settle(manifold, points, &mut bodies, substep_s, |point, speed| {
+        point.impulse - point.mass * (speed + point.gap.max(0.0) / substep_s)
+    });
+    for point in points {
+        point.total += point.impulse;
+        point.rub(&mut bodies, manifold);
+    }
+}
+
+/// Gives each point the impulse that `wanted` makes of how fast its gap opens. One round leaves a body that lands
+/// flat with a spin, which friction would turn into a slide, so an impact takes more.
+#[inline]
+fn settle(
+    manifold: &Manifold,
+    points: &mut [Point],
+    bodies: &mut [&mut Motion; 2],
+    substep_s: f64,
+    wanted: impl Fn(&Point, f64) -> f64,
+) {
+    let mut enough = IMPACT * manifold.size / substep_s;
+    for _ in 0..IMPACT_ROUNDS {
+        let mut changes = 0;
+        for point in &mut *points {
+            let before = point.impulse;
+            point.set_impulse(bodies, manifold.normal, wanted(point, point.speed(bodies, manifold.normal)));
+            changes += usize::from((point.impulse - before).abs() > enough * point.mass);
+        }
+        if changes < 2 {
+            break;
+        }
+        enough = SETTLED * manifold.size / substep_s;
+    }
 }
