@@ -220,3 +220,22 @@ fn a_mirrored_grid_has_a_negative_spacing() {
     let said = with_ball().run("info ball.npy --layout tzyx --iso 0 --spacing -1,2,1,-0.5");
     assert!(said.out.contains("spacing     -1.0, 2.0, 1.0, -0.5"), "{}", said.out);
 }
+
+#[test]
+fn an_explorer_frames_a_level_set_whatever_the_unit_of_time() {
+    let shell = with_ball();
+    let distances = ["1,1,1,1", "1,1,1,3600"].map(|spacing| {
+        let mut settings = hyperslice::settings::Settings::default();
+        for (key, text) in [("layout", "tzyx"), ("iso", "0"), ("spacing", spacing)] {
+            settings.set(key, text).unwrap();
+        }
+        let file = hyperslice::io::SceneFile::open(shell.path("ball.npy")).unwrap().with(&settings);
+        hyperslice::Explorer::new(hyperslice::Shot::new(&file).unwrap())
+            .unwrap()
+            .settings()
+            .camera3
+            .distance
+            .unwrap()
+    });
+    assert!((distances[1] / distances[0] - 1.0).abs() < 1e-6, "{distances:?}");
+}

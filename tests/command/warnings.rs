@@ -145,3 +145,17 @@ fn a_scenes_column_is_not_taken_from_the_working_folder() {
     shell.write("sub/s.toml", "mesh.a = { input = 'p.csv', values = 'temp' }");
     assert!(shell.run("info sub/s.toml").out.contains("20.0 to 21.0"));
 }
+
+#[test]
+fn a_row_that_would_dwarf_the_rest_is_named() {
+    let shell = Shell::new();
+    for (name, stray) in [("stray.csv", -9999.0), ("plain.csv", 3.0)] {
+        let row = |k: u32| {
+            let [x, y, z, w] = [1.0, 2.0, 3.0, 5.0].map(|speed| (speed * f64::from(k)).sin());
+            format!("{x},{},{z},{w}\n", if k == 17 { stray } else { y })
+        };
+        shell.write(name, String::from_iter((0..200).map(row)));
+        let said = shell.run(&format!("info {name} --json")).out;
+        assert_eq!(said.contains("row 17, counted from 0"), stray < 0.0, "{said}");
+    }
+}

@@ -182,6 +182,7 @@ fn nifti(version: usize, is_big: bool, [qform, sform]: [i64; 2]) -> Vec<u8> {
     put(0, 4, pick(348, 540) as u64);
     put(pick(70, 12), 2, 4);
     put(pick(108, 168), pick(4, 8), pick(352f32.to_bits() as usize, 544) as u64);
+    put(pick(123, 500), pick(1, 4), 2 + 16);
     put(pick(252, 344), pick(2, 4), qform as u64);
     put(pick(254, 348), pick(2, 4), sform as u64);
     for (axis, side) in [4, 5, 4, 3, 2, 1, 1, 1].into_iter().enumerate() {
@@ -230,6 +231,7 @@ fn nifti_gives_its_spacing_scaling_and_orientation() {
                 let model = model.unwrap();
                 assert_eq!((model.format, model.counts()), (Format::Nifti(version as u32), indices.counts()));
                 assert_eq!(model.mesh.bounds().max.w, 5.7);
+                assert_eq!(model.axis_names, ["x (mm)", "y (mm)", "z (mm)", "t (ms)"]);
                 for (vertex, &index) in model.mesh.vertices().iter().zip(indices.mesh.vertices()) {
                     assert!(
                         vertex.abs_diff_eq(place(index).extend(5.0 + 0.7 * index.w), 1e-5),

@@ -79,6 +79,12 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
             "in {dimension} dimensions edges and faces are drawn and cut, but no cells"
         ));
     }
+    if let Some(row) = (is_table && !mesh.data().is_level_set).then(|| stray_row(&mesh)).flatten() {
+        warnings.push(warning!(
+            Unseen,
+            "row {row}, counted from 0, lies far from the rest and would dwarf them in a projection; NaN leaves a row out"
+        ));
+    }
     // Rescaling comes before extrusion, so it cannot even out the depth.
     if (is_table || format == Format::Mfem)
         && options.extrude.is_none()
@@ -104,6 +110,15 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
         domain,
         coxeter_view: None,
     })
+}
+
+/// The row of a vertex that lies so far from the bulk that a picture of both would show the bulk as a dot.
+fn stray_row(mesh: &Mesh4) -> Option<u32> {
+    let (bounds, bulk) = (mesh.bounds(), mesh.bounds().bulk);
+    let reach = |point: DVec4| ((point - bulk.center).abs() / bulk.semi_axes).max_element();
+    let farthest = Some(reach(bounds.min).max(reach(bounds.max))).filter(|&it| it > 100.0)?;
+    let vertex = mesh.vertices().iter().position(|&vertex| reach(vertex) == farthest)?;
+    Some(mesh.row_of(vertex as u32))
 }
 
 /// Whether some axis is so short beside another that a picture would not show it.

@@ -40,7 +40,10 @@ pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Dra
         Key("layout")
     );
     let visit = |grids: &[Grid4]| of_grid(grids[0], &grids[1..], &names, samples.format, options);
-    lend_all(&[samples].into_iter().chain(&others).collect::<Vec<_>>(), &[], &visit)
+    let draft = lend_all(&[samples].into_iter().chain(&others).collect::<Vec<_>>(), &[], &visit)?;
+    // Another spacing may be in other units.
+    let axis_names = if options.spacing.is_none() { samples.axis_names.clone() } else { Vec::new() };
+    Ok(Draft { axis_names, ..draft })
 }
 
 fn open(input: &Input) -> Result<Samples<'static>> {

@@ -19,6 +19,7 @@ struct Header {
     vox_offset: f64,
     scaling: [f64; 2],
     toffset: f64,
+    xyzt_units: u8,
     /// The quaternion's b, c and d, and the offset.
     qform: Option<[f64; 6]>,
     sform: Option<[[f64; 4]; 3]>,
@@ -62,6 +63,7 @@ pub(super) fn read(bytes: Cow<'_, [u8]>, version: u32) -> Result<Samples<'_>> {
         first,
         strides: fortran_strides(shape, size),
         placement: Some(header.placement()),
+        axis_names: header.axis_names(),
         scaling: if slope == 0.0 { [1.0, 0.0] } else { [slope, intercept] },
         storage: Storage::Bytes(bytes),
     })
@@ -88,6 +90,7 @@ impl Header {
             vox_offset: own.vox_offset.into(),
             scaling: [own.scl_slope, own.scl_inter].map(f64::from),
             toffset: as_typed(own.toffset),
+            xyzt_units: own.xyzt_units,
             qform: (own.qform_code > 0).then(|| qform.map(f64::from)),
             sform: (own.sform_code > 0)
                 .then(|| [own.srow_x, own.srow_y, own.srow_z].map(|row| row.map(f64::from))),
@@ -112,10 +115,19 @@ impl Header {
             vox_offset: bits(168, 8) as f64,
             scaling: [176, 184].map(real),
             toffset: real(216),
+            xyzt_units: bits(500, 4) as u8,
             qform: (bits(344, 4) as i32 > 0).then(|| std::array::from_fn(|part| real(352 + 8 * part))),
             sform: (bits(348, 4) as i32 > 0)
                 .then(|| [400, 432, 464].map(|row| [0, 8, 16, 24].map(|at| real(row + at)))),
         })
+    }
+
+    fn axis_names(&self) -> Vec<String> {
+        let length = ["", " (m)", " (mm)", " (µm)"].get(usize::from(self.xyzt_units & 7)).unwrap_or(&"");
+        let last =
+            ["w", "t (s)", "t (ms)", "t (µs)"].get(usize::from(self.xyzt_units >> 3 & 7)).unwrap_or(&"w");
+        let names = ["x", "y", "z"].map(|axis| format!("{axis}{length}")).into_iter();
+        names.chain([last.to_string()]).filter(|_| self.xyzt_units != 0).collect()
     }
 
     /// By the sform, else the qform, else the sizes of a voxel alone.

@@ -25,6 +25,8 @@ pub(super) struct Samples<'a> {
     pub strides: [isize; 4],
     /// If the file says.
     pub placement: Option<Affine4>,
+    /// With their units, or none.
+    pub axis_names: Vec<String>,
     /// The slope and the intercept.
     pub scaling: [f64; 2],
 }
@@ -75,6 +77,7 @@ impl Samples<'_> {
             first,
             strides,
             placement: None,
+            axis_names: Vec::new(),
             scaling: [1.0, 0.0],
         })
     }

@@ -26,6 +26,8 @@ const TUMBLE: [(Plane, f64); 2] = [(Plane::Xw, 15.0), (Plane::Yz, 7.0)];
 
 /// The share of the picture that the box of the axes may fill.
 const ROOM_FOR_LABELS: f64 = 0.9;
+/// The share that a level set's section fills, which leaves room for a box at any orbit.
+const ROOM_TO_ORBIT: f64 = 0.65;
 
 /// A [`Shot`], and all that the user has done to it. A host changes the fields from its controls, calls
 /// [`advance`](Self::advance), and draws the shot's `scene` and `frame`.
@@ -152,7 +154,14 @@ impl Explorer {
         let mut flat = self.shot.frame.clone();
         (flat.camera3, flat.style.bend) = (self.orbit.camera(0.0), 0.0);
         flat.camera4 = flat.camera4.with_projection(self.projection);
-        flat.fit_camera3_to_any_turn(self.turntable.envelope.as_ref().unwrap_or(&self.shot.scene), 1.0);
+        let room = self.turntable.envelope.as_ref().unwrap_or(&self.shot.scene);
+        // A field's w is mostly time, and room to turn that into space could leave its section a dot.
+        if flat.show == Show::Slice && self.shot.has_level_sets() {
+            flat.fit_camera3(room, 1.0);
+            self.orbit = Orbit::of(flat.camera3, 0.0);
+            return self.orbit.zoom(ROOM_TO_ORBIT);
+        }
+        flat.fit_camera3_to_any_turn(room, 1.0);
         self.orbit = Orbit::of(flat.camera3, 0.0);
         if let Some(section_box) = self.shot.section_box(&flat) {
             self.orbit.zoom((ROOM_FOR_LABELS * self.reach() / section_box.radius()).min(1.0));

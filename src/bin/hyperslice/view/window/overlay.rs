@@ -28,9 +28,12 @@ impl From<Error> for Notice {
     }
 }
 
-/// One under another, from the top left.
+/// One under another, from below the caption.
 pub fn notices(ui: &Ui, picture: Rect, notices: &[Notice]) {
-    let (mut corner, width) = (picture.min + Vec2::splat(GAP), picture.width() - 2.0 * (GAP + PADDING.x));
+    let (mut corner, width) = (
+        picture.min + Vec2::new(GAP, GAP + 0.05 * picture.height()),
+        picture.width() - 2.0 * (GAP + PADDING.x),
+    );
     for notice in notices {
         let (text, color) = match notice {
             Notice::News(text) => (text, INK),
