@@ -60,7 +60,8 @@ async function timeLoad(page: Page, what: string, start: () => Promise<unknown>)
   print(`10M edges from ${what}: longest hold of the page's thread`, longestMs);
 }
 
-test("size @cpu", () => print("hyperslice.js and hyperslice.wasm, gzipped (goal 900)", gzippedBytes() / 1000, "kB"));
+test("size @cpu", () =>
+  print("hyperslice.js and hyperslice.wasm, gzipped (goal 900)", gzippedBytes() / 1000, "kB"));
 
 test("first picture", async ({ site, launchOptions }) => {
   const element = `<hyper-slice src="tesseract" style="${BOX.style}"></hyper-slice>`;
