@@ -22,6 +22,13 @@ fn view_of(vertex: SectionVertex) -> vec4f {
     return vec4f(vertex.position, corner_w(vertex.value));
 }
 
+// A power of two near the size of clip coordinates. A rasteriser multiplies the corners' w to interpolate, which would
+// leave f32's range in a very large or very small scene.
+fn clip_unit() -> f32 {
+    let size = max(max4(abs(view.clip_from_space[3])), 1.0 / HUGE);
+    return bitcast<f32>(bitcast<u32>(size) & 0x7f800000u);
+}
+
 fn surface_corner(vertex: SectionVertex) -> Surface {
     var point = view_of(vertex);
     var beyond = select(view.recede * (point.w - view.w_limit), -1.0, view.recede == 0.0);
@@ -33,7 +40,7 @@ fn surface_corner(vertex: SectionVertex) -> Surface {
     let place = select(vertex.value, measured.w_depth.x * point.w + measured.w_depth.y, is_face);
     let light = select(surface_light(unpack4x8snorm(vertex.normal)), 1.0, is_face);
     return Surface(
-        set_back(to_clip(point), vertex.color, vertex.source),
+        set_back(to_clip(point), vertex.color, vertex.source) / clip_unit(),
         vec2f(place, 0.0),
         beyond,
         unpack4x8unorm(vertex.color),

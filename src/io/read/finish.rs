@@ -114,6 +114,10 @@ pub(super) fn finish(mut draft: Draft, options: &ReadOptions) -> Result<Model> {
 
 /// The row of a vertex that lies so far from the bulk that a picture of both would show the bulk as a dot.
 fn stray_row(mesh: &Mesh4) -> Option<u32> {
+    // A handful of vertices has no bulk to speak of.
+    if mesh.vertices().len() < 64 {
+        return None;
+    }
     let (bounds, bulk) = (mesh.bounds(), mesh.bounds().bulk);
     let reach = |point: DVec4| ((point - bulk.center).abs() / bulk.semi_axes).max_element();
     let farthest = Some(reach(bounds.min).max(reach(bounds.max))).filter(|&it| it > 100.0)?;
