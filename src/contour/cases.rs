@@ -10,6 +10,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use crate::mesh::corners::triangles_of;
+
 /// The most vertices in a case: one on each edge, and a few centres.
 pub(super) const MOST_VERTICES: usize = 64;
 
@@ -62,6 +64,14 @@ impl Case {
         static CASES: LazyLock<Vec<OnceLock<Box<Case>>>> =
             LazyLock::new(|| (0..=u16::MAX).map(|_| OnceLock::new()).collect());
         CASES[usize::from(above)].get_or_init(|| Box::new(Self::new(above)))
+    }
+
+    /// The triangles in the cube at the least w, given that cube's corners alone. They turn as the sides of tetrahedra do.
+    pub fn floor(above: u8) -> impl Iterator<Item = [Edge; 3]> {
+        let case = Self::of(u16::from_le_bytes([above; 2]));
+        let in_floor = |vertex: u32| case.edges.get(vertex as usize).copied().filter(|edge| edge.corner < 8);
+        let sides = case.tetrahedra.iter().flat_map(|corners| triangles_of(corners.map(u32::from)));
+        sides.filter_map(move |[a, b, c]| Some([in_floor(a)?, in_floor(b)?, in_floor(c)?]))
     }
 
     fn new(above: u16) -> Self {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::cases::{Case, Edge, MOST_VERTICES};
 use super::contours::CutPlane;
+use super::gaps::Rim;
 use super::lattice::{Lattice, Point, ScalarField, coordinates};
 use super::nodes::{Block, Nodes};
 use super::surface::{Surface, direction};
@@ -80,12 +81,25 @@ impl Marching<'_> {
             self.write_tetrahedra(&nodes, block, part.tetrahedra);
         });
         if nodes.has_gaps {
-            surface.drop_unused();
             let last = self.lattice.shape.map(|side| side - 1);
             let [from, to] = [[0; 4], last].map(|point| self.placement.transform_point(coordinates(point)).w);
-            surface.overhang_gaps([from.min(to), from.max(to)])?;
+            surface.overhang_gaps(self.bare_rims(&nodes), [from.min(to), from.max(to)])?;
+            surface.drop_unused();
         }
         Ok(surface)
+    }
+
+    /// The triangles of each time step that have no hypercube toward the next.
+    fn bare_rims(&self, nodes: &Nodes) -> Vec<Rim> {
+        let matrix = self.placement.matrix;
+        let (is_mirrored, is_end) = (matrix.determinant() < 0.0, matrix.w_axis.w < 0.0);
+        let floors = nodes.blocks.iter().flat_map(|block| &block.floors);
+        let triangles = floors.flat_map(|&(point, above)| {
+            Case::floor(above).map(move |edges| edges.map(|edge| nodes.vertex(point, edge)))
+        });
+        triangles
+            .map(|[a, b, c]| Rim::bare(if is_mirrored { [a, c, b] } else { [a, b, c] }, is_end))
+            .collect()
     }
 
     fn write_vertices(&self, block: &Block, part: &mut Part) {

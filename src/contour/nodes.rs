@@ -38,6 +38,9 @@ pub(super) struct Block {
     pub nodes: Vec<Node>,
     pub vertices: usize,
     pub tetrahedra: usize,
+    /// Where samples are missing: the points whose hypercube is left out though the cube at its least w has data and
+    /// is crossed, with a bit for each of that cube's corners that is at or above the level.
+    pub floors: Vec<(usize, u8)>,
     /// For each 64 points, a bit for those with a node, and how many nodes come before. Empty if none has one.
     ranks: Vec<(u64, u32)>,
 }
@@ -161,7 +164,8 @@ impl Search<'_> {
                 continue;
             }
             let known = self.known.as_ref().map_or([u64::MAX; 16], |known| known.corners(word, lattice));
-            let whole = known.iter().fold(u64::MAX, |whole, corner| whole & corner);
+            let [floor, ceiling] =
+                [&known[..8], &known[8..]].map(|cube| cube.iter().fold(u64::MAX, |all, corner| all & corner));
             let crossed = [1, 2, 4, 8].map(|end| (above[0] ^ above[end]) & known[0] & known[end]);
             let mut rank = (0, found.nodes.len() as u32);
             while mixed != 0 {
@@ -174,11 +178,18 @@ impl Search<'_> {
                     inside |= u8::from(point[axis] + 1 < lattice.shape[axis]) << axis;
                     edges |= ((crossed[axis] >> bit) as u8 & 1) << axis;
                 }
-                let (edges, is_cell) = (edges & inside, inside == 15 && whole >> bit & 1 == 1);
-                if number >= lattice.count() || (edges == 0 && !is_cell) {
+                let (edges, has_floor) = (edges & inside, inside & 7 == 7 && floor >> bit & 1 == 1);
+                if number >= lattice.count() || (edges == 0 && !has_floor) {
                     continue;
                 }
                 let corners = above.iter().rfold(0, |all, corner| all << 1 | (corner >> bit) as u16 & 1);
+                let is_cell = has_floor && inside == 15 && ceiling >> bit & 1 == 1;
+                if has_floor && !is_cell && self.known.is_some() && !matches!(corners as u8, 0 | u8::MAX) {
+                    found.floors.push((number, corners as u8));
+                }
+                if edges == 0 && !is_cell {
+                    continue;
+                }
                 let above = if is_cell { corners } else { 0 };
                 let place = (number - first_point) as u16;
                 found.nodes.push(Node { place, above, edges, vertices_before: found.vertices as u32 });

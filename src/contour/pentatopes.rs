@@ -44,7 +44,7 @@ impl Mesh4 {
                     march(data, &data.values, threshold, |ends| share_of(level, ends), &carried)?;
                 surface.fields.iter_mut().filter(|_| shows_own).for_each(|values| values.fill(level));
                 if data.values.iter().any(|value| value.is_nan()) {
-                    surface.overhang_gaps([self.bounds().min.w, self.bounds().max.w])?;
+                    surface.overhang_gaps(Vec::new(), [self.bounds().min.w, self.bounds().max.w])?;
                 }
                 Ok(surface)
             }

@@ -102,12 +102,14 @@ fn values_on_pentatopes_are_contoured_and_the_next_field_colours() {
 fn a_step_beside_a_missing_one_is_drawn_on_both_paths() {
     let shell = with_ball();
     shell.write("gap.npy", ball(|step, distance| if step == 2.0 { f64::NAN } else { distance }));
+    shell.write("gaps.npy", ball(|step, distance| if step % 2.0 == 0.0 { f64::NAN } else { distance }));
     for (backend, at) in [("cpu", 1), ("cpu", 3), ("gpu", 1), ("gpu", 3)] {
         let flags =
             format!("--layout tzyx --iso 0 --at {at} --backend {backend} --target 6,5,4 --distance 20");
-        let [whole, holed] =
-            ["ball", "gap"].map(|name| inked(&shell.picture(&format!("{name}.npy {flags}"))).len());
-        assert!(whole > 500 && whole.abs_diff(holed) <= whole / 100, "{flags}: {holed} pixels of {whole}");
+        let [whole, holed @ ..] =
+            ["ball", "gap", "gaps"].map(|name| inked(&shell.picture(&format!("{name}.npy {flags}"))).len());
+        let is_whole = |&holed: &usize| whole.abs_diff(holed) <= whole / 100;
+        assert!(whole > 500 && holed.iter().all(is_whole), "{flags}: {holed:?} pixels of {whole}");
     }
 }
 

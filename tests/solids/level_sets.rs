@@ -248,6 +248,32 @@ fn the_steps_beside_missing_data_are_whole() {
 }
 
 #[test]
+fn a_step_with_no_data_on_either_side_is_whole() {
+    let radius = |p: DVec4| p.truncate().length() - 0.1 * p.w;
+    let whole = Sampled::of([9; 4], radius);
+    // Every other step is missing, whole or in part, so the first and the last stand alone too.
+    for (from_x, spacing) in [(-2.0, dvec4(1.0, 1.0, 1.0, 1.0)), (0.1, dvec4(-1.0, 2.0, 3.0, 3600.0))] {
+        let is_missing = |p: DVec4| (4.0 * p.w) % 2.0 != 0.0 && p.x > from_x;
+        let holed = Sampled::of([9; 4], |p| if is_missing(p) { f64::NAN } else { radius(p) });
+        for spacing in [spacing, spacing.with_w(-spacing.w)] {
+            let [mesh, expected] = [&holed, &whole].map(|field| {
+                let grid = field.grid().with_spacing(spacing).with_origin(dvec4(0.0, 0.0, 0.0, 1.7e9));
+                grid.contour(&Contours::at(0.63), None).unwrap()
+            });
+            let time = |step: f64| 1.7e9 + step * spacing.w;
+            for step in [0.0, 2.0, 4.0, 8.0] {
+                let (section, expected) = (cut(&mesh, time(step)), cut(&expected, time(step)));
+                assert_manifold(&section, &format!("step {step} of {spacing}"));
+                assert_eq!(section.vertices.len(), expected.vertices.len());
+                assert_near(volume(&section), volume(&expected), 1e-12);
+            }
+            let between = cut(&mesh, time(2.01));
+            assert!(between.vertices.iter().all(|vertex| vertex.x / spacing.x / 4.0 - 1.0 < from_x));
+        }
+    }
+}
+
+#[test]
 fn a_second_field_colours_and_its_gaps_are_no_data() {
     let linear = |p: DVec4| p.dot(dvec4(1.0, 2.0, 3.0, 4.0));
     let colors = Sampled::of([11; 4], |p| if p.y > 0.5 { f64::NAN } else { linear(p) });
