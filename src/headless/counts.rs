@@ -3,9 +3,10 @@
 use glam::UVec2;
 
 use super::Headless;
-use super::readback::block_on;
+use super::readback::{Readback, block_on};
 use crate::cpu::density_spread;
 use crate::error::Result;
+use crate::gpu::{Renderer, View};
 use crate::plan::{ColorScale, Plan};
 
 /// What density counted at each pixel of a picture.
@@ -28,15 +29,27 @@ impl Headless {
 
     /// [`counts`](Self::counts), to be awaited.
     pub async fn counts_async(&mut self) -> Result<Option<Counts>> {
-        let counted = match self.paths.gpu_in_use() {
-            Some(host) => host.read_counts().await?,
-            None => self.paths.cpu.counts(),
-        };
-        Ok(counted.and_then(|(plan, samples)| Counts::of(plan, samples)))
+        match self.paths.gpu_in_use() {
+            Some(host) => Counts::read((&host.device, &host.queue), &host.renderer, &host.view).await,
+            None => Ok(self.paths.cpu.counts().and_then(|(plan, samples)| Counts::of(plan, samples))),
+        }
     }
 }
 
 impl Counts {
+    /// Those of a host's own view, once its frame has been submitted. `None` if that had no density.
+    pub async fn read(
+        gpu @ (device, _): (&wgpu::Device, &wgpu::Queue),
+        renderer: &Renderer,
+        view: &View,
+    ) -> Result<Option<Self>> {
+        let Some((plan, counts)) = view.counts() else { return Ok(None) };
+        let size = 4 * u64::from(plan.canvas.element_product());
+        let encoder = || device.create_command_encoder(&Default::default());
+        let bytes = renderer.errors().catch(|| Ok(Readback::of_buffer(gpu, encoder(), (counts, 0), size)))?;
+        Ok(Self::of(plan, bytemuck::pod_collect_to_vec(&bytes.await?)))
+    }
+
     /// From the count of each sample, row by row.
     fn of(plan: &Plan, counts: Vec<u32>) -> Option<Self> {
         let (density, samples, size) = (plan.density?, plan.samples as usize, plan.canvas / plan.samples);

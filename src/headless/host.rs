@@ -22,7 +22,7 @@ pub(super) struct GpuHost {
     pub queue: wgpu::Queue,
     pub renderer: Renderer,
     pub tracer: Option<Tracer>,
-    view: View,
+    pub view: View,
     target: Option<wgpu::TextureView>,
     /// For geometry alone.
     uniforms: UniformBuffers,
@@ -116,17 +116,6 @@ impl GpuHost {
             self.view.destroy_canvas();
             self.target.take().inspect(|target| target.texture().destroy());
         }
-    }
-
-    /// The plan of the last frame and the count of each sample, row by row, if it had density.
-    pub async fn read_counts(&self) -> Result<Option<(&Plan, Vec<u32>)>> {
-        let Some((plan, counts)) = self.view.counts() else { return Ok(None) };
-        let (gpu, size) = ((&self.device, &self.queue), 4 * u64::from(plan.canvas.element_product()));
-        let bytes = self
-            .renderer
-            .errors()
-            .catch(|| Ok(Readback::of_buffer(gpu, self.encoder(), (counts, 0), size)))?;
-        Ok(Some((plan, bytemuck::pod_collect_to_vec(&bytes.await?))))
     }
 
     /// Starts reading back a texture of four bytes a pixel. Also gives the bytes from one row to the next.

@@ -18,8 +18,8 @@ impl Shot {
         self.annotation_with(frame, None)
     }
 
-    /// The bar of a picture's density can be drawn only once its `counts` are known.
-    pub(super) fn annotation_with(&self, frame: &Frame, counts: Option<&ColorScale>) -> Annotation {
+    /// The same, with the [scale of the picture's counts](crate::Counts::scale) for a [bar](Self::wants_count_bar) of them.
+    pub fn annotation_with(&self, frame: &Frame, counts: Option<&ColorScale>) -> Annotation {
         let layout = self.layout(frame, counts);
         let axes = self.section_box(frame).and_then(|found| found.on_page(frame.camera3, layout.viewport));
         layout.annotate(axes.as_ref())

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use hyperslice::glam::Vec4;
-use hyperslice::{EdgeStyle, Frame, Glass, Raster, SectionKind, Show, Style, Trail};
+use hyperslice::{Counts, EdgeStyle, Frame, Glass, Raster, SectionKind, Show, Style, Trail};
 use wgpu::BufferUsages;
 
 use crate::support::*;
@@ -82,4 +82,23 @@ fn an_encoder_that_is_never_submitted_loses_nothing() {
     host.view(&mut abandoned, &scene, &frame, PLAIN);
     drop(abandoned);
     assert_same(&host.draw(&scene, &frame, PLAIN), &expected, "after an abandoned frame");
+}
+
+#[test]
+fn a_view_gives_the_counts_of_its_density() {
+    let (mut host, scene) = (host(), oblique_tesseract());
+    let mut counts_of = |edges| {
+        let frame = Frame { style: Style { edges, ..Style::default() }, ..Frame::default() };
+        let mut encoder = host.encoder();
+        let view = host.view(&mut encoder, &scene, &frame, PLAIN);
+        let picture = host.picture(encoder, PLAIN, |pass| host.renderer.render(pass, &view).unwrap());
+        let counts = Counts::read((&host.device, &host.queue), &host.renderer, &view);
+        (pollster::block_on(counts).unwrap(), picture)
+    };
+    assert_eq!(counts_of(EdgeStyle::Lines).0, None);
+
+    let (counts, picture) = counts_of(EdgeStyle::Density);
+    let counted = Vec::from_iter(counts.unwrap().values.iter().map(|&count| count > 0.0));
+    assert!(counted.iter().filter(|&&it| it).count() > 200);
+    assert_eq!(counted, Vec::from_iter(picture.pixels.iter().map(|pixel| pixel.0[3] > 0)));
 }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Color32, TextureId};
 use eframe::egui_wgpu::RenderState;
 use hyperslice::glam::{UVec2, Vec2};
-use hyperslice::{Error, Explorer, Frame, Headless, Probe, Renderer, Result, Shot, Target, View, wgpu};
+use hyperslice::{
+    ColorScale, Counts, Error, Explorer, Frame, Headless, Probe, Renderer, Result, Shot, Target, View, wgpu,
+};
 
 /// The one that egui takes.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -52,6 +54,8 @@ pub struct Canvas {
     texture: Option<(wgpu::TextureView, TextureId)>,
     /// What the texture holds, and what the probe found there.
     drawn: Option<(Request, Option<Probe>)>,
+    /// Of the picture's density, if it has a bar.
+    pub count_scale: Option<ColorScale>,
     frame_time: Duration,
 }
 
@@ -69,7 +73,7 @@ impl Canvas {
         let renderer = Renderer::new(&state.device, &state.queue)?;
         let view = renderer.create_view(Target::new(UVec2::ONE, FORMAT));
         let gpu = Gpu { state, renderer: Arc::new(renderer.into()) };
-        Ok(Self { gpu, view, texture: None, drawn: None, frame_time: Duration::ZERO })
+        Ok(Self { gpu, view, texture: None, drawn: None, count_scale: None, frame_time: Duration::ZERO })
     }
 
     /// Makes the next picture anew, for another shot.
@@ -120,6 +124,10 @@ impl Canvas {
         // A game would not wait here. The viewer does, so that it can say what the frame really took.
         self.gpu.finish(Some(encoder.finish()))?;
         self.frame_time = start.elapsed();
+
+        let read = || Counts::read((&self.gpu.state.device, &self.gpu.state.queue), &renderer, &self.view);
+        let counts = if explorer.shot.wants_count_bar() { pollster::block_on(read())? } else { None };
+        self.count_scale = counts.map(|counts| counts.scale);
 
         let probe = if let Poll::Ready(probe) = self.view.poll_probe(scene) { probe } else { None };
         let probe = probe.map(|probe| explorer.shot.measure(probe));

@@ -134,7 +134,8 @@ impl Window {
                 texture
                     .into_iter()
                     .for_each(|texture| egui::Image::new((texture, part.size())).paint_at(ui, part));
-                self.annotation.paint(ui, rect, shot.annotation(&shot.frame));
+                let annotation = shot.annotation_with(&shot.frame, self.canvas.count_scale.as_ref());
+                self.annotation.paint(ui, rect, annotation);
                 if let Some((pointer, probe)) = pointer.zip(probe) {
                     overlay::reading(ui, rect, pointer, &probe, &self.subject.explorer.shot);
                 }
