@@ -6,7 +6,7 @@ use glam::{DMat4, DVec4};
 use rayon::prelude::*;
 
 use super::contours::{Contour, Contours};
-use super::hypercubes::{Carried, Height, Marching};
+use super::hypercubes::{Carried, Crossing, Height, Marching};
 use super::lattice::{Lattice, Point, ScalarField};
 use super::layout::Layout;
 use super::numbers::{Numbers, Sample};
@@ -103,6 +103,30 @@ impl<'a> Grid4<'a> {
             strides: places.map(|axis| self.strides[axis]),
             ..self
         }
+    }
+
+    /// Swaps and reverses the axes of space to run as another grid's do. `None` if the samples then lie elsewhere.
+    #[cfg(feature = "io")]
+    pub(crate) fn aligned_with(self, grid: &Grid4) -> Option<Self> {
+        /// As a share of a step. A scanner's placement is in single precision.
+        const SLACK: f64 = 0.1;
+        let own_from_space = self.placement.matrix.inverse();
+        let mut aligned = Self { placement: grid.placement, ..self };
+        let mut gap = own_from_space * (grid.placement.offset - self.placement.offset);
+        let mut drift = DVec4::ZERO;
+        for axis in 0..3 {
+            let step = own_from_space * grid.placement.matrix.col(axis);
+            let own = step.truncate().abs().max_position();
+            let (last, sign) = (self.shape[own] - 1, step[own].signum());
+            (aligned.shape[axis], aligned.strides[axis]) =
+                (self.shape[own], self.strides[own] * sign as isize);
+            if sign < 0.0 {
+                aligned.first = aligned.first.wrapping_add_signed(last as isize * self.strides[own]);
+                gap[own] -= last as f64;
+            }
+            drift += (step - DVec4::AXES[own] * sign).abs() * last as f64;
+        }
+        (gap.abs() + drift).truncate().cmplt(glam::DVec3::splat(SLACK)).all().then_some(aligned)
     }
 
     /// The steps along x, y, z and w. A negative one mirrors, and the axes of an oblique grid keep their directions.
@@ -218,14 +242,7 @@ impl<'a> Grid4<'a> {
         others: &[Grid4],
     ) -> Result<(MeshData, Vec<Vec<f64>>, Contours)> {
         self.check_placement()?;
-        for Grid4 { shape: other, .. } in others {
-            let own = &self.shape;
-            ensure!(
-                own == other,
-                Invalid,
-                "the grid has shape {own:?}, but the field that colours it has {other:?}"
-            );
-        }
+        self.check_shapes(others)?;
         let (lattice, placement) = (&self.lattice(), self.placement);
         let sampled: Vec<_> = others.iter().map(Grid4::carried).collect();
         let shows_own = others.is_empty() && contours.shows_field();
@@ -248,10 +265,30 @@ impl<'a> Grid4<'a> {
         Ok((data, fields, empty))
     }
 
+    pub(crate) fn check_shapes(&self, others: &[Grid4]) -> Result<()> {
+        for Grid4 { shape: other, .. } in others {
+            let own = &self.shape;
+            ensure!(
+                own == other,
+                Invalid,
+                "the grid has shape {own:?}, but the field that colours it has {other:?}"
+            );
+        }
+        Ok(())
+    }
+
     fn carried(&self) -> Carried<'_> {
-        Box::new(|(point, axis, share)| {
+        let at = |&(point, axis, share): &Crossing| {
             let ends = self.ends(point, axis).map(|value| if is_measured(value) { value } else { f64::NAN });
             interpolate(ends, share, self.holds_classes)
+        };
+        Box::new(move |crossings| {
+            let nearest = at(&crossings[0]);
+            if self.holds_classes {
+                return nearest;
+            }
+            nearest
+                + crossings[1..].iter().map(|other| at(other) - nearest).sum::<f64>() / crossings.len() as f64
         })
     }
 

@@ -17,8 +17,8 @@ use crate::math::Affine4;
 /// A share of the way along the edge from a point along an axis.
 pub(super) type Crossing = (Point, usize, f64);
 
-/// A field that the vertices take a value of.
-pub(super) type Carried<'a> = Box<dyn Fn(Crossing) -> f64 + Sync + 'a>;
+/// A field that the vertices take a value of. Each is the mean of some crossings, and is nearest to the first.
+pub(super) type Carried<'a> = Box<dyn Fn(&[Crossing]) -> f64 + Sync + 'a>;
 
 pub(super) struct Marching<'a> {
     pub lattice: &'a Lattice,
@@ -104,19 +104,20 @@ impl Marching<'_> {
 
     fn write_vertices(&self, block: &Block, part: &mut Part) {
         let (normal_matrix, mut written) = (self.placement.matrix.inverse().transpose(), 0);
-        let mut push = |Vertex { place, normal, crossing }| {
+        let mut push = |place: DVec4, normal: DVec4, crossings: &[Crossing]| {
             part.vertices[written] = self.placement.transform_point(place);
             part.normals[written] = normal.as_vec4();
             part.fields
                 .iter_mut()
                 .zip(self.carried)
-                .for_each(|(values, carried)| values[written] = carried(crossing));
+                .for_each(|(values, carried)| values[written] = carried(crossings));
             written += 1;
         };
         for node in &block.nodes {
             let (number, mut edges) = (block.first_point + usize::from(node.place), node.edges);
             while edges != 0 {
-                push(self.vertex(number, edges.trailing_zeros() as usize, &normal_matrix));
+                let vertex = self.vertex(number, edges.trailing_zeros() as usize, &normal_matrix);
+                push(vertex.place, vertex.normal, &[vertex.crossing]);
                 edges &= edges - 1;
             }
             let case = Case::of(node.above);
@@ -129,7 +130,8 @@ impl Marching<'_> {
                         &normal_matrix,
                     )
                 };
-                push(center(&around.iter().map(on_edge).collect::<Vec<_>>()));
+                let (place, normal, crossings) = center(around.iter().map(on_edge).collect());
+                push(place, normal, &crossings);
             }
         }
     }
@@ -165,13 +167,15 @@ impl Marching<'_> {
     }
 }
 
-/// It takes the values of the nearest, which may be classes.
-fn center(around: &[Vertex]) -> Vertex {
+/// The place and the normal in the middle of some vertices, and their crossings with the nearest first.
+fn center(mut around: Vec<Vertex>) -> (DVec4, DVec4, Vec<Crossing>) {
     let place = around.iter().map(|vertex| vertex.place).sum::<DVec4>() / around.len() as f64;
-    let distance = |vertex: &&Vertex| vertex.place.distance_squared(place);
-    let nearest = around.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&around[0]);
-    let normal = around.iter().map(|vertex| vertex.normal).sum::<DVec4>().normalize_or(nearest.normal);
-    Vertex { place, normal, crossing: nearest.crossing }
+    let distance = |which: &usize| around[*which].place.distance_squared(place);
+    let nearest = (0..around.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default();
+    let normal =
+        around.iter().map(|vertex| vertex.normal).sum::<DVec4>().normalize_or(around[nearest].normal);
+    around.swap(0, nearest);
+    (place, normal, around.iter().map(|vertex| vertex.crossing).collect())
 }
 
 /// The height of a lattice's points above a plane. It cannot pinch, so its vertices may lie on the samples.

@@ -297,3 +297,32 @@ fn rescale_takes_the_whole_grid_to_the_unit_cube() {
     assert!(model.mesh.cell_count() > 0);
     assert!(model.mesh.vertices().iter().all(|vertex| (exact(index(vertex)) - 2.5).abs() < 1e-9));
 }
+
+#[test]
+fn a_scan_that_colours_another_is_read_where_its_voxels_lie() {
+    let scan = nifti(1, false, [0, 1]);
+    let with_sform = |mut file: Vec<u8>, sform: [f32; 12]| {
+        file[280..328].copy_from_slice(&sform.map(f32::to_le_bytes).concat());
+        read_as(&scan, ReadOptions { values: Some(in_memory("other.nii", file)), ..at(12.0) })
+    };
+    // The same voxels, with y stored first and x backward.
+    let mut turned = scan[..352].to_vec();
+    turned[42..46].copy_from_slice(&[4, 0, 5, 0]);
+    let points = (0..120).map(|index| [4 - index / 4 % 5, index % 4, index / 20 % 3, index / 60]);
+    turned.extend(points.flat_map(|point| [field(point), 0]));
+    let sform = [0.5, 2.0, 0.0, 82.0, 3.0, 0.0, 0.0, -126.0, 1.0, 0.0, 4.0, -72.0];
+    let values = with_sform(turned.clone(), sform).unwrap().mesh.into_data().values;
+    assert!(values.len() > 50 && values.iter().all(|value| (value - 12.0).abs() < 1e-9), "{values:?}");
+
+    for changed in [3, 4] {
+        let moved = std::array::from_fn(|place| sform[place] + f32::from(place == changed));
+        assert_refused(with_sform(turned.clone(), moved), &["other.nii", "lie elsewhere"]);
+    }
+}
+
+#[test]
+fn unlike_shapes_are_told_as_the_arrays_have_them() {
+    let values = Some(in_memory("heat.npy", npy("'|u1'", false, "2, 3, 4, 5", [0; 120])));
+    let options = ReadOptions { values, layout: "tzyx".parse().ok(), ..at(7.5) };
+    assert_refused(read_as(&plain(), options), &["grid has shape [5, 4, 3, 2]", "it has [2, 3, 4, 5]"]);
+}

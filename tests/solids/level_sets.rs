@@ -371,3 +371,19 @@ fn the_natural_level_parts_the_field_where_a_person_would() {
     let warm = level(&mut |p| if p.x > 0.8 { f64::NAN } else { 300.0 + 1e-3 * inside(p) }).unwrap();
     assert!((warm - 300.0005).abs() < 1e-4, "{warm}");
 }
+
+#[test]
+fn a_linear_field_is_carried_exactly_through_noise() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let linear = |p: DVec4| p.dot(dvec4(1.0, 20.0, 300.0, 4000.0));
+    let (noise, colors) = (Sampled::of([7; 4], |_| rng.f64()), Sampled::of([7; 4], linear));
+    let mesh = noise.grid().contour(&Contours::at(0.5), Some(&colors.grid())).unwrap();
+    let is_off_edges = |vertex: &&DVec4| {
+        let steps = 3.0 * **vertex;
+        (steps - steps.round()).abs().cmpgt(DVec4::splat(1e-9)).bitmask().count_ones() > 1
+    };
+    assert!(mesh.vertices().iter().filter(is_off_edges).count() > 20);
+    for (&vertex, value) in mesh.vertices().iter().zip(&mesh.data().values) {
+        assert!((value - linear(vertex)).abs() < 1e-9, "{value} at {vertex}");
+    }
+}

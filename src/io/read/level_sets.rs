@@ -39,7 +39,20 @@ pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Dra
         "{} is for arrays; a NIfTI file says what its axes are",
         Key("layout")
     );
-    let visit = |grids: &[Grid4]| of_grid(grids[0], &grids[1..], &names, samples.format, options);
+    let visit = |grids: &[Grid4]| {
+        let align = |place: usize| {
+            let elsewhere = || {
+                let fault = "its voxels lie elsewhere than the grid's; resample it onto those, or give it as an array";
+                Error::Invalid(fault.into()).in_file(inputs[place].name())
+            };
+            match is_oriented && others[place].placement.is_some() {
+                true => grids[1 + place].aligned_with(&grids[0]).ok_or_else(elsewhere),
+                false => Ok(grids[1 + place]),
+            }
+        };
+        let aligned = (0..others.len()).map(align).collect::<Result<Vec<_>>>()?;
+        of_grid(grids[0], &aligned, &names, samples.format, options)
+    };
     let draft = lend_all(&[samples].into_iter().chain(&others).collect::<Vec<_>>(), &[], &visit)?;
     // Another spacing may be in other units.
     let axis_names = if options.spacing.is_none() { samples.axis_names.clone() } else { Vec::new() };
@@ -77,6 +90,8 @@ pub(super) fn of_grid(
     options: &ReadOptions,
 ) -> Result<Draft> {
     options.check_for_grid()?;
+    // Before the layout, the shapes are those that the user knows.
+    grid.check_shapes(others)?;
     let (layout, mut draft) = (options.layout.unwrap_or_default(), Draft::new(format, 4));
     if format == Format::Npy && options.layout.is_none() {
         draft.warnings.extend(doubt_layout(grid.shape()));
