@@ -51,6 +51,8 @@ pub use mesh4::{Mesh4, MeshData};
 pub(crate) use mesh4::{cached, check_positions};
 #[cfg(feature = "physics")]
 pub(crate) use parts::Parts;
+#[cfg(feature = "shot")]
+pub(crate) use polygons::Polygon;
 pub(crate) use polytope::Apart;
 pub use polytope::{CellKind, CellKinds, ColorBy, First};
 pub(crate) use rank::Rank;

@@ -8,7 +8,7 @@ use super::{Mesh4, Rank};
 use crate::error::Result;
 
 /// The number of a face, and the corners of a part of it.
-type Polygon = (usize, Vec<u32>);
+pub(crate) type Polygon = (usize, Vec<u32>);
 
 impl Mesh4 {
     /// Convex polygons that cover the faces, each after its face's number. `positions` stand for the vertices, and

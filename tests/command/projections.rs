@@ -155,6 +155,13 @@ fn shrunken_cells_are_closed_solids_chosen_by_side_and_kind() {
     assert_eq!(count("wythoff:x4x3o3o", &[("cells", "1"), parallel, posed]), 16);
     assert_eq!(count("wythoff:x4x3o3o", &[("cells", "back,0"), parallel, posed]), 4);
 
+    // The square faces of a pentagram's prism meet it along whole sides.
+    assert_eq!(count("wythoff:x5/2o2x4o", &[("shrink", "0.6"), parallel, posed]), 9);
+    assert_eq!(count("great-stellated-120-cell", &[("shrink", "0.6"), posed]), 119);
+    // Six of a tesseract's cells are seen edge on, and the other two coincide.
+    let along_w = projected("tesseract", &[("shrink", "0.8"), parallel]);
+    assert_eq!(along_w.faces.len(), 12);
+
     // The cells of either side fill the shadow, whose volume is the sum of the sizes of the sight's coordinates.
     let sight = posed.1.parse::<hyperslice::Euler4>().unwrap().to_matrix().row(3);
     for side in ["front", "back"] {

@@ -4,13 +4,15 @@ use glam::{DVec3, DVec4};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::math::polygon::fan;
+use crate::math::polygon::{fan, sides};
 use crate::math::{Camera4, Projection};
-use crate::mesh::{Apart, Color, Mesh3};
+use crate::mesh::{Apart, Color, Mesh3, Mesh4, Polygon};
 
 /// The radians of the 3-sphere that a piece of a curving face may span, while the pieces are no more than these.
 const ARC_STEP: f64 = 0.08;
 const MOST_PIECES: f64 = 400_000.0;
+/// A cell that is thinner than this share of its size is seen edge on, and is no solid.
+const FLAT: f64 = 1e-12;
 
 /// A point of a face: up to three corners, each with a whole weight. Faces that share the point name it alike.
 type Blend = [(u32, u32); 3];
@@ -23,7 +25,8 @@ pub(super) fn project(
     camera: &Camera4,
     tint: Option<Color>,
 ) -> Result<(Mesh3, usize)> {
-    let (views, polygons) = apart.mesh.convex_polygons(views)?;
+    let (mut views, polygons) = apart.mesh.convex_polygons(views)?;
+    let polygons = with_stars_fanned(&apart.mesh, &mut views, &polygons);
     let steps = match camera.projection() {
         Projection::Stereographic => {
             let chord = |ends: [u32; 2]| ends.map(|end| views[end as usize].normalize_or_zero());
@@ -73,7 +76,12 @@ pub(super) fn project(
             .iter()
             .flat_map(|(face, _)| fan(face))
             .map(|it| it.map(|it| places[it as usize] - places[0]));
-        let is_inside_out = triangles.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>() < 0.0;
+        let volumes = Vec::from_iter(triangles.map(|[a, b, c]| a.dot(b.cross(c))));
+        let size = places.iter().map(|place| place.distance(places[0])).fold(0.0, f64::max);
+        if volumes.iter().all(|volume| volume.abs() <= FLAT * size.powi(3)) {
+            continue;
+        }
+        let is_inside_out = volumes.iter().sum::<f64>() < 0.0;
         let first = whole.vertices.len() as u32;
         for (mut face, color) in faces {
             if is_inside_out {
@@ -85,6 +93,28 @@ pub(super) fn project(
         whole.vertices.extend(places);
     }
     Ok((whole, lost))
+}
+
+/// A star's filling has corners on its sides, which its neighbours lack. A fan from its middle covers the same and
+/// leaves the cell closed.
+fn with_stars_fanned(mesh: &Mesh4, views: &mut Vec<DVec4>, polygons: &[Polygon]) -> Vec<Polygon> {
+    let mut fanned = Vec::with_capacity(polygons.len());
+    for parts in polygons.chunk_by(|a, b| a.0 == b.0) {
+        let (face, own) = (parts[0].0, mesh.vertices().len() as u32);
+        let ring = &mesh.data().faces[face];
+        let middle = ring.iter().map(|&corner| views[corner as usize]).sum::<DVec4>() / ring.len() as f64;
+        let spokes = || sides(ring).map(|side| side.map(|corner| views[corner as usize] - middle));
+        let turn_alike =
+            |([a, b], [c, d]): ([DVec4; 2], [DVec4; 2])| a.dot(c) * b.dot(d) > a.dot(d) * b.dot(c);
+        let crosses_itself = parts.iter().flat_map(|(_, polygon)| polygon).any(|&corner| corner >= own);
+        if crosses_itself && spokes().zip(spokes().skip(1)).all(turn_alike) {
+            fanned.extend(sides(ring).map(|[from, to]| (face, vec![views.len() as u32, from, to])));
+            views.push(middle);
+        } else {
+            fanned.extend_from_slice(parts);
+        }
+    }
+    fanned
 }
 
 /// A triangle as `steps` squared smaller ones.
