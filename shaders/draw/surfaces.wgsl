@@ -107,9 +107,9 @@ fn surface_color(surface: Surface) -> vec3f {
         column = column_of_value(view.colors, blend.x);
     }
     let mapped = palette_color(select(view.colors.ramp, DEPTH_RAMP, is_face), column);
-    // Values are shaded only a little, so that they can be read against their bar.
+    // Values are shaded only a little, so that they can be read against their bar, and face on not at all.
     return saturate(select(
-        mapped * mix(surface.light, 1.0, 0.55),
+        mapped * select(0.6275 + 0.45 * surface.light, 1.0, is_face),
         surface.color.rgb * surface.light,
         surface.color.a > 0.0,
     ));

@@ -88,10 +88,10 @@ pub(crate) fn lit(color: Color, light: f32) -> Color {
     Color::from_vec4((color.to_vec4() * light).with_w(1.0))
 }
 
-/// Values are lit more evenly, to stay near the colours of their bar.
+/// Values are lit more evenly, to stay near the colours of their bar. Seen face on, they have just those.
 #[inline]
 pub(crate) fn light_on_values(light: f32) -> f32 {
-    0.55 + 0.45 * light
+    0.6275 + 0.45 * light
 }
 
 /// The colour of a tetrahedron that has none, from its normal in bulk space.
