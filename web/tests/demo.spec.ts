@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { PNG } from "pngjs";
 import { GALLERY } from "../demo/gallery.js";
-import { differing, npy, test, writeKnot } from "./support.js";
+import { npy, test, writeKnot } from "./support.js";
 
 test.use({ viewport: { width: 900, height: 560 }, reducedMotion: "reduce" });
 
@@ -30,7 +30,7 @@ test("the whole gallery loads, and the controls' state is in the URL", async ({ 
   await page.reload();
   await expect(page.getByRole("slider", { name: "XW" })).toHaveValue("35");
   await expect(page.getByLabel("Edges")).toHaveValue("lines");
-  expect(differing(await saved(), before)).toBe(0);
+  expect((await saved()).data.equals(before.data)).toBe(true);
   await page.goBack();
   await expect(page.getByRole("heading", { name: "120-cell" })).toBeVisible();
   expect(await site.count("error")).toBe(0);

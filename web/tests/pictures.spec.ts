@@ -2,6 +2,7 @@
 
 import { expect } from "@playwright/test";
 import type { Format } from "../src/hyperslice.js";
+import { fault } from "./alike.js";
 import { knot, serve, test, writeKnot } from "./support.js";
 
 const SCENES: Record<string, string>[] = [
@@ -19,6 +20,15 @@ test("pictures are the command's, on the path that the browser has", async ({ si
     await site.show(scene);
     await site.expectPicture(scene);
     expect(await site.page.evaluate(() => window.view.renderer)).toBe(project.name);
+  }
+});
+
+test("a shift of colour by 3% is not the command's picture @cpu", ({ site }) => {
+  for (const scene of SCENES) {
+    const wanted = site.picture(scene);
+    const shifted = wanted.data.map((level, place) => (place % 4 === 1 ? Math.round(0.97 * level) : level));
+    expect(fault(wanted, wanted)).toBeUndefined();
+    expect(fault({ ...wanted, data: Buffer.from(shifted) }, wanted)).toContain("channel 1");
   }
 });
 

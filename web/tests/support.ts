@@ -9,6 +9,7 @@ import { gzipSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { PNG } from "pngjs";
 import type { HyperSlice, MeshArrays, Numbers } from "../src/hyperslice.js";
+import { fault } from "./alike.js";
 
 export const WEB = resolve(import.meta.dirname, "..");
 const COMMAND = process.env.HYPERSLICE ?? join(WEB, "../target/debug/hyperslice");
@@ -116,30 +117,18 @@ export class Site {
     return execFileSync(COMMAND, [verb, src, ...flags, ...more], { cwd: this.folder, stdio: "pipe" });
   }
 
-  /** What is on the screen must become the command's picture. Both are left in the site's folder. */
-  async expectPicture(settings: Record<string, string>, size = "240x180", view = this.view): Promise<void> {
+  /** The command's. */
+  picture(settings: Record<string, string>, size = "240x180"): PNG {
     this.command("render", { size, ...settings }, "-o", "wanted.png");
-    const wanted = PNG.sync.read(readFileSync(join(this.folder, "wanted.png")));
-    const shown = async () => PNG.sync.read(await view.screenshot({ path: join(this.folder, "shown.png") }));
-    const blank = { ...wanted, data: Buffer.alloc(wanted.data.length, wanted.data.subarray(0, 4)) };
-    const inked = differing(wanted, blank);
-    expect(inked, "the command draws something").toBeGreaterThan(200);
-    await expect
-      .poll(async () => differing(await shown(), wanted) / inked, JSON.stringify(settings))
-      .toBeLessThan(0.02);
+    return PNG.sync.read(readFileSync(join(this.folder, "wanted.png")));
   }
-}
 
-/** How many pixels differ by more than rounding and a driver's choice of samples do. */
-export function differing(a: Pick<PNG, "data" | "width">, b: Pick<PNG, "data" | "width">): number {
-  if (a.width !== b.width || a.data.length !== b.data.length) return Number.POSITIVE_INFINITY;
-  let count = 0;
-  for (let at = 0; at < a.data.length; at += 4) {
-    count += Number(
-      [0, 1, 2].some((part) => Math.abs(a.data.readUInt8(at + part) - b.data.readUInt8(at + part)) > 24),
-    );
+  /** What is on the screen must become the command's picture. Both are left in the site's folder. */
+  async expectPicture(settings: Record<string, string>, size?: string, view = this.view): Promise<void> {
+    const wanted = this.picture(settings, size);
+    const shown = async () => PNG.sync.read(await view.screenshot({ path: join(this.folder, "shown.png") }));
+    await expect.poll(async () => fault(await shown(), wanted), JSON.stringify(settings)).toBeUndefined();
   }
-  return count;
 }
 
 function record(): void {
