@@ -40,7 +40,7 @@ const GPU_ONLY: &[Effect] = &[
 
 /// Only for a scene that has shrunken cells.
 const CURVED_CELLS: &Effect = &Effect {
-    name: "shrunken cells that curve",
+    name: "the curving of shrunken cells",
     is_in: |frame| {
         frame.show.wire()
             && (frame.style.bend != 0.0 || frame.camera4.projection() == Projection::Stereographic)

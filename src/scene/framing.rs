@@ -123,6 +123,15 @@ impl Frame {
         self.fit(scene, aspect, Some(self.projector().project_sphere(center, radius, MOST_MAGNIFIED)));
     }
 
+    /// The 3D camera, moved so that some points of its space fill the picture. Their w is zero.
+    #[cfg(feature = "shot")]
+    pub(crate) fn camera3_around(&self, points: Vec<DVec4>, aspect: f64) -> Result<Camera3> {
+        let points = crate::mesh::Mesh4::from_edges(points, Vec::new())?;
+        let mut flat = Self { camera4: Camera4::default(), ..self.clone() };
+        flat.fit_camera3(&Scene::single(points, crate::math::Transform4::IDENTITY)?.0, aspect);
+        Ok(flat.camera3)
+    }
+
     /// Fits a ball with this centre and radius, or else the projected vertices.
     fn fit(&mut self, scene: &Scene, aspect: f64, ball: Option<(DVec3, f64)>) {
         let Camera3::LookAt { eye, target, up, fov_y_deg } = self.camera3 else { return };

@@ -67,7 +67,10 @@ impl Shot {
                 "a box cannot follow a section under {bend}, {steady} or stereographic projection, so a rosette stands for it"
             ));
         }
-        let missing = self.annotation(frame).missing_letters();
+        // Which of the box's names have room depends on a camera that is yet to be fitted.
+        let names =
+            self.axes().filter(|_| self.has_box(frame)).into_iter().flat_map(|chart| &chart.variables);
+        let missing = self.annotation(frame).missing_letters(names.map(|variable| variable.name.as_str()));
         if !is_svg && !missing.is_empty() {
             warnings.push(warning!(
                 LeftOut,

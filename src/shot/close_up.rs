@@ -6,8 +6,7 @@ use super::Shot;
 use super::unseen::misses;
 use crate::error::Result;
 use crate::headless::{Headless, block_on};
-use crate::math::{Camera3, Camera4, Transform4};
-use crate::mesh::Mesh4;
+use crate::math::Camera3;
 use crate::plan::{SectionKind, SectionVertex};
 use crate::scene::{Frame, Layer, Scene, Show};
 
@@ -52,10 +51,9 @@ impl Shot {
         {
             return Ok(frame);
         }
-        let points = Mesh4::from_edges(corners, Vec::new())?;
-        let mut flat = Frame { camera4: Camera4::default(), camera3: self.aim, ..frame.clone() };
-        flat.fit_camera3(&Scene::single(points, Transform4::IDENTITY)?.0, self.spec.aspect());
-        frame.camera3 = settings.adjusted(flat.camera3, style.bend);
+        let around =
+            Frame { camera3: self.aim, ..frame.clone() }.camera3_around(corners, self.spec.aspect())?;
+        frame.camera3 = settings.adjusted(around, style.bend);
         self.close_up.camera3 = Some(frame.camera3);
         Ok(frame)
     }

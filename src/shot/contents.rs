@@ -16,6 +16,8 @@ impl Shot {
     /// Puts the meshes into the scene, and adds the instances and their spins.
     pub(super) fn populate(&mut self, loaded: &Loaded) -> Result<()> {
         (self.scene, self.stretches) = (Scene::of_family(loaded.family.clone()), loaded.stretches.clone());
+        let placement = loaded.grid.as_ref().map(|grid| grid.placement.matrix);
+        self.grid_steps = placement.map(|matrix| [0, 1, 2].map(|axis| matrix.col(axis).length()).into());
         // Beside meshes of more dimensions, a 4D one stays out of the scene's tour.
         let is_4d = loaded.meshes.iter().all(|mesh| matches!(mesh.geometry, Geometry::Four(_)));
         let (all_tour, middle) = (is_4d && self.file.settings.ndim.tours(), loaded.middle());

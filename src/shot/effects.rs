@@ -413,7 +413,10 @@ impl Review<'_> {
                 );
             }
             warn_if(
-                task == Task::Slice && medium == Medium::Section(MeshFormat::Stl) && mesh.cell_count() == 0,
+                task == Task::Slice
+                    && medium == Medium::Section(MeshFormat::Stl)
+                    && mesh.cell_count() == 0
+                    && !mesh.vertices().is_empty(),
                 message!(
                     "{name}: STL holds only triangles, so its points or segments are left out; OBJ, OFF and GLB hold them"
                 ),

@@ -1,6 +1,6 @@
 //! Makes a shot ready for pictures: what it shows, its annotation and its cameras.
 
-use glam::{DVec4, UVec2};
+use glam::{DVec2, DVec4, UVec2};
 
 use super::Shot;
 use super::source::check_filling;
@@ -31,7 +31,26 @@ impl Shot {
         (self.frame.camera4, self.frame.at, self.frame.camera3) = (frame.camera4, frame.at, frame.camera3);
         (self.is_framed, self.fitted) = (true, Some(frame.camera3));
         self.warn_of_what_is_behind();
+        self.warn_of_thin_grid();
         self.place_cells()
+    }
+
+    /// With axes, data of two columns is a plot, and is seen face on.
+    pub(super) fn face_flat_data(&mut self) -> Result<()> {
+        let (settings, basis) = (&self.file.settings, self.hyperplane.camera.basis());
+        let is_flat = |instance: Instance| {
+            self.scene.mesh(instance.mesh).is_ok_and(|mesh| {
+                let matrix = basis * instance.transform.to_affine().matrix;
+                let sides = matrix.abs() * (mesh.bounds().max - mesh.bounds().min);
+                [sides.z, sides.w] == [0.0; 2]
+            })
+        };
+        let is_free = settings.camera3.orbit.is_none() && !self.animation.turns();
+        if settings.picture.axes == Some(true) && is_free && self.visible().all(|(_, it)| is_flat(it)) {
+            self.aim = Camera3Settings { orbit: Some(DVec2::ZERO), ..settings.camera3.clone() }.camera()?;
+            self.frame.camera3 = self.aim;
+        }
+        Ok(())
     }
 
     /// Sets the size of the whole picture, and shares it between the scene and the annotation. The cameras
@@ -58,7 +77,10 @@ impl Shot {
         )?;
         frame.at = self.at_seen_by(&frame.camera4);
         if camera3.placed().is_none() {
-            frame.fit_camera3(room, aspect);
+            match self.outline_of_curved_cells(frame) {
+                Some(points) => frame.camera3 = frame.camera3_around(points, aspect)?,
+                None => frame.fit_camera3(room, aspect),
+            }
         }
         frame.camera3 = camera3.adjusted(frame.camera3, frame.style.bend);
 

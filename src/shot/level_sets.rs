@@ -1,6 +1,6 @@
 //! What a scene with level sets shows unless it is told otherwise.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::Shot;
 use crate::error::Result;
@@ -62,7 +62,8 @@ impl Shot {
             let (time, space) =
                 (matrix.w_axis.length() * sides.w, (matrix.abs() * sides.with_w(0.0)).max_element());
             let is_turned = matrix.w_axis.truncate().length() > 1e-3 * matrix.w_axis.length();
-            (is_turned && (time / space).max(space / time) > MOST_LOPSIDED).then_some((time, space))
+            (is_turned && time > 0.0 && (time / space).max(space / time) > MOST_LOPSIDED)
+                .then_some((time, space))
         });
         if let Some((time, space)) = lopsided {
             self.stretches.push(warning!(
@@ -72,6 +73,32 @@ impl Shot {
                 Key("rescale")
             ));
         }
+    }
+
+    /// A weather grid is hundreds of times as wide as it is high. Only a plane with axes is stretched to fit.
+    pub(super) fn warn_of_thin_grid(&mut self) {
+        let is_lopsided = |sides: DVec3| sides.max_element() > MOST_LOPSIDED * sides.min_element();
+        let steps = self.grid_steps.filter(|&steps| is_lopsided(steps) && self.frame.show.slice());
+        let thin = steps.and_then(|_| {
+            self.visible().find_map(|(_, instance)| {
+                let mesh = self.scene.mesh(instance.mesh).ok().filter(|mesh| mesh.data().is_level_set)?;
+                let (matrix, sides) =
+                    (instance.transform.to_affine().matrix, mesh.bounds().max - mesh.bounds().min);
+                let sides = DVec3::from_array([0, 1, 2].map(|axis| matrix.col(axis).length() * sides[axis]));
+                let is_flat = sides.cmpeq(DVec3::ZERO);
+                let sides = DVec3::select(is_flat, DVec3::splat(sides.max_element()), sides);
+                (is_lopsided(sides) && !(is_flat.any() && self.axes().is_some())).then_some(sides)
+            })
+        });
+        self.warn(thin.map(|sides| {
+            warning!(
+                Unseen,
+                "the level set is {:.0} times as wide as it is thick; {} or {} evens its sides",
+                sides.max_element() / sides.min_element(),
+                Key("rescale"),
+                Key("spacing")
+            )
+        }));
     }
 
     fn face_the_plane(&mut self) -> Result<()> {

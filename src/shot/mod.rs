@@ -9,6 +9,7 @@ mod cameras;
 mod close_up;
 mod colors;
 mod contents;
+mod curved_cells;
 mod describe;
 mod effects;
 mod explorer;
@@ -118,6 +119,8 @@ pub struct Shot {
     props: Props,
     /// What rescaling or a level set made of `at`, to be said if anything is cut.
     stretches: Vec<Warning>,
+    /// The lengths of the steps in space, of the first grid that a mesh was made from.
+    grid_steps: Option<glam::DVec3>,
     variables: FxHashMap<MeshId, Vec<Variable>>,
     value_names: FxHashMap<MeshId, String>,
     /// What the axes and the caption measure, once a shot that has either is framed.
@@ -180,6 +183,7 @@ impl Shot {
             spared: None,
             props: Props::default(),
             stretches: Vec::new(),
+            grid_steps: None,
             variables: FxHashMap::default(),
             value_names: FxHashMap::default(),
             chart: None,
@@ -209,6 +213,7 @@ impl Shot {
         }
         // The pose is still that of time zero, so what this chooses is the same in every part of a film.
         self.suit_level_sets()?;
+        self.face_flat_data()?;
         self.seek(self.seconds)?;
         self.warn_of_unlike_units();
         Ok(self)

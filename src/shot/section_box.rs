@@ -14,6 +14,8 @@ use crate::scene::Frame;
 const PADDING: f64 = 0.04;
 /// In true proportions, no side is shorter than this share of the longest, so that each has room for ticks.
 const SHORTEST_SIDE: f64 = 0.25;
+/// A flat section keeps its true proportions up to this one.
+const LONGEST_RIBBON: f64 = 12.0;
 
 /// In the space that the 3D camera looks at.
 #[derive(Clone, Debug)]
@@ -40,6 +42,13 @@ impl SectionBox {
 
     pub fn middle(&self) -> DVec3 {
         self.corner + 0.5 * self.edges.iter().sum::<DVec3>()
+    }
+
+    /// Whether it is flat, and many times as long as it is wide.
+    pub fn is_ribbon(&self) -> bool {
+        let sides = self.axes.iter().zip(self.edges).filter(|(axis, _)| axis.is_some());
+        let sides = Vec::from_iter(sides.map(|(_, edge)| edge.length()));
+        matches!(sides[..], [a, b] if (a / b).max(b / a) > LONGEST_RIBBON)
     }
 
     /// Half the longest diagonal.

@@ -96,11 +96,12 @@ impl Shot {
         };
         let columns = entry.source_n.as_ref().map_or(&DVec4::AXES[..], |source| &source.projection.columns);
         let pose = instance.transform.to_affine().matrix;
-        // A table of three columns has no w to speak of.
-        let is_flat = entry.source_n.is_none() && [entry.bounds.min.w, entry.bounds.max.w] == [0.0; 2];
+        // A table of three columns has no w to speak of, and one of two no z.
+        let is_absent = |&axis: &usize| [entry.bounds.min[axis], entry.bounds.max[axis]] == [0.0; 2];
+        let absent = [3, 2].into_iter().take_while(is_absent).filter(|_| entry.source_n.is_none()).count();
         let named =
             variables.iter().zip(columns).map(|(variable, &column)| (variable.name.clone(), pose * column));
-        named.take(variables.len() - usize::from(is_flat)).collect()
+        named.take(variables.len() - absent).collect()
     }
 
     /// The data's own variables, if a box along them would stand still; else the hyperplane's coordinates.

@@ -329,3 +329,23 @@ fn an_outlier_takes_no_axis_and_no_digit_away() {
         "{texts:?}"
     );
 }
+
+#[test]
+fn letters_that_the_font_lacks_are_told_at_any_size() {
+    let shell = Shell::new();
+    shell.write("table.csv", TABLE);
+    for size in ["640x480", "300x480", "200x150"] {
+        let flags = format!("--paths --at 7 --axes --axis-labels x,温度,z,w --size {size}");
+        assert!(shell.run(&format!("render table.csv {flags} -o a.png")).err.contains("lacks the letters"));
+    }
+}
+
+#[test]
+fn two_columns_are_seen_face_on_with_two_arrows() {
+    let shell = Shell::new();
+    shell.write("table.csv", "gain,depth\n1,5\n2,3\n4,4\n");
+    shell.run("render table.csv --axes -o a.svg");
+    assert_eq!(texts(&shell.read("a.svg")), ["depth", "gain"]);
+    shell.run("render table.csv --axes --orbit 0,0 -o b.svg");
+    assert!(shell.read("a.svg") == shell.read("b.svg"));
+}

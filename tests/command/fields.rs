@@ -241,3 +241,37 @@ fn an_explorer_frames_a_level_set_whatever_the_unit_of_time() {
     });
     assert!((distances[1] / distances[0] - 1.0).abs() < 1e-6, "{distances:?}");
 }
+
+#[test]
+fn a_plane_seen_face_on_has_the_colours_of_its_bar() {
+    let shell = Shell::new();
+    shell.write("level.npy", ball(|step, _| step));
+    for backend in ["cpu", "gpu"] {
+        let flags = "--layout tzyx --plane z=4 --at 4 --range 0,4 --colormap viridis --axes --size 320x240";
+        let shown = shell.picture(&format!("level.npy {flags} --backend {backend}")).pixel(140, 110);
+        assert!(shown.0.iter().zip([253, 231, 37]).all(|(own, top)| own.abs_diff(top) <= 1), "{shown}");
+    }
+}
+
+#[test]
+fn a_thin_grid_is_stretched_as_a_plot_and_else_warned_of() {
+    let shell = with_ball();
+    let grid = "ball.npy --layout tzyx --spacing 25000,25000,100,3600 --at 0 --size 320x240";
+    let is_warned =
+        |flags: &str| shell.run(&format!("render {grid} {flags} -o a.png")).err.contains("as it is thick");
+    assert!(is_warned("--iso 0") && is_warned("--plane y=125000"));
+    assert!(
+        !is_warned("--iso 0 --rescale")
+            && !is_warned("--iso 0 --scale 1,1,200,1")
+            && !is_warned("--plane z=400")
+    );
+    assert!(!is_warned("--plane y=125000 --axes"));
+    assert!(inked(&shell.png("a.png")).len() > 320 * 240 / 3);
+}
+
+#[test]
+fn an_svg_has_a_level_set_as_smooth_as_a_png_has() {
+    let shell = with_ball();
+    shell.run("render ball.npy --layout tzyx --iso 0 --size 160x120 -o ball.svg");
+    assert!(shell.read("ball.svg").contains("<image") && !shell.read("ball.svg").contains("<polygon"));
+}

@@ -312,3 +312,17 @@ fn a_series_for_printing_tells_of_empty_files_and_of_steps_that_hardly_differ() 
     assert!(even.contains("2 of the 5 sections are empty") && !even.contains("spreads them"), "{even}");
     assert!(eased.contains("the first 0.17 s of a sweep of 8 s"), "{eased}");
 }
+
+#[test]
+fn shrunken_cells_in_stereographic_projection_fill_the_picture() {
+    let shell = Shell::new();
+    for flags in
+        ["120-cell --first cell --shrink 0.7", "120-cell --first cell --cells back", "tesseract --shrink 0.6"]
+    {
+        let picture =
+            shell.picture(&format!("{flags} --projection stereographic --backend gpu --size 120x120"));
+        let [low, high] = extent(&Vec::from_iter(inked(&picture).iter().map(|at| at.as_dvec2().extend(0.0))));
+        assert!(low.truncate().min_element() > 0.0 && high.max_element() < 119.0, "{flags}: {low} to {high}");
+        assert!((high - low).max_element() > 100.0, "{flags}: {low} to {high}");
+    }
+}

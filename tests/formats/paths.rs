@@ -131,3 +131,9 @@ fn neighbours_may_be_text_and_their_faults_are_named() {
     let distances = npy("'<f8'", false, "5, 2", [0.0, 0.5].repeat(5).into_iter().flat_map(f64::to_le_bytes));
     assert_refused(with_neighbors(distances, false), &["[0, 1]", "not the distances"]);
 }
+
+#[test]
+fn a_gap_in_paths_is_told_by_its_three_indices() {
+    let paths = array([3, 5, 4], |index| if index == 20 + 2 * 4 + 1 { f64::NAN } else { index as f64 });
+    assert_warned(&read_input(&paths, &ReadOptions::default()).unwrap(), "[1, 2, 1]");
+}

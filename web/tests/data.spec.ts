@@ -72,7 +72,7 @@ test("shrunken cells curve, though not in an SVG @webgpu", async ({ site, page }
 test("without WebGPU what would curve is drawn straight, and says so @cpu", async ({ site, page }) => {
   await site.show({ ...CELLS, projection: "stereographic" });
   const notice = site.view.locator("[part=notice]");
-  await expect(notice).toContainText("shrunken cells that curve");
+  await expect(notice).toContainText("the curving of shrunken cells");
   await page.addStyleTag({ content: "hyper-slice::part(notice) { display: none }" });
   await site.expectPicture(CELLS);
   await site.set({ projection: null, bend: "elliptic" });

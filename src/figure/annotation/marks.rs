@@ -98,11 +98,14 @@ impl Annotation {
         self.behind.is_empty() && self.front.is_empty()
     }
 
-    /// The letters that the built-in font lacks.
-    pub(crate) fn missing_letters(&self) -> String {
+    /// The letters that the built-in font lacks, of its own texts and of some further ones.
+    pub(crate) fn missing_letters<'a>(&self, further: impl Iterator<Item = &'a str>) -> String {
         let texts =
             self.front.iter().filter_map(|mark| if let Mark::Text(text) = mark { Some(text) } else { None });
-        let letters = texts.flat_map(|text| text.text.chars()).filter(|&letter| !font::has(letter));
+        let letters = texts
+            .flat_map(|text| text.text.chars())
+            .chain(further.flat_map(str::chars))
+            .filter(|&letter| !font::has(letter));
         letters.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 }

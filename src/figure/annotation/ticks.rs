@@ -1,21 +1,25 @@
 //! Round numbers along a range.
 
 /// The multiples of the least step of 1, 2 or 5 times a power of ten that gives at most `most_ticks`:
-/// each with its label. If those are fewer than two, the ends.
+/// each with its label. If those are fewer than two, the first and the last of the greatest step that has two.
 pub(super) fn round_ticks(least: f64, most: f64, most_ticks: usize) -> Vec<(f64, String)> {
     let span = most - least;
     if span == 0.0 {
         return vec![(least, format!("{least:?}"))];
     }
     let finest = (span / most_ticks.max(1) as f64).log10().floor() as i32;
-    let steps = (finest..finest + 2)
+    let steps = (finest - 1..finest + 2)
         .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit * 10f64.powi(power), power)));
     // Rounding must not cost the tick at either end.
     let multiples = |step: f64| (least / step - 1e-9).ceil() as i64..=(most / step + 1e-9).floor() as i64;
-    let fitting = steps.into_iter().find(|&(step, _)| multiples(step).nth(most_ticks).is_none());
-    let (values, power) = match fitting.filter(|&(step, _)| multiples(step).nth(1).is_some()) {
-        Some((step, power)) => (multiples(step).map(|multiple| multiple as f64 * step).collect(), power),
-        None => (vec![least, most], finest - 1),
+    let mut with_two = steps.filter(|&(step, _)| multiples(step).nth(1).is_some());
+    let fitting = with_two.clone().find(|&(step, _)| multiples(step).nth(most_ticks).is_none());
+    let (values, power): (Vec<_>, _) = match (fitting, with_two.next_back()) {
+        (Some((step, power)), _) => (multiples(step).map(|multiple| multiple as f64 * step).collect(), power),
+        (None, Some((step, power))) => {
+            (<[i64; 2]>::from(multiples(step).into_inner()).map(|end| end as f64 * step).into(), power)
+        }
+        (None, None) => (vec![least, most], finest - 1),
     };
 
     let magnitude = least.abs().max(most.abs()).log10().floor() as i32;
@@ -82,6 +86,7 @@ mod tests {
         assert_eq!(labels(-12.0, 37.0, 6), "-10 0 10 20 30");
         assert_eq!(labels(1.7e9, 1.7e9 + 45.0, 3), "1700000000 1700000020 1700000040");
         assert_eq!(labels(0.0, 4.2e-9, 3), "0 2e-9 4e-9");
+        assert_eq!(labels(-2333.0, 2653.0, 2), "-2000 2000");
         assert_eq!(labels(2.5, 2.5, 9), "2.5");
     }
 

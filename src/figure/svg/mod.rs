@@ -42,6 +42,10 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame, spec: ImageSpec) -> Result<(Dra
         DrawMode::Tube | DrawMode::Line => {
             frame.style.edges == EdgeStyle::Auto && step.count > MOST_USUAL_STROKES
         }
+        // A polygon has one colour, so a level set would be faceted.
+        _ if step.layer == Layer::Solids => {
+            scene.layer(step.layer).any(|(.., entry)| entry.mesh.data().is_level_set)
+        }
         // Faces that curve have no order from back to front.
         mode => mode == DrawMode::Density || (step.layer == Layer::Cells && plan.curved()),
     });

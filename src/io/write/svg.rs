@@ -101,7 +101,7 @@ fn write_sheet(out: &mut impl Write, Sheet { corners, color }: &Sheet) -> Result
     write!(out, r#"<polygon points="{}" {}"#, Points(corners), Paint("fill", *color))?;
     if color.0[3] == 255 {
         // Antialiasing would let the background through between neighbours.
-        write!(out, r#" {} stroke-width="0.7""#, Paint("stroke", *color))?;
+        write!(out, r#" {} stroke-width="1""#, Paint("stroke", *color))?;
     }
     writeln!(out, "/>")
 }

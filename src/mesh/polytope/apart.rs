@@ -24,7 +24,8 @@ pub(crate) struct Apart {
     pub pieces: Vec<Piece>,
     /// The vertex that each is a copy of.
     sources: Vec<u32>,
-    factor: f64,
+    /// The share of its size that a cell keeps.
+    pub factor: f64,
 }
 
 /// One cell's share of the vertices and the faces.

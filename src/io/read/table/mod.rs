@@ -54,6 +54,8 @@ pub struct Table<'a, T> {
     array: Option<&'a Array>,
     /// The text of each cell, if from a file of NumPy's strings.
     labels: Option<labels::Labels>,
+    /// The rows of each path, if they run over two axes of an array.
+    path_length: Option<usize>,
     pub warnings: Vec<Warning>,
 }
 
@@ -173,6 +175,7 @@ impl<T: Cell> Table<'_, T> {
             None if cell.is_bad() => "the entry".into(),
             None => cell.into().to_string(),
         };
+        let row = self.path_length.map_or(row.to_string(), |rows| format!("{}, {}", row / rows, row % rows));
         Error::Invalid(message!("{shown} at [{row}, {column}] {complaint}"))
     }
 

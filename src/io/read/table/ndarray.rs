@@ -78,6 +78,7 @@ impl<'a> NdArray<'a> {
                 (None, vec![Column { is_flag, ..Column::default() }; width])
             }
         };
-        Ok(Table { cells: self.cells()?, columns, array, ..Table::default() })
+        let path_length = (axes == 2).then(|| shape[1]);
+        Ok(Table { cells: self.cells()?, columns, array, path_length, ..Table::default() })
     }
 }
