@@ -4,6 +4,8 @@ import type { HyperSlice } from "../src/hyperslice.js";
 import { edit } from "./state.js";
 
 const PLANES = ["xy", "yz", "xz", "xw", "yw", "zw"];
+/** A sweep sends no event, so its slider looks this often. */
+const SWEEP_PERIOD_MS = 100;
 /** What a control reads where its setting is left out. */
 const USUAL: Record<string, string> = {
   glass: "0",
@@ -23,9 +25,10 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
     const decimals = Math.min(12, Math.max(0, 2 - Math.floor(Math.log10((most - least) / 2))));
     for (const output of form.querySelectorAll("output")) {
       const { name, valueAsNumber } = output.previousElementSibling as HTMLInputElement;
-      const text = PLANES.includes(name)
-        ? `${valueAsNumber}°`
-        : valueAsNumber.toFixed(name === "at" ? decimals : 2);
+      // The hyperplane may lie beyond the slider's ends.
+      const at = held === field("at") ? valueAsNumber : (view.hyperplane?.at ?? valueAsNumber);
+      const number = name === "at" ? at.toFixed(decimals) : valueAsNumber.toFixed(2);
+      const text = PLANES.includes(name) ? `${valueAsNumber}°` : number;
       output.value = text.replace("-", "−");
     }
   };
@@ -52,7 +55,7 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
   };
 
   const changesOf = ({ name, value, checked }: HTMLInputElement): Record<string, string | null> => {
-    const show = field("show").value;
+    const show = field("show").value || "wire";
     if (PLANES.includes(name)) {
       angles[name] = value;
       return { turn: PLANES.map((plane) => `${plane}=${angles[plane] ?? 0}`).join(",") };
@@ -69,6 +72,10 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
       return checked
         ? { sweep: "all", at: null, ...withSection }
         : { sweep: null, "sweep-period": null, show };
+    if (name === "show" && value !== "wire" && view.hyperplane) {
+      const { at, range } = view.hyperplane;
+      if (at < range[0] || at > range[1]) return { show, at: String((range[0] + range[1]) / 2) };
+    }
     if (name === "axes") return { axes: String(checked) };
     // Places in the old units mean nothing in the new.
     if (name === "rescale") return { rescale: String(checked), at: null, target: null, distance: null };
@@ -98,5 +105,10 @@ export function connect(form: HTMLFormElement, view: HyperSlice): void {
   }
   form.addEventListener("submit", (event) => event.preventDefault());
   view.addEventListener("change", follow);
+  setInterval(() => {
+    if (!field("sweep").checked || !view.hyperplane || held) return;
+    field("at").value = String(view.hyperplane.at);
+    label();
+  }, SWEEP_PERIOD_MS);
   label();
 }

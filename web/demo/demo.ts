@@ -18,12 +18,15 @@ const make = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, textContent = "
 const view = byId("view") as HyperSlice;
 const links = new Map<Exhibit, HTMLAnchorElement>();
 let urlTimer = 0;
+/** About files that were given and not opened. */
+let unused: string[] = [];
 
 function show({ paused, ...state }: State, files: File[] = []): void {
   const exhibit = GALLERY.find((exhibit) => exhibit.state.src === state.src);
   byId("title").textContent = exhibit?.title ?? state.src ?? "";
   byId("about").textContent = exhibit?.about ?? "";
   for (const [own, link] of links) link.ariaCurrent = String(own === exhibit);
+  unused = [];
   replace(view, state);
   view.files = files;
   view.playing = paused === undefined ? null : false;
@@ -38,7 +41,7 @@ function remember(): void {
 }
 
 function note(notes: string[]): void {
-  byId("notes").replaceChildren(...notes.map((text) => make("li", text)));
+  byId("notes").replaceChildren(...[...unused, ...notes].map((text) => make("li", text)));
 }
 
 /** Of several files, a scene is the one to open. Tables with telling names go with a table of vertices. */
@@ -52,13 +55,18 @@ function open(files: File[]): void {
     { src: main.name, ...Object.fromEntries(tables.map((file) => [role(file)?.toLowerCase(), file.name])) },
     files,
   );
+  const others = scene ? [] : files.filter((file) => file !== main && !role(file));
+  unused = others.map(
+    ({ name }) => `${name} is not used: its name has no edges, tets, pentatopes or values in it`,
+  );
 }
 
 async function save(format: Format): Promise<void> {
-  const stem = view.src.replace(/^.*\/|\.\w+$/g, "").replace(/[^\w-]+/g, "-");
+  const stem = view.src.replace(/^.*\/|\.\w+$/g, "").replace(/[^\p{L}\p{N}_-]+/gu, "-");
   const link = Object.assign(make("a"), { download: `${stem}.${format}` });
   link.href = URL.createObjectURL(await view.toBlob(format));
   link.click();
+  note(view.warnings);
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 

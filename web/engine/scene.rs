@@ -59,6 +59,12 @@ impl Scene {
                 for table in others {
                     reading.set_input(table.name(), &table.clone().into())?;
                 }
+                // The page has said how many coordinates there are, so none is taken for ids.
+                let width = vertices.shape().get(1).copied().unwrap_or(1);
+                if width > 4 && reading.get("columns").is_none() {
+                    reading
+                        .set("columns", &Vec::from_iter((1..=width).map(|it| it.to_string())).join(","))?;
+                }
                 SceneFile::of(Input::from(vertices.clone()))
             }
             None => files.serve(fetch, || SceneFile::open(&*src)).await?,

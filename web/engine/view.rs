@@ -5,7 +5,9 @@ use std::sync::Arc;
 use hyperslice::glam::{DVec2, Vec2};
 use hyperslice::io::{Array, MeshFormat};
 use hyperslice::settings::Settings;
-use hyperslice::{Annotation, Backend, Drawn, Error, Gesture, Headless, Image, Live, Result, Shot};
+use hyperslice::{
+    Annotation, Backend, Drawn, Error, Gesture, Headless, Image, Live, Result, Shot, Warning, WarningKind,
+};
 use js_sys::{Function, Object, Reflect};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -35,6 +37,8 @@ pub struct View {
     /// Of the latest picture.
     annotation: Option<Annotation>,
     left_out: Vec<&'static str>,
+    /// Of the latest file, until the attributes change.
+    file_warnings: Vec<Warning>,
 }
 
 #[wasm_bindgen]
@@ -55,6 +59,7 @@ impl View {
             pixel_ratio: 1.0,
             annotation: None,
             left_out: Vec::new(),
+            file_warnings: Vec::new(),
         })
     }
 
@@ -90,6 +95,7 @@ impl View {
         self.attributes =
             serde_json::from_str(&attributes).map_err(|error| Error::Invalid(error.to_string().into()))?;
         (self.size, self.pixel_ratio, self.annotation) = ([width, height], pixel_ratio, None);
+        self.file_warnings.clear();
         let shot = self.shot().await?;
         match &mut self.live {
             Some(live) => live.replace(shot, &mut self.headless).await?,
@@ -163,7 +169,7 @@ impl View {
         settings.retain(|key, _| !is_own(key));
         settings.extend(self.attributes.clone().into_iter().filter(|(key, _)| is_own(key)));
         let shot = &live.explorer.shot;
-        let warnings = shot.warnings.iter().map(|warning| spell(&warning.message));
+        let warnings = shot.warnings.iter().chain(&self.file_warnings).map(|warning| spell(&warning.message));
         let status = json!({
             "settings": settings,
             "hyperplane": {
@@ -188,10 +194,14 @@ impl View {
             "svg" => live.svg(),
             _ => format
                 .parse::<MeshFormat>()
+                .map_err(|error| Error::Invalid(format!("{error}, nor `png` or `svg`").into()))
                 .and_then(|format| live.explorer.shot.write_section(&mut file, format))
                 .map(|()| file),
         };
-        live.explorer.shot.warnings = warnings;
+        let mut own = std::mem::replace(&mut live.explorer.shot.warnings, warnings);
+        // The attributes are for the picture, so it is no news that a file has no use for some.
+        own.retain(|it| it.kind != WarningKind::NoEffect && !live.explorer.shot.warnings.contains(it));
+        self.file_warnings = own;
         Ok(written?)
     }
 }

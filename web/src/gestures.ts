@@ -50,6 +50,9 @@ function listenToPointers(canvas: HTMLElement, controls: Controls): void {
   canvas.addEventListener("pointermove", (event) => {
     if (!held.has(event.pointerId)) return controls.point([event.offsetX, event.offsetY]);
     const before = spread(held);
+    // The browser takes a few moves to tell that a finger is scrolling the page.
+    const isUpright = Math.abs(event.clientY - before.y) >= Math.abs(event.clientX - before.x);
+    if (event.pointerType === "touch" && travelled === 0 && isUpright) return;
     held.set(event.pointerId, [event.clientX, event.clientY]);
     const after = spread(held);
     const [x, y] = [after.x - before.x, after.y - before.y];

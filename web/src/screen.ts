@@ -3,7 +3,7 @@
 import type { Layout, Picture, Status } from "./protocol.js";
 import css from "./shadow.css";
 
-/** Stands for a box of no size, which is loaded and never drawn. */
+/** Stands for a box of no size, unless the setting `size` does. */
 const NO_BOX = { width: 640, height: 360 };
 
 let sheet: CSSStyleSheet | undefined;
@@ -16,6 +16,7 @@ export class Screen {
   readonly #room = document.createElement("div");
   #overlay: ImageBitmap | null = null;
   #box: { width: number; height: number } | undefined;
+  #preferred = NO_BOX;
   #intersects: boolean | undefined;
 
   constructor(host: HTMLElement) {
@@ -58,6 +59,15 @@ export class Screen {
     });
   }
 
+  /** Takes the box as it is now, which the observer would report only before the next frame. */
+  measure(): void {
+    const { width, height } = getComputedStyle(this.canvas);
+    const isLaidOut = this.canvas.offsetWidth > 0;
+    this.#box = isLaidOut
+      ? { width: Number.parseFloat(width), height: Number.parseFloat(height) }
+      : undefined;
+  }
+
   /** Whether the observers have spoken, which in a hidden tab they do not. */
   get isMeasured(): boolean {
     return this.#intersects !== undefined || document.hidden;
@@ -68,7 +78,7 @@ export class Screen {
   }
 
   get layout(): Layout {
-    const { width, height } = this.#box?.width && this.#box.height ? this.#box : NO_BOX;
+    const { width, height } = this.#box?.width && this.#box.height ? this.#box : this.#preferred;
     const pixels = (length: number) => Math.max(1, Math.round(length * devicePixelRatio));
     return { size: [pixels(width), pixels(height)], pixelRatio: devicePixelRatio };
   }
@@ -76,6 +86,7 @@ export class Screen {
   /** Takes the setting `size` as the box that the element has unless the page's CSS says otherwise. */
   preferSize(size: string | null): void {
     const [width, height] = size?.match(/\d+/g) ?? [];
+    this.#preferred = height ? { width: Number(width), height: Number(height) } : NO_BOX;
     this.#room.style.width = height ? `${width}px` : "";
     this.#room.style.aspectRatio = height ? `${width} / ${height}` : "";
   }

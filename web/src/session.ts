@@ -51,6 +51,8 @@ export class Session {
   /** Those who need a picture even out of sight. */
   readonly #waiting: (() => void)[] = [];
   #isRunning = false;
+  /** Whether the worker is at a source. */
+  #isLoading = false;
   #isChanging = false;
   #animationFrame = 0;
   /** It stops out of sight. */
@@ -78,6 +80,13 @@ export class Session {
   }
 
   reload(): void {
+    // A download that is no longer wanted may take any time. The new line keeps the worker alive.
+    const abandoned = this.#isLoading ? this.#connection : undefined;
+    if (abandoned) {
+      [this.#connection, this.#isLoading] = [undefined, false];
+      this.#connect();
+      abandoned.close();
+    }
     Object.assign(this.#due, { source: true, load: true });
     [this.#failed, this.#gestures, this.status] = [undefined, [], undefined];
     this.#screen.error.textContent = "";
@@ -103,17 +112,28 @@ export class Session {
   }
 
   async write(format: Format): Promise<Blob> {
-    await new Promise<void>((done) => {
-      this.#waiting.push(done);
-      this.#redraw();
-    });
+    this.#screen.preferSize(this.#host.getAttribute("size"));
+    this.#screen.measure();
+    await this.#drawn();
     if (!this.status || !this.#connection) {
       throw new Error(this.#screen.error.textContent || "there is nothing to save");
     }
-    if (format !== "png") return this.#connection.call("write", format);
+    if (format !== "png") {
+      const file = await this.#connection.call("write", format);
+      // The next status has the file's warnings.
+      return this.#drawn().then(() => file);
+    }
     const picture = await new Promise<Blob | null>((done) => this.#screen.canvas.toBlob(done));
     if (!picture) throw new Error("the browser could not encode the picture");
     return picture;
+  }
+
+  /** Draws a picture, even out of sight. */
+  #drawn(): Promise<void> {
+    return new Promise((done) => {
+      this.#waiting.push(done);
+      this.#redraw();
+    });
   }
 
   #redraw(): void {
@@ -178,11 +198,11 @@ export class Session {
     const source = this.#due.source ? await this.#source() : undefined;
     const update = this.#gather(source, isForced);
     if (!update.configuration && !update.frame && !update.probe) return;
-    const outcome = await connection.call(
-      "update",
-      update,
-      source?.tables.map(({ bytes }) => bytes),
-    );
+    this.#isLoading = source !== undefined;
+    const transfer = source?.tables.map(({ bytes }) => bytes);
+    const outcome = await connection.call("update", update, transfer).finally(() => {
+      this.#isLoading = false;
+    });
     // It is out of date if another source has been asked for since.
     if (!this.#due.source) this.#receive(outcome, update);
   }
@@ -267,7 +287,7 @@ export class Session {
   #fail(message: string): void {
     const isNews = message !== this.#screen.error.textContent;
     this.#failed = this.#configuration || JSON.stringify(this.#describe());
-    [this.status, this.#configuration] = [undefined, ""];
+    [this.status, this.#configuration, this.#due.load] = [undefined, "", true];
     this.#screen.clear();
     this.#screen.error.textContent = message;
     this.#report(null);

@@ -5,7 +5,7 @@ import type { MeshArrays, Numbers } from "./types.js";
 
 /** Copying this much holds the page for a few milliseconds. */
 const SLICE_BYTES = 4 << 20;
-const CORNERS: Record<string, number> = { edges: 2, tets: 4, pentatopes: 5 };
+const CORNERS: Record<string, number> = { edges: 2, faces: 3, tets: 4, pentatopes: 5 };
 
 /** The vertices come first. The arrays stay the page's own. */
 export async function tablesOf({ vertices, dimension = 4, ...others }: MeshArrays): Promise<Table[]> {

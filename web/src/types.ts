@@ -20,6 +20,8 @@ export interface MeshArrays {
   dimension?: number;
   /** Two vertex indices for each edge. */
   edges?: Numbers;
+  /** Three for each triangle. */
+  faces?: Numbers;
   /** Four for each tetrahedron. */
   tets?: Numbers;
   /** Five for each pentatope. */
@@ -63,7 +65,7 @@ export type Format = "png" | "svg" | "obj" | "stl" | "off" | "glb" | "vtu" | "np
 export type Renderer = "webgpu" | "cpu";
 
 export interface HyperSliceEvents {
-  /** A new `src` or `mesh` has been read and, unless the element is out of sight, drawn. */
+  /** A new `src` or `mesh` has been read and, unless the element is out of sight, drawn; or an error is mended. */
   load: Event;
   /** The element shows this message in place of a picture. */
   error: CustomEvent<{ message: string }>;

@@ -26,7 +26,8 @@ export function fault(shown: Picture, wanted: Picture): string | undefined {
 
   const agreeing = drawn.filter((pixel) => !parts(pixel, shown, pixel));
   for (const channel of CHANNELS) {
-    const sum = (picture: Picture) => agreeing.reduce((all, pixel) => all + level(picture, pixel, channel), 0);
+    const sum = (picture: Picture) =>
+      agreeing.reduce((all, pixel) => all + level(picture, pixel, channel), 0);
     // A tenth of a level allows for rounding in a channel that is nearly off.
     if (Math.abs(sum(shown) - sum(wanted)) > Math.max(0.015 * sum(wanted), agreeing.length / 10))
       return `channel ${channel} sums to ${sum(shown)} and ${sum(wanted)}`;

@@ -93,3 +93,18 @@ test("nothing is wider than a phone @cpu", async ({ site, page }) => {
   await page.getByRole("button", { name: "GLB" }).scrollIntoViewIfNeeded();
   await expect(page.locator("#view")).toBeInViewport();
 });
+
+test("a section that is asked for meets the data, and a control mends a bad link @cpu", async ({
+  site,
+  page,
+}) => {
+  writeKnot(site);
+  await page.goto(`${site.url}?src=points.csv&edges=edges.csv&translate=0,0,0,1000`);
+  await expect(page.getByRole("radio", { name: "Wireframe" })).toBeChecked();
+  await page.getByText("Section", { exact: true }).first().click();
+  await expect(page).toHaveURL(/at=(1000|999\.9)/);
+  await page.goto(`${site.url}?src=tesseract&at=zz`);
+  await expect.poll(() => site.count("error")).toBe(1);
+  await page.getByRole("slider", { name: "At w" }).fill("0.25");
+  await expect(page.getByRole("radio", { name: "Both" })).toBeChecked();
+});

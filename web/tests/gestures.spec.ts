@@ -97,6 +97,7 @@ test.describe(() => {
     expect(pinched.turn).toMatch(/yw=2\d/);
     await swipe([100, 170, 0, -160]);
     await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(50);
+    expect(await site.settings()).toEqual(pinched);
   });
 });
 

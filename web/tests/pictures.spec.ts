@@ -145,3 +145,62 @@ test("saved sections are the command's, byte for byte", async ({ site, page }) =
   }
   expect(Buffer.from(await saved("svg")).toString()).toContain("<polygon");
 });
+
+test("a column can follow a query @cpu", async ({ site }) => {
+  writeKnot(site);
+  site.write(
+    "both.csv",
+    ["kind,mass", ...knot().points.map(([, y = 0]) => `${y > 0 ? "up" : "down"},${y}`)].join("\n"),
+  );
+  await site.show({
+    src: "points.csv?until=10:30",
+    edges: "edges.csv?a=http://b",
+    values: "both.csv?v=1:kind",
+  });
+  await site.expectPicture({ src: "points.csv", edges: "edges.csv", values: "both.csv:kind" });
+});
+
+test("a new source does not wait for the download of the last @cpu", async ({ site, page }) => {
+  await page.context().route("**/slow.csv", () => {});
+  const asked = page.context().waitForEvent("request", (request) => request.url().endsWith("slow.csv"));
+  await site.open('<hyper-slice src="slow.csv"></hyper-slice>', { waits: false });
+  await asked;
+  await site.set({ src: "tesseract" });
+  await site.expectPicture({ src: "tesseract" });
+  expect([await site.count("error"), await site.count("load")]).toEqual([0, 1]);
+  await site.set({ at: "half" });
+  await expect.poll(() => site.count("error")).toBe(1);
+  await site.set({ at: "0" });
+  await expect.poll(() => site.count("load")).toBe(2);
+});
+
+test("a saved file has the size that was just set, and tells if it is empty @cpu", async ({ site, page }) => {
+  await site.open(
+    '<hyper-slice src="5-cell" translate="0,0,0,9" size="300x200" style="width: fit-content; height: auto">',
+  );
+  const found = await page.evaluate(async () => {
+    const widthAt = async (size: string) => {
+      window.view.setAttribute("size", size);
+      return (await createImageBitmap(await window.view.toBlob())).width;
+    };
+    const shown = await widthAt("400x200");
+    window.view.hidden = true;
+    const hidden = await widthAt("500x200");
+    await window.view.toBlob("stl");
+    return [shown, hidden, window.view.warnings];
+  });
+  expect(found).toEqual([400, 500, [expect.stringContaining("is empty")]]);
+});
+
+test("every coordinate of a typed array is kept @cpu", async ({ site, page }) => {
+  const rows = Array.from({ length: 40 }, (_, row) => [
+    row,
+    ...[1, 2, 3, 4].map((rate) => 20 * Math.sin(rate * row)),
+  ]);
+  site.write("rows.csv", rows.join("\n"));
+  await site.show({ src: "tesseract" });
+  await page.evaluate((rows) => {
+    window.view.mesh = { vertices: Float64Array.from(rows.flat()), dimension: 5 };
+  }, rows);
+  await site.expectPicture({ src: "rows.csv", columns: "1,2,3,4,5" });
+});

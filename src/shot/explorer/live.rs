@@ -56,7 +56,9 @@ impl Live {
         let old = &self.explorer;
         let settings = shot.file.settings.clone();
         let is_changed = |key: &str| old.opened.get(key) != settings.get(key);
-        let is_placed = self.framed.is_none() && !camera3_keys().any(|key| is_changed(&key));
+        // A place in the old units means nothing in the new.
+        let is_placed =
+            self.framed.is_none() && !is_changed("rescale") && !camera3_keys().any(|key| is_changed(&key));
 
         let Self { mut explorer, framed, straightened } = match is_placed {
             true => Self {
