@@ -18,7 +18,7 @@ class _Frame(Protocol):
     @property
     def columns(self) -> Any: ...
 
-Data: TypeAlias = ArrayLike | Sequence[Any] | _Frame | Mapping[str, Any] | PathLike[str]
+Data: TypeAlias = ArrayLike | Sequence[Any] | set[Any] | _Frame | Mapping[str, Any] | PathLike[str]
 Numbers: TypeAlias = str | SupportsFloat | Iterable[SupportsFloat]
 Value: TypeAlias = str | SupportsFloat | Iterable[Any] | Mapping[Any, Any]
 '''

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _tables
+from . import _settings, _tables
 from ._settings import takes_settings
 from ._subject import Subject
 from ._warnings import warn
@@ -96,23 +97,48 @@ def load(source: str | os.PathLike[str], **settings: Unpack[Keywords]) -> Mesh:
 
 @takes_settings(None)
 def paths(points: Data, **settings: Unpack[Keywords]) -> Mesh:
-    """Joins points in order: an N × D array or a frame as one path, and T × N × D or a list of arrays as many.
+    """Joins points in order: an N × D array or a frame as one path, and T × N × D or a list of either as many.
 
     A row of NaN starts a new path, and so does a change in the column that `paths` names. `values` has the shape
     of the points without their last axis, or is a list as they are.
     """
-    if isinstance(points, list | tuple) and points and all(np.ndim(path) == 2 for path in points):
-        lengths = [len(path) for path in points]
-        values: Any = settings.get("values")
-        if len(set(lengths)) > 1:
-            if isinstance(values, list | tuple | np.ndarray) and len(values) == len(lengths):
-                each = [np.broadcast_to(own, length) for own, length in zip(values, lengths, strict=True)]
-                settings["values"] = np.concatenate(each)
-            starts = np.flatnonzero(np.diff(np.repeat(np.arange(len(lengths)), lengths)) == 0)
+    if isinstance(points, list | tuple) and points:
+        frames = [dict(named) for path in points if (named := _tables.columns(path))]
+        if len(frames) == len(points):
+            return _of_frames(frames, settings)
+        if all(np.ndim(path) == 2 for path in points) and len({len(path) for path in points}) > 1:
+            starts = np.flatnonzero(np.diff(_number_paths([len(path) for path in points], settings)) == 0)
             settings["edges"] = np.stack([starts, starts + 1], axis=1)
-            return Mesh(np.concatenate(points), **settings)
+            return Mesh(np.concatenate([_tables.entries(path) for path in points]), **settings)
     settings.setdefault("paths", True)
     return Mesh(points, **settings)
+
+
+def _of_frames(frames: list[dict[str, object]], settings: Keywords) -> Mesh:
+    if other := next((frame for frame in frames if frame.keys() != frames[0].keys()), None):
+        raise ValueError(f"one path has the columns {list(frames[0])}, and another {list(other)}")
+    parts = {heading: [_tables.entries(frame[heading]) for frame in frames] for heading in frames[0]}
+    whole = {heading: np.concatenate(each) for heading, each in parts.items()}
+    numbers = _number_paths([len(each) for each in next(iter(parts.values()))], settings, whole)
+    if settings.get("paths", True) is True:
+        whole["path number"], settings["paths"] = numbers, "path number"
+    return Mesh(whole, **settings)
+
+
+def _number_paths(lengths: list[int], settings: Keywords, headings: Iterable[str] = ()) -> NDArray[np.intp]:
+    """Gives the path of each point. Values that are listed path by path are put end to end."""
+
+    def joined(values: Any) -> Any:
+        is_listed = isinstance(values, list | tuple | np.ndarray) and len(values) == len(lengths)
+        if not is_listed or _settings.is_name(values, set(headings)):
+            return values
+        each = zip(values, lengths, strict=True)
+        return np.concatenate([np.broadcast_to(_tables.entries(own), length) for own, length in each])
+
+    values: Any = settings.get("values")
+    is_several = isinstance(values, Mapping)
+    settings["values"] = {name: joined(each) for name, each in values.items()} if is_several else joined(values)
+    return np.repeat(np.arange(len(lengths)), lengths)
 
 
 @takes_settings(None)

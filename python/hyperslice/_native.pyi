@@ -38,7 +38,12 @@ def save_text(text: str, path: _Path) -> None: ...
 @final
 class Table:
     def __new__(
-        cls, name: str, kind: str, axes: list[tuple[int, int]], span: NDArray[np.uint8], labels: list[str] | None
+        cls,
+        name: str,
+        kind: str,
+        axes: list[tuple[int, int]],
+        span: NDArray[np.uint8],
+        labels: tuple[list[str], bool] | None,
     ) -> Self: ...
     @staticmethod
     def frame(name: str, columns: list[Table]) -> Table: ...

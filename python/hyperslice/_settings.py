@@ -52,7 +52,7 @@ def given(keywords: Mapping[str, object], headings: Iterable[str] = ()) -> Given
             raise TypeError(_unknown(keyword))
         if value is None:
             continue
-        if setting.type_name == "Input" and not _is_name(value, set(headings)):
+        if setting.type_name == "Input" and not is_name(value, set(headings)):
             settings[setting.key] = _table(keyword, value)
         else:
             settings[setting.key] = text(keyword, value)
@@ -66,7 +66,7 @@ def _unknown(keyword: str) -> str:
     return f"there is no setting `{keyword}`" + (f"; did you mean `{close[0]}`?" if close else "")
 
 
-def _is_name(value: object, headings: set[str]) -> bool:
+def is_name(value: object, headings: set[str]) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and all(isinstance(each, str) and each in headings for each in value)
     return isinstance(value, str | os.PathLike | int)
@@ -88,6 +88,8 @@ def text(keyword: str, value: object) -> str:
 
 def _spelled(keyword: str, value: object) -> str:
     match value:
+        case _ if (seconds := _tables.seconds(value)) is not None:
+            return _spelled(keyword, seconds)
         case str():
             return value
         case bool():

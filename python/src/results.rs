@@ -61,6 +61,8 @@ pub struct Mesh3 {
     mesh: Arc<hyperslice::Mesh3>,
     triangles: Arc<Triangles>,
     is_projection: bool,
+    /// The files that it was made from, which saving must spare.
+    inputs: Vec<PathBuf>,
 }
 
 /// A fan from each polygon's first corner, as the library's files have it.
@@ -73,8 +75,8 @@ struct Triangles {
     sources: Vec<u32>,
 }
 
-impl From<hyperslice::Mesh3> for Mesh3 {
-    fn from(mesh: hyperslice::Mesh3) -> Self {
+impl Mesh3 {
+    pub fn of_section(mesh: hyperslice::Mesh3, shot: &hyperslice::Shot) -> Self {
         let mut triangles = Triangles::default();
         for (face, ring) in (0..).zip(mesh.faces.iter()) {
             triangles.corners.extend(ring.windows(2).skip(1).map(|side| [ring[0], side[0], side[1]]));
@@ -82,13 +84,16 @@ impl From<hyperslice::Mesh3> for Mesh3 {
         }
         let of_faces = triangles.faces.iter().filter_map(|&face| mesh.sources.get(face as usize));
         triangles.sources.extend(of_faces.chain(mesh.sources.iter().skip(mesh.faces.len())));
-        Self { mesh: mesh.into(), triangles: triangles.into(), is_projection: false }
+        Self {
+            mesh: mesh.into(),
+            triangles: triangles.into(),
+            is_projection: false,
+            inputs: shot.file().inputs(),
+        }
     }
-}
 
-impl Mesh3 {
-    pub fn of_projection(mesh: hyperslice::Mesh3) -> Self {
-        Self { is_projection: true, ..mesh.into() }
+    pub fn of_projection(mesh: hyperslice::Mesh3, shot: &hyperslice::Shot) -> Self {
+        Self { is_projection: true, ..Self::of_section(mesh, shot) }
     }
 }
 
@@ -126,6 +131,7 @@ impl Mesh3 {
 
     fn save(&self, py: Python, path: PathBuf, fields: Vec<String>) -> PyResult<()> {
         let format = MeshFormat::from_path(&path).map_err(crate::errors::exception)?;
+        Output::check_spares(&path, &self.inputs).map_err(crate::errors::exception)?;
         save(py, &path, |output| match fields.is_empty() {
             true if self.is_projection => write_colored(output, format, (*self.mesh).clone()),
             true => write_mesh3(output, format, &self.mesh),

@@ -60,12 +60,12 @@ impl Shot {
                 (_, true) => shot.crossings(),
                 (_, false) => shot.section(),
             };
-            section.map(Mesh3::from)
+            Ok(Mesh3::of_section(section?, shot))
         })
     }
 
     fn projection(&self, py: Python) -> PyResult<Mesh3> {
-        self.with(py, |shot, _| shot.projection().map(Mesh3::of_projection))
+        self.with(py, |shot, _| Ok(Mesh3::of_projection(shot.projection()?, shot)))
     }
 
     fn volume(&self, py: Python) -> PyResult<Volume3> {

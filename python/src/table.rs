@@ -32,10 +32,12 @@ impl Table {
         kind: &str,
         axes: Vec<(usize, isize)>,
         span: Py<PyArray1<u8>>,
-        labels: Option<Vec<String>>,
+        labels: Option<(Vec<String>, bool)>,
     ) -> PyResult<Self> {
         let array = Array::strided(name, kind, &axes, Arc::new(Span(span))).map_err(exception)?;
-        Ok(Self(labels.into_iter().fold(array, Array::labelled)))
+        Ok(Self(
+            labels.into_iter().fold(array, |array, (names, is_ordered)| array.labelled(names, is_ordered)),
+        ))
     }
 
     #[staticmethod]

@@ -3,6 +3,7 @@
 import pickle
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -168,3 +169,95 @@ def test_a_shape_and_a_moved_mesh_take_values(shape: str) -> None:
         np.testing.assert_array_equal(cut.vertices, plain.vertices)
         assert plain.values is None and cut.values is not None and np.allclose(cut.values, 7)
         cube.vertices = 2 * cube.vertices
+
+
+@pytest.mark.parametrize("frame_of", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.filterwarnings("ignore:.*chooses other axes")
+def test_a_list_of_frames_is_paths_by_their_headings(frame_of: Callable[[dict[str, Any]], Any]) -> None:
+    first = frame_of({"t": [0.0, 10.0], "x": [1, 1], "y": [2, 2], "z": [3, 3], "kind": ["a", "a"]})
+    second = frame_of({"kind": ["b", "b"], "z": [6, 6], "y": [5, 5], "x": [4, 4], "t": [0.0, 20.0]})
+    mesh = hs.paths([first, second], values="kind")
+    assert mesh.vertices.tolist() == [[1, 2, 3, 0], [1, 2, 3, 10], [4, 5, 6, 0], [4, 5, 6, 20]]
+    assert mesh.edges.tolist() == [[0, 1], [2, 3]] and mesh.classes == ["a", "b"]
+    np.testing.assert_array_equal(hs.paths([first, second], values=[7, [8, 9]]).values, [7, 7, 8, 9])
+    with pytest.raises(ValueError, match="one path has the columns"):
+        hs.paths([first, frame_of({"x": [1]})])
+
+
+@pytest.mark.filterwarnings("ignore:.*(no value|missing coordinate)")
+def test_masks_hold_in_lists_of_paths_and_on_dates_and_flags() -> None:
+    path = np.ma.masked_equal([[0, 0, 0, 0], [1, 1, 1, 1], [-999, 2, 2, 2], [3, 3, 3, 3], [4, 4, 4, 4]], -999)
+    for second in [path, path[:2]]:
+        assert hs.paths([path, second]).vertices.min() == 0
+        values = hs.paths([path.data, second.data], values=[path[:, 0], second[:, 0]]).values
+        assert values is not None and np.nanmin(values) == 0 and np.isnan(values[2])
+    for unit in ["D", "ns"]:
+        dates = np.ma.array(np.array(["1970-01-02", "1970-01-03"], f"M8[{unit}]"), mask=[False, True])
+        np.testing.assert_array_equal(hs.Mesh(WHOLE[:2], values=dates).values, [86400, np.nan])
+    flags = [True, None, False]
+    for values in [
+        pl.Series(flags),
+        pd.Series(flags, dtype="boolean"),
+        np.ma.array([True, True, False], mask=[False, True, False]),
+    ]:
+        assert hs.Mesh(WHOLE[:3], values=values).classes == ["False", "True"]
+
+
+@pytest.mark.filterwarnings("ignore:.*differ in extent")
+def test_dates_of_every_kind_are_seconds() -> None:
+    index = pd.date_range("1970-01-02", periods=2, freq="D", tz="UTC")
+    local, naive = index.tz_convert("Europe/Paris"), index.tz_localize(None)
+    for values in [local, local.array, list(local.to_pydatetime()), list(naive.to_pydatetime()), index.date]:
+        np.testing.assert_array_equal(hs.Mesh(WHOLE[:2], values=values).values, [86400, 172800])
+    track = hs.paths({"x": [0, 4], "y": [0, 0], "z": [0, 0], "t": local})
+    noon: Any
+    for noon in [local[0] + pd.Timedelta(hours=12), np.datetime64("1970-01-02T12:00")]:
+        np.testing.assert_allclose(track.crossings(at=noon).vertices, [[2, 0, 0]])
+
+
+@pytest.mark.filterwarnings("ignore:.*chooses other axes")
+def test_long_ids_keep_every_digit(tmp_path: Path) -> None:
+    ids = 2**60 + np.arange(4)
+    frame = pd.DataFrame(WHOLE[:4], columns=list("xyzt"))
+    assert hs.paths(frame.assign(track=ids // 2 + 2**60), paths="track").edges.tolist() == [[0, 1], [2, 3]]
+    assert hs.Mesh(frame.assign(id=ids), edges=ids[[[3, 0], [1, 2]]]).edges.tolist() == [[3, 0], [1, 2]]
+    assert hs.Mesh(frame, values=ids[::-1].astype(">u8"), classes=True).classes == [str(each) for each in ids]
+    np.save(tmp_path / "ids", ids)
+    with pytest.raises(ValueError, match="too many digits"):
+        hs.Mesh(frame, values=tmp_path / "ids.npy", classes=True)
+
+
+def test_ordered_categories_keep_their_order() -> None:
+    levels = pd.Categorical(["mid", "high", "low"], ["low", "none", "mid", "high"], ordered=True)
+    for values in [levels, pd.Series(levels)]:
+        mesh = hs.Mesh(WHOLE[:3], values=values)
+        assert mesh.classes == ["low", "mid", "high"]
+        np.testing.assert_array_equal(mesh.values, [1, 2, 0])
+
+
+def test_paths_and_grids_take_several_fields() -> None:
+    x, _, _, w = place = np.stack(np.meshgrid(*[np.arange(4.0)] * 4, indexing="ij"))
+    cut = hs.grid(place.sum(axis=0), iso=5.3, values={"across": x, "late": w}).slice(at=1.5)
+    np.testing.assert_allclose(cut.fields["across"], cut.vertices[:, 0])
+    np.testing.assert_allclose(cut.fields["late"], 1.5)
+    points = np.random.default_rng(3).normal(size=(3, 20, 4))
+    paths: Any
+    for paths in [points, [points[0], points[1, :9]]]:
+        fields = {name: [path[:, axis] for path in paths] for axis, name in enumerate("ab")}
+        cut = hs.paths(paths, values=fields).crossings()
+        np.testing.assert_allclose(np.column_stack([cut.fields["a"], cut.fields["b"]]), cut.vertices[:, :2])
+
+
+@pytest.mark.filterwarnings("ignore:.*missing coordinate")
+def test_a_source_is_a_row_of_the_table_that_was_given() -> None:
+    vertices = [[np.nan] * 4, [0, 0, 0, -1], [1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [0, 0, 0, 1]]
+    assert hs.Mesh(vertices, edges={(0, 1), (0, 2), (1, 2)}).crossings().source.tolist() == [2]
+    assert hs.Mesh(vertices, tets=[[0, 1, 2, 3], [1, 2, 3, 4], [0, 1, 2, 4]]).slice().source.tolist() == [1]
+    assert hs.Mesh(vertices, pentatopes=[[0, 1, 2, 3, 4], [1, 2, 3, 4, 5]]).volume().source.tolist() == [1]
+
+
+def test_a_section_is_not_saved_over_its_input(tmp_path: Path) -> None:
+    np.save(path := tmp_path / "points.npy", WHOLE)
+    with pytest.raises(ValueError, match="this is the input"):
+        hs.load(path, hull=True).slice(at=50.5).save(path)
+    np.testing.assert_array_equal(np.load(path), WHOLE)

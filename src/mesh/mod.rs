@@ -47,6 +47,7 @@ pub use index_lists::IndexLists;
 pub use mesh_n::MeshN;
 pub(crate) use mesh_n::check_coordinates;
 pub use mesh3::Mesh3;
+pub(crate) use mesh4::row_among;
 pub use mesh4::{Mesh4, MeshData};
 pub(crate) use mesh4::{cached, check_positions};
 #[cfg(feature = "physics")]

@@ -13,7 +13,7 @@ fn read_array(array: Array) -> hyperslice::Result<Model> {
 
 fn words(name: &str, labels: &[&str], places: &[i8]) -> Array {
     let labels = labels.iter().map(|&label| label.into()).collect();
-    Array::new(name, &[places.len()], places.to_vec()).unwrap().labelled(labels)
+    Array::new(name, &[places.len()], places.to_vec()).unwrap().labelled(labels, false)
 }
 
 #[test]

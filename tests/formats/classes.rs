@@ -103,7 +103,7 @@ fn strings_and_booleans_of_numpy_are_classes() {
     let flags = beside_five_points(npy("'|b1'", false, "5,", [1, 0, 0, 1, 1])).unwrap();
     assert_eq!(classes(&flags), "True|False|False|True|True");
     let codes = Array::new("kind", &[5], vec![2, 0, -1, 0, 2]).unwrap();
-    let values = Some(codes.labelled(["z", "unused", "a"].map(String::from).into()).into());
+    let values = Some(codes.labelled(["z", "unused", "a"].map(String::from).into(), false).into());
     let model = read_model_from(&*points_npy(), &ReadOptions { values, ..Default::default() }).unwrap();
     assert_eq!((&classes(&model)[..], model.mesh.data().classes.len()), ("a|z|-|z|a", 2));
 }

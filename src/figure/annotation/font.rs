@@ -45,7 +45,7 @@ fn advance(letter: char) -> f32 {
 /// The hyphen that starts a number is drawn as a minus.
 fn letters(text: &str) -> impl Iterator<Item = char> {
     text.char_indices().map(|(place, letter)| {
-        let starts_word = place == 0 || text[..place].ends_with(' ');
+        let starts_word = place == 0 || text[..place].ends_with([' ', '(', '[']);
         let is_sign =
             letter == '-' && starts_word && text[place + 1..].starts_with(|next: char| next.is_ascii_digit());
         if is_sign { '−' } else { letter }

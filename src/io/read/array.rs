@@ -50,6 +50,8 @@ pub(super) struct Block {
     pub buffer: Arc<dyn Buffer>,
     /// The texts that the numbers stand for, if they do.
     pub labels: Option<Arc<[String]>>,
+    /// Whether classes keep the order of those.
+    pub is_ordered: bool,
 }
 
 impl Array {
@@ -73,28 +75,47 @@ impl Array {
     pub fn strided(name: &str, kind: &str, axes: &[(usize, isize)], buffer: Arc<dyn Buffer>) -> Result<Self> {
         let unknown = |_| Error::Invalid(message!("{name}: `{kind}` is not a type of number"));
         let (kind, shape) = (kind.parse().map_err(unknown)?, axes.iter().map(|axis| axis.0).collect());
-        let block = Block { heading: String::new(), kind, axes: axes.into(), buffer, labels: None };
+        let block = Block {
+            heading: String::new(),
+            kind,
+            axes: axes.into(),
+            buffer,
+            labels: None,
+            is_ordered: false,
+        };
         Ok(Self { name: name.into(), shape, blocks: [block].into() })
     }
 
-    /// A data frame. Each column has one axis, and its name is its heading.
+    /// A data frame. The columns have one shape, and their names are the headings. Columns of two axes are those of
+    /// paths, and columns of four are grids.
     pub fn frame(name: &str, columns: &[Self]) -> Result<Self> {
-        let rows = columns.first().and_then(|column| column.shape.first()).map_or(0, |&rows| rows);
+        let rows = columns.first().map_or(&[0][..], |column| &column.shape);
         let block = |column: &Self| {
             let (heading, shape) = (&column.name, &column.shape);
-            ensure!(*shape == [rows], Invalid, "{name}: `{heading}` has shape {shape:?}, and not [{rows}]");
+            ensure!(!shape.is_empty(), Invalid, "{name}: `{heading}` is one entry, and not a column");
+            ensure!(shape == rows, Invalid, "{name}: `{heading}` has shape {shape:?}, and not {rows:?}");
             Ok(Block { heading: heading.clone(), ..column.blocks[0].clone() })
         };
         let blocks = columns.iter().map(block).collect::<Result<_>>()?;
-        Ok(Self { name: name.into(), shape: vec![rows, columns.len()], blocks })
+        Ok(Self { name: name.into(), shape: [rows, &[columns.len()]].concat(), blocks })
+    }
+
+    /// The columns of a frame, or else the array itself.
+    pub(super) fn columns(&self) -> Vec<Self> {
+        let column = |block: &Block| Self {
+            name: if block.heading.is_empty() { &self.name } else { &block.heading }.clone(),
+            shape: block.axes.iter().map(|axis| axis.0).collect(),
+            blocks: [block.clone()].into(),
+        };
+        self.blocks.iter().map(column).collect()
     }
 
     /// An array of text, in which each number is a place among `labels`. Any other number is an empty cell.
-    pub fn labelled(self, labels: Vec<String>) -> Self {
+    /// Classes are sorted by name, unless `is_ordered`.
+    pub fn labelled(self, labels: Vec<String>, is_ordered: bool) -> Self {
         let labels = Some(labels.into());
-        let blocks =
-            self.blocks.iter().map(|block| Block { labels: labels.clone(), ..block.clone() }).collect();
-        Self { blocks, ..self }
+        let label = |block: &Block| Block { labels: labels.clone(), is_ordered, ..block.clone() };
+        Self { blocks: self.blocks.iter().map(label).collect(), ..self }
     }
 
     /// What messages call it.

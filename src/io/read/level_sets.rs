@@ -28,7 +28,11 @@ pub(super) fn of_samples(samples: &Samples, options: &ReadOptions) -> Result<Dra
         }
         let absent =
             source.text.filter(|_| source.tables.is_empty()).map(|text| options.folder.join(text).into());
-        inputs.extend(source.tables.into_iter().map(|(input, _)| input).chain(absent));
+        let grids = source.tables.into_iter().flat_map(|(input, _)| match input {
+            Input::Array(frame) => frame.columns().into_iter().map(Input::Array).collect(),
+            _ => vec![input],
+        });
+        inputs.extend(grids.chain(absent));
     }
     let others = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
     let names: Vec<_> = inputs.iter().map(|input| input.stem().trim_end_matches(".nii").to_owned()).collect();

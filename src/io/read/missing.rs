@@ -13,7 +13,7 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         };
         let mut places = 0..;
         let renumbered: Vec<_> = kept.iter().map(|keep| keep.then(|| places.next()).flatten()).collect();
-        data.skipped_rows = (0..).zip(&kept).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect();
+        data.skipped_rows = skipped(&kept);
         retain(&mut data.vertices, 1, &kept);
         retain(&mut data.values, 1, &kept);
         data.fields.iter_mut().for_each(|field| retain(&mut field.values, 1, &kept));
@@ -21,13 +21,14 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         ensure!(!data.vertices.is_empty(), Invalid, "every row lacks a coordinate; {}", first.marked());
 
         let edges = renumber(&mut data.edges, &renumbered);
-        data.skipped_edges = (0..).zip(&edges).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect();
+        data.skipped_edges = skipped(&edges);
         // Only a table has gaps, and its faces are triangles.
         let mut triangles: Vec<[u32; 3]> = data.faces.as_flattened().as_chunks().0.into();
         let faces = renumber(&mut triangles, &renumbered);
         data.faces = triangles.into_iter().collect();
         let tetrahedra = renumber(&mut data.tetrahedra, &renumbered);
         let pentatopes = renumber(&mut data.pentatopes, &renumbered);
+        (data.skipped_tetrahedra, data.skipped_pentatopes) = (skipped(&tetrahedra), skipped(&pentatopes));
         retain(&mut draft.attributes, 1, &pentatopes);
 
         let lost = |kept: &[bool]| kept.iter().filter(|&&keep| !keep).count();
@@ -54,6 +55,10 @@ pub(super) fn count_values(draft: &mut Draft) -> Result<()> {
             .push(warning!(Assumed, "no value for {count} of {all} vertices, which take the no-data colour"));
     }
     Ok(())
+}
+
+fn skipped(kept: &[bool]) -> Vec<u32> {
+    (0..).zip(kept).filter(|(_, keep)| !**keep).map(|(row, _)| row).collect()
 }
 
 /// Keeps some rows of `width` cells.

@@ -20,7 +20,7 @@ use self::blend::{Stencil, carry};
 use self::posed::Posed;
 pub use self::volume::Volume3;
 use self::welder::Welder;
-use super::{Mesh3, Mesh4};
+use super::{Mesh3, Mesh4, row_among};
 use crate::error::Result;
 use crate::math::{Crossing, Hyperplane, Transform4};
 
@@ -87,15 +87,9 @@ impl Mesh4 {
         Ok(self.crossings(transform, hyperplane, Crossing::Both)?.vertices)
     }
 
-    /// Gives points their edges, in rising order. A source counts the rows that gave no edge too.
+    /// Gives points their edges. A source counts the rows that gave no edge too.
     fn with_edges(&self, points: Mesh3, edges: &[(u32, i8)]) -> Mesh3 {
-        let (skipped, mut before) = (&self.data().skipped_edges, 0);
-        let row = |&(edge, rise): &(u32, i8)| {
-            while skipped.get(before as usize).is_some_and(|&row| row <= edge + before) {
-                before += 1;
-            }
-            (edge + before, rise)
-        };
+        let row = |&(edge, rise): &(u32, i8)| (row_among(&self.data().skipped_edges, edge), rise);
         let (sources, directions) = edges.iter().map(row).unzip();
         Mesh3 { sources, directions, ..points }
     }

@@ -8,7 +8,7 @@ use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, Transform4};
 use crate::mesh::corners::staircase;
 use crate::mesh::mesh3::{append_attribute, pick};
-use crate::mesh::{Field, Mesh3, Mesh4};
+use crate::mesh::{Field, Mesh3, Mesh4, row_among};
 
 /// A region of 3D space filled with tetrahedra.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,6 +79,7 @@ impl Mesh4 {
             }
         }
         let attributes = pick(&self.data().attributes, &sources);
+        sources.iter_mut().for_each(|source| *source = row_among(&self.data().skipped_pentatopes, *source));
         Ok(Volume3 { tetrahedra, sources, attributes, ..Volume3::default() }.on(welder.finish()))
     }
 }

@@ -28,7 +28,11 @@ impl Table<'_, f64> {
 
     /// Whether equal numbers in a column mean equal cells. Long ids have more digits than a double.
     pub(super) fn is_exact(&self, column: usize) -> bool {
-        self.find_cell(&[column], |cell| cell.abs() >= (1u64 << f64::MANTISSA_DIGITS) as f64).is_none()
+        self.find_inexact(column).is_none()
+    }
+
+    fn find_inexact(&self, column: usize) -> Option<(usize, usize)> {
+        self.find_cell(&[column], |cell| cell.abs() >= (1u64 << f64::MANTISSA_DIGITS) as f64)
     }
 
     /// The class of each row, and the classes' names.
@@ -38,6 +42,11 @@ impl Table<'_, f64> {
             return Ok(labels.into_classes());
         }
         self.check(&[column])?;
+        if let Some(at) = self.find_inexact(column) {
+            return Err(
+                self.error(at, "has too many digits to tell it from its neighbours; save the column as text")
+            );
+        }
         Ok(numbered_classes(|| self.column(column), self.columns[column].is_flag))
     }
 

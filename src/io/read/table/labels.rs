@@ -12,6 +12,8 @@ pub struct Labels {
     /// For each cell, the place of its text among the names. Any other number is an empty cell.
     pub places: Vec<u32>,
     pub names: Vec<String>,
+    /// Whether the names are in the order that their classes should have.
+    pub is_ordered: bool,
     known: FxHashMap<Box<[u8]>, u32>,
 }
 
@@ -46,7 +48,9 @@ impl Labels {
         self.places.iter().for_each(|&place| is_used[self.names.len().min(place as usize)] = true);
         let is_class = |&place: &usize| is_used[place] && !MISSING.contains(&&*self.names[place]);
         let mut order: Vec<_> = (0..self.names.len()).filter(is_class).collect();
-        order.sort_unstable_by(|&a, &b| natural_order(&self.names[a], &self.names[b]));
+        if !self.is_ordered {
+            order.sort_unstable_by(|&a, &b| natural_order(&self.names[a], &self.names[b]));
+        }
 
         let (mut classes, mut class_of) = (Vec::new(), vec![f64::NAN; self.names.len()]);
         for place in order {

@@ -150,7 +150,7 @@ impl<T: Cell> Table<'_, T> {
         self.find_cell(columns, T::is_bad).map_or(Ok(()), |at| Err(self.error(at, T::COMPLAINT)))
     }
 
-    /// The cells of some columns as they are written, row after row. Numbers in an array have no text.
+    /// The cells of some columns as they are written, row after row. Most numbers in an array have no text.
     fn texts(&self, columns: &[usize]) -> Option<Vec<String>> {
         if let Some(labels) = &self.labels {
             let cells =
@@ -170,7 +170,7 @@ impl<T: Cell> Table<'_, T> {
             return Error::Syntax { line, message };
         }
         let cell = self.cells[row * self.columns.len() + column];
-        let shown = match self.texts(&[column]) {
+        let shown = match cell.is_bad().then(|| self.texts(&[column])).flatten() {
             Some(texts) => quote(&texts[row]),
             None if cell.is_bad() => "the entry".into(),
             None => cell.into().to_string(),

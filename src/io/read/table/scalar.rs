@@ -49,6 +49,10 @@ pub fn convert<T: Cell, E: Entries<T>>(entries: E, kind: &TypeStr) -> Result<E::
     }
 }
 
+pub fn is_long_integer(kind: &TypeStr) -> bool {
+    matches!(kind.type_char(), TypeChar::Int | TypeChar::Uint) && kind.size_field() == 8
+}
+
 pub fn unsupported(what: impl Display) -> Error {
     Error::Invalid(message!("the array holds {what}; save it as float32, float64 or an integer type"))
 }

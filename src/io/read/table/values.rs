@@ -124,6 +124,7 @@ fn choose_columns(
     }
     let (columns, doubt) = match numeric.is_empty() {
         true => (texts, ""),
+        false if table.origin.is_none() => (numeric, ""),
         false => (numeric, " or, if the commas are decimal marks, use points"),
     };
     let list = table.list(&columns);
