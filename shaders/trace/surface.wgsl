@@ -80,12 +80,13 @@ fn describe_body(surface: ptr<function, Surface>, body: Body, hit: Hit, directio
             // By the tangent hyperplane of each corner, on the side that the ray came from.
             let point = corners * hit.weights;
             let toward_ray = -sign(dot(normal, direction)) * (in_bulk * normals);
+            // Taking the point from each corner first would pass 128 registers on AMD.
             let heights = vec4f(
-                dot(corners[0] - point, normals[0]),
-                dot(corners[1] - point, normals[1]),
-                dot(corners[2] - point, normals[2]),
-                dot(corners[3] - point, normals[3]),
-            );
+                dot(corners[0], normals[0]),
+                dot(corners[1], normals[1]),
+                dot(corners[2], normals[2]),
+                dot(corners[3], normals[3]),
+            ) - point * normals;
             (*surface).lift = dot(max(heights * sign(toward_ray), vec4f()), hit.weights) / magnitude(normal);
             // On a ridge the mesh gives no normal.
             if max4(abs(blend)) > 1e-4 {
