@@ -82,7 +82,9 @@ def test_a_view_follows_the_pointer_and_gives_its_settings_back(lab: str, page: 
         return cells.nth(cell).locator(".jp-OutputArea-output")
 
     def settings() -> dict[str, Any]:
-        return dict(json.loads(run(1).inner_text()))
+        # The output's box comes before its text.
+        expect(output := run(1)).to_contain_text("}")
+        return dict(json.loads(output.inner_text()))
 
     def changes(key: str, act: Any) -> None:
         before, shown = settings().get(key), page.evaluate(PICTURE)
