@@ -71,7 +71,8 @@ def page() -> Iterator[Page]:
 
 def test_a_view_follows_the_pointer_and_gives_its_settings_back(lab: str, page: Page, tmp_path: Path) -> None:
     page.goto(lab)
-    expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+    # The toolbar's indicator is idle before there is a kernel too, and a cell that is run then is dropped.
+    expect(page.locator("#jp-main-statusbar")).to_contain_text(re.compile(r"Python.*\| Idle"))
     cells, runs = page.locator(".jp-CodeCell"), []
 
     def run(cell: int) -> Any:
