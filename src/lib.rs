@@ -73,14 +73,14 @@ pub use contour::{Contours, CutPlane, Grid4, Layout, Sample};
 pub use error::{Error, Result};
 #[cfg(feature = "shot")]
 pub use figure::Annotation;
-pub use gpu::{Element, Probe, Renderer, SectionBuffer, Target, View};
+pub use gpu::{Probe, Renderer, SectionBuffer, Target, View};
 #[cfg(feature = "headless")]
 pub use headless::{
     Backend, Counts, Drawn, Geometry, Headless, PendingImage, request_device, request_device_async,
 };
 pub use image::{Image, ImageSpec};
 pub use math::{Affine4, Camera3, Camera4, Crossing, Euler4, Hyperplane, Plane, Projection, Transform4};
-pub use mesh::{Bounds, Color, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
+pub use mesh::{Bounds, Color, Element, Field, IndexLists, Mesh3, Mesh4, MeshData, Topology, Volume3};
 pub use mesh::{CellKind, CellKinds, ColorBy, First};
 pub use message::{Message, Warning, WarningKind};
 pub use plan::{ColorScale, SectionKind, SectionVertex};

@@ -34,7 +34,7 @@ mod worklist;
 mod workspace;
 
 pub(crate) use context::texture;
-pub use probe::{Element, Probe};
+pub use probe::Probe;
 pub(crate) use recorder::{Recorder, Timer};
 pub use renderer::Renderer;
 pub use section::SectionBuffer;

@@ -12,22 +12,10 @@ use super::recorder::Recorder;
 use super::workspace::{CLAIMED, FRAME_STATE, FrameState};
 use crate::error::Result;
 use crate::math::Camera4;
+use crate::mesh::Element;
 use crate::plan::{Anchor, Encoding, Plan, Step};
 use crate::scene::{Frame, InstanceId, Layer, Role, Scene};
 use crate::serial::next_serial;
-
-/// A part of a mesh, by its number there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Element {
-    /// Of a mesh that has vertices alone.
-    Vertex(u32),
-    /// As [`Mesh4::edges`](crate::Mesh4::edges) numbers them.
-    Edge(u32),
-    /// Where a mesh without cells is cut.
-    Face(u32),
-    /// Loose tetrahedra follow the other cells.
-    Cell(u32),
-}
 
 /// What was found at a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +24,7 @@ pub struct Probe {
     pub instance: InstanceId,
     /// The part of its mesh.
     pub element: Element,
-    /// What the mesh's file calls that part: its index, or for a vertex its [row](crate::Mesh4::row_of).
+    /// What the mesh's file calls that part: its index, unless [rows were skipped](crate::Mesh4::row_of).
     pub number: u32,
     /// The 4D point, in world coordinates.
     pub point: DVec4,
@@ -172,10 +160,7 @@ impl PendingProbe {
         Some(Probe {
             instance,
             element,
-            number: match element {
-                Element::Vertex(vertex) => entry.mesh.row_of(vertex),
-                _ => source,
-            },
+            number: scene.instance_at(instance.index())?.2.mesh.row_of_element(element),
             point: self.camera.center() + world_from_view * view,
             direction,
             axis: own_direction.filter(|own| own.max_element() > 1.0 - 1e-6).map(DVec4::max_position),

@@ -29,7 +29,7 @@ pub struct Mesh3 {
     /// Further data at the vertices.
     pub fields: Vec<Field>,
     /// Empty, or for each face, each segment and each point in turn, the number of the cell, face or edge
-    /// that it was cut from.
+    /// that it was cut from, by its row in the input.
     pub sources: Vec<u32>,
     /// Empty, or for each point, 1 if its edge crosses the hyperplane upward and −1 if downward.
     pub directions: Vec<i8>,

@@ -59,6 +59,8 @@ pub struct MeshData {
     pub skipped_rows: Vec<u32>,
     /// The same for its table of edges.
     pub skipped_edges: Vec<u32>,
+    /// The same for its table of faces.
+    pub skipped_faces: Vec<u32>,
     /// The same for its table of tetrahedra.
     pub skipped_tetrahedra: Vec<u32>,
     /// The same for its table of pentatopes.
@@ -166,11 +168,6 @@ impl Mesh4 {
         self.data.cell_colors.get(cell).copied().flatten().or_else(|| numbered.then(|| Color::of_cell(cell)))
     }
 
-    /// The row of the source's table that gave a vertex: its index, unless rows were skipped before it.
-    pub fn row_of(&self, vertex: u32) -> u32 {
-        row_among(&self.data.skipped_rows, vertex)
-    }
-
     /// Of a position for each vertex, those of the vertices that an element uses: all, in a cloud.
     pub(crate) fn used<'a>(&self, positions: &'a [DVec4]) -> Cow<'a, [DVec4]> {
         self.used.pick(positions)
@@ -219,20 +216,6 @@ impl Mesh4 {
     pub(super) fn in_units(&self, vertex: u32) -> DVec4 {
         self.data.vertices[vertex as usize] / self.units()
     }
-}
-
-/// The row of a table that gave an element, where some rows, in ascending order, gave none.
-pub(crate) fn row_among(skipped: &[u32], element: u32) -> u32 {
-    // Skipped row k has `skipped[k] - k` elements before it, which never falls.
-    let (mut low, mut high) = (0, skipped.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        match skipped[middle].saturating_sub(middle as u32) <= element {
-            true => low = middle + 1,
-            false => high = middle,
-        }
-    }
-    element.saturating_add(low as u32)
 }
 
 impl MeshData {

@@ -123,9 +123,6 @@ impl Shot {
             }
             _ => mesh.section(&instance.transform, &self.hyperplane)?,
         };
-        for cell in section.sources.iter_mut().take(section.faces.len()) {
-            *cell = crate::mesh::row_among(&mesh.data().skipped_tetrahedra, *cell);
-        }
         if instance.color.is_some() {
             section.face_colors = vec![instance.color; section.faces.len()];
             section.vertex_colors = vec![instance.color; section.vertices.len()];

@@ -4,7 +4,8 @@ use glam::DVec4;
 use serde_json::json;
 
 use super::Shot;
-use crate::gpu::{Element, Probe};
+use crate::gpu::Probe;
+use crate::mesh::Element;
 
 impl Probe {
     /// As the command's `--probe` prints it.

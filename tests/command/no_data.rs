@@ -75,3 +75,18 @@ fn the_probe_gives_the_row_of_the_file_and_no_value() {
         serde_json::from_str(&shell.run(&format!("render v.csv {VIEW} --probe 120,60")).out).unwrap();
     assert_eq!((&found["index"], &found["value"]), (&Value::from(3), &Value::Null), "{found}");
 }
+
+#[test]
+fn the_probe_gives_an_element_its_row_too() {
+    let shell = Shell::new();
+    shell.write("v.csv", "x,y,z,w\n-2,-2,0,0\n2,-2,0,0\n0,2,0,0\n0,0,0,1\n9,,9,9\n2,2,0,0\n0,-2,1,0\n");
+    shell.write("e.csv", "0,4\n0,1\n0,5\n");
+    shell.write("t.csv", "0,1,2,4\n0,1,2,6\n0,1,2,3\n");
+    for (subject, element) in [("--edges e.csv", "edge"), ("--tets t.csv --at 0.5 --show slice", "cell")] {
+        let said = shell.run(&format!("render v.csv {subject} {VIEW} --target 0,0,0 --probe 120,60"));
+        let found: Value = serde_json::from_str(&said.out).unwrap();
+        assert_eq!((&found["element"], &found["index"]), (&Value::from(element), &Value::from(2)), "{found}");
+    }
+    shell.run("render v.csv --tets t.csv --at 0.5 --show slice -o cut.svg");
+    assert!(shell.read("cut.svg").contains("<polygon"));
+}

@@ -2,6 +2,7 @@
 
 use hyperslice::glam::DVec4;
 use hyperslice::io::{ReadOptions, read_model_from};
+use hyperslice::{Hyperplane, Transform4};
 
 use crate::support::*;
 
@@ -34,6 +35,22 @@ fn a_row_without_a_coordinate_goes_with_its_elements_and_the_others_keep_their_n
             1
         );
         assert_warned(&model, "1 of 6 rows and 2 of 4 edges and 1 of 2 tetrahedra");
+    }
+}
+
+#[test]
+fn a_source_is_a_row_of_the_table_of_any_rank() {
+    // In each table, row 0 is left out, row 1 lies in w = 0, and row 2 is cut.
+    let vertices = "x,y,z,w\n0,0,0,0\n1,0,0,0\n0,1,0,0\n0,0,1,0\n0,0,0,1\n9,,9,9\n";
+    let table = |rows| Some(in_memory("table", rows));
+    for options in [
+        ReadOptions { edges: table("0,5\n0,1\n0,4\n"), ..ReadOptions::default() },
+        ReadOptions { faces: table("0,1,5\n0,1,2\n0,1,4\n"), ..ReadOptions::default() },
+        ReadOptions { tets: table("0,1,2,5\n0,1,2,3\n0,1,2,4\n"), ..ReadOptions::default() },
+    ] {
+        let mesh = read_model_from(vertices.as_bytes(), &options).unwrap().mesh;
+        let section = mesh.section(&Transform4::IDENTITY, &Hyperplane { at: 0.5, ..Hyperplane::default() });
+        assert_eq!(section.unwrap().sources, [2], "{options:?}");
     }
 }
 

@@ -144,7 +144,7 @@ impl Painter<'_> {
                     hyperplane,
                     self.projector.frame.style.crossing,
                 ),
-                _ => self.entry.current_mesh()?.section(transform, hyperplane),
+                _ => self.entry.current_mesh()?.indexed_section(transform, hyperplane),
             };
         }
         let (vertices, faces) = (self.entry.vertices().to_vec(), mesh.data().faces.clone());

@@ -25,7 +25,7 @@ pub(super) fn leave_out(draft: &mut Draft) -> Result<()> {
         // Only a table has gaps, and its faces are triangles.
         let mut triangles: Vec<[u32; 3]> = data.faces.as_flattened().as_chunks().0.into();
         let faces = renumber(&mut triangles, &renumbered);
-        data.faces = triangles.into_iter().collect();
+        (data.faces, data.skipped_faces) = (triangles.into_iter().collect(), skipped(&faces));
         let tetrahedra = renumber(&mut data.tetrahedra, &renumbered);
         let pentatopes = renumber(&mut data.pentatopes, &renumbered);
         (data.skipped_tetrahedra, data.skipped_pentatopes) = (skipped(&tetrahedra), skipped(&pentatopes));

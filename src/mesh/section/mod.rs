@@ -20,7 +20,7 @@ use self::blend::{Stencil, carry};
 use self::posed::Posed;
 pub use self::volume::Volume3;
 use self::welder::Welder;
-use super::{Mesh3, Mesh4, row_among};
+use super::{Element, Mesh3, Mesh4};
 use crate::error::Result;
 use crate::math::{Crossing, Hyperplane, Transform4};
 
@@ -40,6 +40,11 @@ impl Mesh4 {
     /// # Ok::<(), hyperslice::Error>(())
     /// ```
     pub fn section(&self, transform: &Transform4, hyperplane: &Hyperplane) -> Result<Mesh3> {
+        self.indexed_section(transform, hyperplane).map(|section| self.with_rows(section))
+    }
+
+    /// The [section](Self::section), with sources that index this mesh and not the tables it was read from.
+    pub(crate) fn indexed_section(&self, transform: &Transform4, hyperplane: &Hyperplane) -> Result<Mesh3> {
         let mut posed = Posed::new(self, transform, hyperplane)?;
         posed.merge_twins();
         if self.cell_count() > 0 {
@@ -52,7 +57,8 @@ impl Mesh4 {
                 let is_new = welder.vertex(posed.cut_edge(edge.0)) as usize == firsts.len();
                 firsts.extend(is_new.then_some(edge));
             }
-            return Ok(self.with_edges(welder.finish(), &firsts));
+            let (sources, directions) = firsts.into_iter().unzip();
+            return Ok(Mesh3 { sources, directions, ..welder.finish() });
         }
         for (number, face) in (0..).zip(self.data().faces.iter()) {
             let spans = cells::cut_face(&posed, face).unwrap_or_default();
@@ -78,8 +84,16 @@ impl Mesh4 {
         };
         let (vertices, blends): (Vec<_>, Vec<_>) = edges.par_iter().with_min_len(1 << 12).map(sample).unzip();
         let (values, fields) = carry(self.data(), blends.len(), |point| Stencil::Edge(blends[point]));
-        let classes = self.data().classes.clone();
-        Ok(self.with_edges(Mesh3 { vertices, values, classes, fields, ..Mesh3::default() }, &edges))
+        let (classes, (sources, directions)) = (self.data().classes.clone(), edges.into_iter().unzip());
+        Ok(self.with_rows(Mesh3 {
+            vertices,
+            values,
+            classes,
+            fields,
+            sources,
+            directions,
+            ..Mesh3::default()
+        }))
     }
 
     /// The positions alone of the [`crossings`](Self::crossings) in both directions.
@@ -87,10 +101,13 @@ impl Mesh4 {
         Ok(self.crossings(transform, hyperplane, Crossing::Both)?.vertices)
     }
 
-    /// Gives points their edges. A source counts the rows that gave no edge too.
-    fn with_edges(&self, points: Mesh3, edges: &[(u32, i8)]) -> Mesh3 {
-        let row = |&(edge, rise): &(u32, i8)| (row_among(&self.data().skipped_edges, edge), rise);
-        let (sources, directions) = edges.iter().map(row).unzip();
-        Mesh3 { sources, directions, ..points }
+    /// Turns a section's sources from indices into rows of the input.
+    fn with_rows(&self, mut section: Mesh3) -> Mesh3 {
+        let (of_faces, rest) = section.sources.split_at_mut(section.faces.len());
+        let (of_segments, of_points) = rest.split_at_mut(section.segments.len());
+        of_faces.iter_mut().for_each(|cell| *cell = self.row_of_element(Element::Cell(*cell)));
+        of_segments.iter_mut().for_each(|face| *face = self.row_of_element(Element::Face(*face)));
+        of_points.iter_mut().for_each(|edge| *edge = self.row_of_element(Element::Edge(*edge)));
+        section
     }
 }

@@ -8,7 +8,8 @@ use crate::error::{Result, ensure};
 use crate::math::{Hyperplane, Transform4};
 use crate::mesh::corners::staircase;
 use crate::mesh::mesh3::{append_attribute, pick};
-use crate::mesh::{Field, Mesh3, Mesh4, row_among};
+use crate::mesh::rows::row_among;
+use crate::mesh::{Field, Mesh3, Mesh4};
 
 /// A region of 3D space filled with tetrahedra.
 #[derive(Clone, Debug, Default, PartialEq)]
