@@ -42,8 +42,7 @@ impl Shot {
         // Points have no shape of their own to keep, and a ribbon would show nothing in its own.
         let has = |layer| self.scene.summary().stats(layer).count > 0.0;
         let has_shape = has(Layer::Solids) || has(Layer::Outlines);
-        self.close_up.is_stretched = true;
-        self.close_up.is_stretched = !has_shape || self.section_box(frame).is_some_and(|it| it.is_ribbon());
+        self.close_up.is_stretched = !has_shape || self.box_of(frame, true).is_some_and(|it| it.is_ribbon());
 
         let own = self.section_box(frame)?;
         let Camera3::LookAt { eye, target, up, fov_y_deg } = self.aim else { return None };

@@ -71,6 +71,11 @@ impl Shot {
     }
 
     pub(super) fn section_box(&self, frame: &Frame) -> Option<SectionBox> {
+        self.box_of(frame, self.close_up.is_stretched)
+    }
+
+    /// A box that is to be stretched hugs the section, however short that makes a side.
+    pub(super) fn box_of(&self, frame: &Frame, is_stretched: bool) -> Option<SectionBox> {
         let chart = self.axes().filter(|_| self.has_box(frame))?;
         let view_from_chart = frame.camera4.view_from_world() * chart.world_from_chart;
         let (matrix, whole) = (view_from_chart.matrix, chart.spans);
@@ -96,7 +101,7 @@ impl Shot {
                     .into_iter()
                     .find(|&some| some > 1e-9 * start[number].abs())
                     .unwrap_or(1.0),
-                false if self.close_up.is_stretched => range * (1.0 + 2.0 * PADDING),
+                false if is_stretched => range * (1.0 + 2.0 * PADDING),
                 false => least.max(range * (1.0 + 2.0 * PADDING)),
             };
             edges[axis] *= zoom * length;
